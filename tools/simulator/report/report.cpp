@@ -1,0 +1,34 @@
+#include "report/report.hpp"
+
+namespace sim {
+
+const std::vector<CounterField>& counter_fields() {
+  static const std::vector<CounterField> fields = {
+      {"global_load_requests", &Counters::global_load_requests},
+      {"global_load_sectors", &Counters::global_load_sectors},
+      {"global_load_bytes", &Counters::global_load_bytes},
+      {"global_store_requests", &Counters::global_store_requests},
+      {"global_store_sectors", &Counters::global_store_sectors},
+      {"global_store_bytes", &Counters::global_store_bytes},
+      {"global_atomics", &Counters::global_atomics},
+      {"shared_load_requests", &Counters::shared_load_requests},
+      {"shared_load_wavefronts", &Counters::shared_load_wavefronts},
+      {"shared_load_conflicts", &Counters::shared_load_conflicts},
+      {"shared_load_lanes", &Counters::shared_load_lanes},
+      {"shared_store_requests", &Counters::shared_store_requests},
+      {"shared_store_wavefronts", &Counters::shared_store_wavefronts},
+      {"shared_store_conflicts", &Counters::shared_store_conflicts},
+      {"shared_store_lanes", &Counters::shared_store_lanes},
+      {"shared_atomics", &Counters::shared_atomics},
+      {"shuffles", &Counters::shuffles},
+      {"barriers", &Counters::barriers},
+  };
+  return fields;
+}
+
+Counters& Counters::operator+=(const Counters& more) {
+  for (const CounterField& field : counter_fields()) this->*field.member += more.*field.member;
+  return *this;
+}
+
+}  // namespace sim

@@ -1,0 +1,92 @@
+#include "report/stream.hpp"
+
+#include <algorithm>
+#include <map>
+#include <nlohmann/json.hpp>
+
+namespace sim {
+
+using nlohmann::json;
+
+// NOLINTBEGIN(misc-use-internal-linkage): the JSON library finds these by argument lookup.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Peak, value, where)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, title, where, message, cause, count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferUse, name, address, bytes, kernel_read_bytes,
+                                   kernel_written_bytes, downloaded_bytes, delivered_bytes)
+
+void to_json(json& out, const Counters& counters) {
+  out = json::array();
+  for (const CounterField& field : counter_fields()) out.push_back(counters.*field.member);
+}
+
+void from_json(const json& in, Counters& counters) {
+  std::size_t index = 0;
+  for (const CounterField& field : counter_fields()) in.at(index++).get_to(counters.*field.member);
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCounters, where, counters)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, where, library, grid, block, totals, lines,
+                                   loading_threads, storing_threads, printed_bytes,
+                                   global_load_bytes, global_store_bytes, shared_load_bytes,
+                                   printf_calls)
+// NOLINTEND(misc-use-internal-linkage)
+
+namespace {
+
+std::string line_of(const json& record) {
+  // File names and assertion texts need not be UTF-8.
+  return record.dump(-1, ' ', false, json::error_handler_t::replace) + '\n';
+}
+
+void add_record(const json& record, Report& report, std::map<std::size_t, Finding>& findings) {
+  if (record.contains("finding")) {
+    auto finding = record.at("finding").get<Finding>();
+    if (record.contains("other")) finding.other = record.at("other").get<SourceLine>();
+    findings[record.at("id").get<std::size_t>()] = std::move(finding);
+  } else if (record.contains("launch")) {
+    report.launches.push_back(record.at("launch").get<Launch>());
+  } else if (record.contains("buffer")) {
+    report.buffers.push_back(record.at("buffer").get<BufferUse>());
+  }
+}
+
+}  // namespace
+
+std::string encode_finding(std::size_t id, const Finding& finding) {
+  json record;
+  record["id"] = id;
+  record["finding"] = finding;
+  if (finding.other) record["other"] = *finding.other;
+  return line_of(record);
+}
+
+std::string encode_launch(const Launch& launch) {
+  json record;
+  record["launch"] = launch;
+  return line_of(record);
+}
+
+std::string encode_buffer(const BufferUse& buffer) {
+  json record;
+  record["buffer"] = buffer;
+  return line_of(record);
+}
+
+Report decode_report(std::string_view stream) {
+  Report report;
+  std::map<std::size_t, Finding> findings;
+  while (!stream.empty()) {
+    const std::string_view line = stream.substr(0, stream.find('\n'));
+    stream.remove_prefix(std::min(line.size() + 1, stream.size()));
+    try {
+      add_record(json::parse(line), report, findings);
+    } catch (const json::exception&) {
+      continue;  // The program under test was killed mid-line, or wrote to the stream itself.
+    }
+  }
+  for (auto& [id, finding] : findings) report.findings.push_back(std::move(finding));
+  return report;
+}
+
+}  // namespace sim

@@ -1,0 +1,22 @@
+/// @file
+/// The report stream: one JSON object a line, written as things happen, so that a program that
+/// dies has already said all that was known. It is private to one build, and not a stored format.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "report/report.hpp"
+
+namespace sim {
+
+/// A finding is written again under the same `id` when its count grows.
+std::string encode_finding(std::size_t id, const Finding& finding);
+std::string encode_launch(const Launch& launch);
+std::string encode_buffer(const BufferUse& buffer);
+
+/// Reads a whole stream. Lines that are cut short or are not records are passed over.
+Report decode_report(std::string_view stream);
+
+}  // namespace sim

@@ -1,0 +1,42 @@
+/// @file
+/// What a program that hosts code under test can ask of the simulator, beyond the CUDA API.
+///
+/// The simulator also reads these environment variables when it is loaded:
+///
+/// | variable | meaning |
+/// |---|---|
+/// | `WORKBOOK_SIM_REPORT` | file to append the report stream to; if unset, text goes to stderr |
+/// | `WORKBOOK_SIM_PTX` | PTX file to run in place of the PTX in the object: the `-G` build |
+/// | `WORKBOOK_SIM_CHECKS` | `basic` leaves out the race and uninitialized checks |
+/// | `WORKBOOK_SIM_SECONDS` | processor time allowed to host code; 0 for no limit (default 60) |
+/// | `WORKBOOK_SIM_INSTRUCTIONS` | warp instructions allowed while no block ends; 0 for no limit |
+/// | `WORKBOOK_SIM_MEMORY_MB` | size of the device's memory (default 4096) |
+///
+/// After a `crash`, `timeout`, `device-pointer` or `unsupported` finding the process cannot go on:
+/// the finding is written, the output is flushed, and the process exits with `stopped_status`.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#pragma GCC visibility push(default)
+namespace sim {
+
+constexpr int stopped_status = 86;
+
+/// Names the allocation that holds `device`, so that a finding reads "`in` holds 66 floats".
+/// @param elements what it holds, in the plural: "floats"
+void name_buffer(const void* device, const char* name, const char* elements,
+                 std::size_t element_bytes);
+
+/// Starts a piece of code under test. Findings fold only within a scope.
+/// @param instructions warp instructions allowed to all its kernels together
+/// @param host_seconds processor time allowed to its host code
+void begin_scope(std::uint64_t instructions, double host_seconds);
+
+/// Waits for the device, reports as leaks the allocations made since `begin_scope` that still
+/// live, and writes a `BufferUse` for every allocation that is named or was used in the scope.
+void end_scope();
+
+}  // namespace sim
+#pragma GCC visibility pop
