@@ -1,0 +1,21 @@
+# The toolchain that ./workbook installs into .workbook/env when the machine has none.
+name: cuda-workbook
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cuda-version=13.0
+  - cuda-nvcc
+  - cuda-cudart-dev
+  - cuda-cccl
+  - libcurand-dev
+  - gxx=14
+  - binutils
+  - cmake>=3.25
+  - ninja
+  - patch
+  - cli11
+  - doctest
+  - fmt
+  - nlohmann_json
+  - doxygen
