@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.25)
+# CUDA is not a project language: a grader compiles its answer when it runs, so that a file that
+# does not compile fails its own test and never the build.
+project(CudaWorkbook VERSION 0.1.0 LANGUAGES CXX)
+
+set(WORKBOOK_VARIANT starter CACHE STRING "Which answers CTest grades: starter or solution")
+set_property(CACHE WORKBOOK_VARIANT PROPERTY STRINGS starter solution)
+option(WORKBOOK_SELFTEST "Add the workbook's own tests, labelled unit and selftest" OFF)
+option(WORKBOOK_WERROR "Treat warnings as errors, in the workbook's own answers too" OFF)
+option(WORKBOOK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/tools/cmake")
+include(CompilerOptions)
+include(CudaToolchain)
+enable_testing()
+
+add_subdirectory(tools/simulator)
+add_subdirectory(tests)
+
+find_package(CLI11 QUIET)
+if(CLI11_FOUND AND EXISTS "${PROJECT_SOURCE_DIR}/tools/cli/CMakeLists.txt")
+  add_subdirectory(tools/cli)
+  if(WORKBOOK_SELFTEST AND EXISTS "${PROJECT_SOURCE_DIR}/tests/cli/CMakeLists.txt")
+    add_subdirectory(tests/cli)
+  endif()
+else()
+  message(STATUS "CLI11 was not found: ./workbook is left out, and CTest still grades")
+endif()
+
+find_package(Doxygen QUIET)
+if(DOXYGEN_FOUND AND EXISTS "${PROJECT_SOURCE_DIR}/docs/CMakeLists.txt")
+  add_subdirectory(docs)
+else()
+  message(STATUS "Doxygen was not found: the docs target is left out")
+endif()

@@ -1,0 +1,11 @@
+find_package(doctest REQUIRED)
+
+if(WORKBOOK_SELFTEST)
+  # doctest's main(), compiled once for all the unit tests.
+  add_library(workbook_doctest_main STATIC doctest_main.cpp)
+  target_link_libraries(workbook_doctest_main PUBLIC doctest::doctest)
+
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/simulator/CMakeLists.txt")
+    add_subdirectory(simulator)
+  endif()
+endif()

@@ -1,0 +1,21 @@
+# Finds nvcc and states, once, how a .cu file is compiled:
+#
+#   WORKBOOK_NVCC               the compiler
+#   WORKBOOK_NVCC_FLAGS         for every call
+#   WORKBOOK_SIM_OBJECT_FLAGS   an object for the simulator, with its optimised PTX as plain text
+#   WORKBOOK_SIM_PTX_FLAGS      the unoptimised PTX on which mistakes are diagnosed
+#   WORKBOOK_GPU_OBJECT_FLAGS   an object for a GPU; the grader adds the card's -arch
+
+find_package(CUDAToolkit 12.4)
+if(NOT CUDAToolkit_FOUND OR NOT CUDAToolkit_NVCC_EXECUTABLE)
+  message(FATAL_ERROR "The workbook needs nvcc 12.4 or later, though no GPU. Put nvcc on PATH, "
+                      "pass -DCUDAToolkit_ROOT=FOLDER, or run ./workbook, which can install it.")
+endif()
+
+set(WORKBOOK_NVCC "${CUDAToolkit_NVCC_EXECUTABLE}")
+set(WORKBOOK_NVCC_FLAGS -std=c++17 -ccbin "${CMAKE_CXX_COMPILER}")
+# sm_75 and not compute_75, because only ptxas enforces limits such as the size of shared memory.
+# Host code keeps -g -O0 so that the simulator can blame a host line.
+set(WORKBOOK_SIM_OBJECT_FLAGS -arch=sm_75 -lineinfo --no-compress -g -O0 -Xcompiler=-fPIC -c)
+set(WORKBOOK_SIM_PTX_FLAGS -arch=sm_75 -G -ptx)
+set(WORKBOOK_GPU_OBJECT_FLAGS -lineinfo -g -Xcompiler=-fPIC -c)
