@@ -1,0 +1,64 @@
+#include "check/grader.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "system/process.hpp"
+#include "system/text.hpp"
+
+namespace cli {
+
+Exit Verdict::exit() const {
+  if (passed()) return Exit::ok;
+  const bool wrong = status == "failed" || status == "not-started" || status == "compile-error";
+  return wrong ? Exit::code_problem : Exit::tool_problem;
+}
+
+fs::path graded_file(const Exercise& exercise, const GradeRequest& request) {
+  if (!request.file.empty()) return request.file;
+  return request.solution ? exercise.solution : exercise.starter;
+}
+
+Verdict grade(const Exercise& exercise, const GradeRequest& request) {
+  // Whatever a grader leaves behind when it is killed goes with this folder.
+  const TempFolder scratch;
+  Command command{{exercise.grader, "--json", "--backend", request.backend},
+                  {{"TMPDIR", scratch.path()}}};
+  const auto add = [&](std::initializer_list<std::string> words) {
+    command.arguments.insert(command.arguments.end(), words);
+  };
+  if (request.solution) add({"--solution"});
+  if (!request.file.empty()) add({"--file", request.file});
+  if (request.seed) add({"--seed", std::to_string(*request.seed)});
+  if (!request.only_case.empty()) add({"--case", request.only_case});
+  command.error_file = scratch.path() / "errors.txt";
+
+  const Captured result = run_captured(command);
+  return read_verdict(exercise, result.status, result.output,
+                      read_file(command.error_file).value_or(""));
+}
+
+Verdict read_verdict(const Exercise& exercise, int exit_status, const std::string& output,
+                     const std::string& errors) {
+  const Verdict none{
+      .exercise = &exercise,
+      .text = !trimmed(errors).empty()
+                  ? trimmed(errors)
+                  : fmt::format("the grader ended with status {} and no result. Try again, and if "
+                                "it recurs run `selftest`.",
+                                exit_status)};
+  try {
+    const nlohmann::json record = nlohmann::json::parse(output).at("exercises").at(0);
+    const Verdict verdict{.exercise = &exercise,
+                          .status = record.at("status").get<std::string>(),
+                          .points = record.at("points").get<int>(),
+                          .text = record.at("text").get<std::string>(),
+                          .json = record.dump()};
+    return static_cast<int>(verdict.exit()) == exit_status ? verdict : none;
+  } catch (const nlohmann::json::exception&) {
+    return none;
+  }
+}
+
+}  // namespace cli

@@ -1,0 +1,45 @@
+/// @file
+/// Asking an exercise's grader for its verdict. docs/harness.md gives the grader's side.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "course/manifest.hpp"
+#include "system/error.hpp"
+
+namespace cli {
+
+/// What to grade, and how. With neither `solution` nor `file`, it is the starter.
+struct GradeRequest {
+  bool solution = false;
+  std::string file;
+  std::string backend = "sim";
+  std::optional<std::uint32_t> seed;
+  std::string only_case;
+};
+
+struct Verdict {
+  const Exercise* exercise = nullptr;
+  std::string status{};  ///< As in the JSON, or "" if the grader reached no verdict.
+  int points = 0;
+  std::string text{};  ///< For the student, or the reason why there is no verdict.
+  std::string json{};  ///< The grader's own record of the exercise.
+
+  bool reached() const { return !status.empty(); }
+  bool passed() const { return status == "passed"; }
+  Exit exit() const;
+};
+
+/// The file that the request grades.
+fs::path graded_file(const Exercise& exercise, const GradeRequest& request);
+
+/// Runs the grader, which must be built.
+Verdict grade(const Exercise& exercise, const GradeRequest& request);
+
+/// Makes sense of what a grader left. A result that disagrees with the exit status is no verdict.
+Verdict read_verdict(const Exercise& exercise, int exit_status, const std::string& output,
+                     const std::string& errors);
+
+}  // namespace cli

@@ -1,0 +1,21 @@
+#include "check/verdicts_json.hpp"
+
+#include "system/json_text.hpp"
+
+namespace cli {
+
+std::string verdicts_json(const std::vector<Verdict>& verdicts) {
+  nlohmann::json document;
+  document["format"] = output_format;
+  document["exercises"] = nlohmann::json::array();
+  for (const Verdict& verdict : verdicts) {
+    if (verdict.reached()) {
+      document["exercises"].push_back(nlohmann::json::parse(verdict.json));
+    } else {
+      document["errors"].push_back({{"name", verdict.exercise->name}, {"message", verdict.text}});
+    }
+  }
+  return json_text(document);
+}
+
+}  // namespace cli

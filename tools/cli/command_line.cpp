@@ -1,0 +1,160 @@
+#include "command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+#include <functional>
+#include <limits>
+#include <memory>
+
+#include "commands/commands.hpp"
+#include "system/text.hpp"
+
+namespace cli {
+namespace {
+
+using Action = std::function<Exit(const Workspace&)>;
+
+// Adds a command whose options live as long as the parser does.
+template <class Options, class Function>
+std::pair<CLI::App&, Options&> add_command(CLI::App& app, Action& action, const char* name,
+                                           const char* summary, Function function) {
+  const auto options = std::make_shared<Options>();
+  CLI::App& command = *app.add_subcommand(name, summary);
+  command.callback([&action, options, function] {
+    action = [options, function](const Workspace& workspace) {
+      return function(workspace, *options);
+    };
+  });
+  return {command, *options};
+}
+
+// CLI11's own conversion reads 010 as octal and wraps -1, and each type costs compile time.
+template <class Target>
+CLI::Option* add_number(CLI::App& command, const std::string& name, Target& target,
+                        std::uint64_t least, std::uint64_t most, const std::string& help) {
+  const auto store = [&target, name, least, most](const std::string& text) {
+    std::uint64_t value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size() || value < least || value > most) {
+      throw Error(name.substr(name.find(',') + 1) + " takes a whole number from " +
+                  std::to_string(least) + " to " + std::to_string(most) + ", not '" + text + "'.");
+    }
+    target = value;
+  };
+  return command.add_option_function<std::string>(name, store, help)->type_name("N");
+}
+
+// An empty value, as from an unset shell variable, must not read as an option left out.
+CLI::Option* add_text(CLI::App& command, const std::string& name, std::string& target,
+                      const std::string& placeholder, const std::string& help) {
+  const auto store = [&target, name](const std::string& text) {
+    if (text.empty()) throw Error(name + " was given an empty value.");
+    target = text;
+  };
+  return command.add_option_function<std::string>(name, store, help)->type_name(placeholder);
+}
+
+void add_jobs(CLI::App& command, int& jobs) {
+  add_number(command, "-j,--jobs", jobs, 1, 1024, "How many at a time (default: one a core)");
+}
+
+void add_list(CLI::App& app, Action& action) {
+  auto [command, options] = add_command<ListOptions>(
+      app, action, "list", "Show the exercises and which are solved", list_command);
+  command.add_flag("--json", options.json, "Print JSON");
+}
+
+void add_check(CLI::App& app, Action& action) {
+  auto [command, options] =
+      add_command<CheckOptions>(app, action, "check", "Grade exercises or chapters", check_command);
+  GradeRequest& request = options.request;
+  CLI::Option* names =
+      command.add_option("names", options.names, "Exercises or chapters (default: the next one)");
+  command.add_flag("--all", options.all, "Grade every exercise")->excludes(names);
+  CLI::Option* solution =
+      command.add_flag("--solution", request.solution, "Grade the solution, not the starter");
+  add_text(command, "--file", request.file, "F.cu", "Grade this file, not the starter")
+      ->excludes(solution);
+  add_text(command, "--backend", request.backend, "", "Where to run it (default: sim)")
+      ->check(CLI::IsMember({"sim", "gpu"}));
+  add_number(command, "--seed", request.seed, 0, std::numeric_limits<std::uint32_t>::max(),
+             "Seed of the inputs");
+  add_text(command, "--case", request.only_case, "NAME", "Run one case, such as 257 or 2x33");
+  command.add_flag("--json", options.json, "Print JSON");
+  add_jobs(command, options.jobs);
+}
+
+void add_hint(CLI::App& app, Action& action) {
+  auto [command, options] =
+      add_command<HintOptions>(app, action, "hint", "Show an exercise's next hint", hint_command);
+  add_text(command, "exercise", options.exercise, "NAME", "The exercise (default: the next one)");
+  add_number(command, "number", options.number, 1, 99, "Which hint (default: the next one)");
+}
+
+void add_run(CLI::App& app, Action& action, const std::vector<std::string>& program_arguments) {
+  constexpr std::uint64_t million = 1'000'000;
+  auto [command, options] = add_command<RunOptions>(
+      app, action, "run", "Run a single-file CUDA program on the simulator", run_command);
+  options.arguments = program_arguments;
+  command.footer("Whatever follows -- is passed to the program.");
+  add_text(command, "file", options.file, "F.cu", "The program")->required();
+  command.add_flag("--optimized", options.optimized, "Run optimised code, not the debug build");
+  command.add_flag("--counters", options.counters, "Show memory traffic by launch and by line");
+  add_text(command, "--report", options.report, "R.json", "Write findings and counts as JSON");
+  add_text(command, "--checks", options.checks, "", "basic leaves out race and uninitialized")
+      ->check(CLI::IsMember({"all", "basic"}));
+  add_number(command, "--max-seconds", options.seconds, 0, million,
+             "Processor time for host code; 0 for no limit");
+  add_number(command, "--max-instructions", options.instructions, 0, million * million * million,
+             "Warp instructions while no block ends; 0 for no limit");
+  add_number(command, "--memory-mb", options.memory_mb, 1, million, "Size of the device's memory");
+}
+
+void add_selftest(CLI::App& app, Action& action) {
+  auto [command, options] = add_command<SelftestOptions>(
+      app, action, "selftest", "Prove that the workbook works here", selftest_command);
+  add_text(command, "--only", options.only, "REGEX", "Run the tests whose names match");
+  add_jobs(command, options.jobs);
+}
+
+void reject_unknown_command(CLI::App& app, const std::string& word) {
+  std::vector<std::string> names;
+  for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  if (word.starts_with('-') || std::ranges::find(names, word) != names.end()) return;
+  const std::string match = nearest_match(word, names);
+  throw Error("there is no command named '" + word + "'. " +
+              (match.empty() ? "--help shows them all." : "Did you mean " + match + '?'));
+}
+
+}  // namespace
+
+Exit run_command_line(int argc, char** argv) {
+  // CLI11 would take the words after `--` for its own positional arguments and commands.
+  char** const end = argv + argc;
+  const bool is_run = argc > 1 && std::string(argv[1]) == "run";
+  char** const dashes = is_run ? std::find(argv, end, std::string("--")) : end;
+
+  CLI::App app("Learn CUDA by filling in kernels, with or without a GPU.", "workbook");
+  app.footer("With no command, the next unsolved exercise is checked.");
+  app.require_subcommand(0, 1);
+  Action action = next_command;
+  add_list(app, action);
+  add_check(app, action);
+  add_hint(app, action);
+  add_run(app, action, {dashes == end ? end : dashes + 1, end});
+  add_selftest(app, action);
+
+  if (argc > 1) reject_unknown_command(app, argv[1]);
+  try {
+    app.parse(static_cast<int>(dashes - argv), argv);
+  } catch (const CLI::Success& help) {
+    app.exit(help);
+    return Exit::ok;
+  } catch (const CLI::ParseError& error) {
+    throw Error(std::string(error.what()) + "\nAdd --help to see what the command takes.");
+  }
+  return action(open_workspace());
+}
+
+}  // namespace cli

@@ -1,0 +1,59 @@
+/// @file
+/// The commands, one to a file. Each may throw `Error`.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "check/grader.hpp"
+#include "course/workspace.hpp"
+#include "system/error.hpp"
+
+namespace cli {
+
+struct ListOptions {
+  bool json = false;
+};
+Exit list_command(const Workspace& workspace, const ListOptions& options);
+
+struct CheckOptions {
+  std::vector<std::string> names;
+  bool all = false;
+  bool json = false;
+  int jobs = 0;  ///< 0 for one on each core.
+  GradeRequest request;
+};
+Exit check_command(const Workspace& workspace, CheckOptions options);
+
+/// What `./workbook` does with no command: presents the next unsolved exercise and checks it.
+Exit next_command(const Workspace& workspace);
+
+struct HintOptions {
+  std::string exercise;  ///< "" for the next unsolved one.
+  int number = 0;        ///< 0 for the first that has not been seen.
+};
+Exit hint_command(const Workspace& workspace, const HintOptions& options);
+
+struct RunOptions {
+  std::string file;
+  std::vector<std::string> arguments;
+  bool optimized = false;
+  bool counters = false;
+  std::string report;
+  // Where these are not given, the simulator's own defaults hold.
+  std::string checks;
+  std::optional<std::uint64_t> seconds;
+  std::optional<std::uint64_t> instructions;
+  std::optional<std::uint64_t> memory_mb;
+};
+Exit run_command(const Workspace& workspace, const RunOptions& options);
+
+struct SelftestOptions {
+  std::string only;  ///< A regular expression for the tests' names.
+  int jobs = 0;      ///< 0 for one on each core.
+};
+Exit selftest_command(const Workspace& workspace, const SelftestOptions& options);
+
+}  // namespace cli

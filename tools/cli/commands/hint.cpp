@@ -1,0 +1,61 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "commands/commands.hpp"
+#include "course/hints.hpp"
+#include "course/selection.hpp"
+#include "system/text.hpp"
+
+namespace cli {
+namespace {
+
+const Exercise& hinted_exercise(const Workspace& workspace, const std::string& name,
+                                const Progress& progress) {
+  const std::vector<Exercise>& course = workspace.manifest.exercises;
+  if (name.empty()) {
+    const Exercise* next = next_unsolved(course, progress);
+    if (next == nullptr) throw Error("every exercise is solved. Name the one that you mean.");
+    return *next;
+  }
+  const Selection selection = select_exercises(course, {name});
+  if (selection.size() > 1) {
+    throw Error(fmt::format("{} is a chapter. Name one exercise, as in: {} hint {}", name,
+                            workspace.command, selection.front()->name));
+  }
+  return *selection.front();
+}
+
+}  // namespace
+
+Exit hint_command(const Workspace& workspace, const HintOptions& options) {
+  Progress progress = load_progress(workspace.progress_file);
+  const Exercise& exercise = hinted_exercise(workspace, options.exercise, progress);
+  const std::vector<std::string> hints = parse_hints(read_file(exercise.hints).value_or(""));
+  const int count = static_cast<int>(hints.size());
+  if (count == 0) {
+    throw Error(fmt::format("{0} is missing or holds no hints. To get it back: git restore {0}",
+                            shell_word(shown_path(exercise.hints))));
+  }
+  if (options.number > count) {
+    throw Error(fmt::format("{} has only {}.", exercise.name, counted(count, "hint")));
+  }
+
+  const int seen = progress[exercise.name].hints_seen;
+  const int last = options.number > 0 ? options.number : std::min(seen, count - 1) + 1;
+  // Once all have been seen there is nothing left to give away, so they are shown together.
+  const int first = options.number == 0 && seen >= count ? 1 : last;
+  for (int number = first; number <= last; ++number) {
+    fmt::print("{}Hint {} of {} for {}\n\n{}\n", number == first ? "" : "\n", number, count,
+               exercise.name, hints[number - 1]);
+  }
+  if (last < count) {
+    fmt::print("\nFor the next: {} hint {} {}\n", workspace.command, exercise.name, last + 1);
+  }
+  update_progress(workspace.progress_file, exercise.name, [&](ExerciseProgress& record) {
+    if (record.hints_seen == last - 1) record.hints_seen = last;
+  });
+  return Exit::ok;
+}
+
+}  // namespace cli

@@ -1,0 +1,112 @@
+#include <fmt/format.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "commands/commands.hpp"
+#include "course/build.hpp"
+#include "report/render.hpp"
+#include "report/stream.hpp"
+#include "run/compile.hpp"
+#include "run/counters_table.hpp"
+#include "run/outcome.hpp"
+#include "run/report_json.hpp"
+#include "system/status_line.hpp"
+#include "system/text.hpp"
+
+namespace cli {
+namespace {
+
+// Later compile errors mostly follow from the first, and would scroll it out of sight.
+constexpr std::size_t most_compiler_messages = 5;
+
+void print_findings(const std::vector<sim::Finding>& findings, std::size_t most) {
+  for (std::size_t n = 0; n < findings.size() && n < most; ++n) {
+    fmt::print(stderr, "{}\n", sim::render(findings[n], ""));
+  }
+  if (findings.size() > most) fmt::print(stderr, "{} more not shown.\n", findings.size() - most);
+}
+
+Command simulated(const fs::path& program, const RunOptions& options, const fs::path& stream) {
+  Command command{{program}, {{"WORKBOOK_SIM_REPORT", stream}}};
+  command.arguments.insert(command.arguments.end(), options.arguments.begin(),
+                           options.arguments.end());
+  const auto set = [&](const char* name, const auto& value) {
+    if (value) command.environment[name] = fmt::to_string(*value);
+  };
+  if (!options.checks.empty()) command.environment["WORKBOOK_SIM_CHECKS"] = options.checks;
+  set("WORKBOOK_SIM_SECONDS", options.seconds);
+  set("WORKBOOK_SIM_INSTRUCTIONS", options.instructions);
+  set("WORKBOOK_SIM_MEMORY_MB", options.memory_mb);
+  return command;
+}
+
+RunOutcome compile_and_run(const Workspace& workspace, const RunOptions& options) {
+  const Toolchain& toolchain = workspace.manifest.toolchain;
+  const fs::path source = existing_source(options.file);
+  build_targets(workspace, {toolchain.sim_target}, "the simulator");
+
+  const TempFolder folder;
+  StatusLine status;
+  status.show("Compiling " + shown_path(source));
+  const Compiled compiled = compile_program(toolchain, source, options.optimized, folder.path());
+  status.clear();
+  if (!compiled.errors.empty()) return {.findings = compiled.errors};
+  print_findings(compiled.warnings, most_compiler_messages);
+
+  const fs::path stream = folder.path() / "report.jsonl";
+  unsetenv("WORKBOOK_SIM_PTX");  // Left over from a run by hand, it would swap the kernels.
+  const Ending ending = run_attached(simulated(compiled.program, options, stream));
+  return outcome_of(ending, sim::decode_report(read_file(stream).value_or("")), source);
+}
+
+void print_outcome(const RunOutcome& outcome, const RunOptions& options) {
+  if (!outcome.error.empty()) {
+    warn(outcome.error);
+  } else if (!outcome.ending) {
+    print_findings(outcome.findings, most_compiler_messages);
+    warn(options.file + " was not run.");
+  } else {
+    if (options.counters) {
+      fmt::print(stderr, "\n{}", counters_table(outcome.launches, options.optimized));
+    }
+    if (!outcome.findings.empty()) {
+      fmt::print(stderr, "\n");
+      print_findings(outcome.findings, outcome.findings.size());
+      warn(fmt::format("{} in {}, on the simulator.", counted(outcome.findings.size(), "finding"),
+                       options.file));
+    } else if (outcome.ending->status != 0) {
+      warn(fmt::format("the simulator found nothing, but {} exited with status {}.", options.file,
+                       outcome.ending->status));
+    }
+  }
+}
+
+// Writing at once finds a bad path before a long run, and leaves no older report to be misread.
+void start_report(const RunOptions& options) {
+  std::error_code ignored;
+  if (fs::path(options.report).extension() == ".cu" ||
+      fs::equivalent(options.report, options.file, ignored)) {
+    throw Error(fmt::format("--report would overwrite the source file {}. Name a .json file.",
+                            options.report));
+  }
+  if (fs::is_other(options.report, ignored)) return;  // A pipe or a terminal takes one report.
+  write_file(options.report, report_json({.error = "the run was interrupted"}));
+}
+
+}  // namespace
+
+Exit run_command(const Workspace& workspace, const RunOptions& options) {
+  if (!options.report.empty()) start_report(options);
+  RunOutcome outcome;
+  try {
+    outcome = compile_and_run(workspace, options);
+  } catch (const std::runtime_error& error) {
+    outcome.error = error.what();
+  }
+  if (!options.report.empty()) write_file(options.report, report_json(outcome));
+  print_outcome(outcome, options);
+  return outcome.exit();
+}
+
+}  // namespace cli

@@ -1,0 +1,59 @@
+#include "course/build.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <fstream>
+
+#include "system/error.hpp"
+#include "system/parallel.hpp"
+#include "system/process.hpp"
+#include "system/status_line.hpp"
+#include "system/text.hpp"
+
+namespace cli {
+namespace {
+
+// "[3/40]" from Ninja or "[ 7%]" from Make, on a line that announces a compile or a link.
+std::string build_step(const std::string& line) {
+  const std::size_t end = line.find("] ");
+  if (!line.starts_with('[') || end == std::string::npos) return "";
+  const std::string action = line.substr(end + 2);
+  const bool works = action.starts_with("Building") || action.starts_with("Linking");
+  return works ? line.substr(0, end + 1) : "";
+}
+
+}  // namespace
+
+void build_targets(const Workspace& workspace, const std::vector<std::string>& targets,
+                   const std::string& what) {
+  StatusLine status;
+  // The launcher takes the same lock. It lies beside the folder, which the launcher may remove.
+  const FileLock lock(workspace.build_folder.string() + ".lock",
+                      [&] { status.show("Waiting for the build in another terminal"); });
+
+  Command command{{workspace.cmake, "--build", workspace.build_folder},
+                  {{"NINJA_STATUS", "[%f/%t] "}}};
+  if (std::getenv("CMAKE_BUILD_PARALLEL_LEVEL") == nullptr) {
+    command.environment["CMAKE_BUILD_PARALLEL_LEVEL"] = std::to_string(usable_cores());
+  }
+  command.arguments.emplace_back("--target");
+  command.arguments.insert(command.arguments.end(), targets.begin(), targets.end());
+
+  const fs::path log_file = workspace.build_folder / "build.log";
+  std::ofstream log(log_file);
+  const Captured build = run_captured(command, [&](const std::string& line) {
+    log << line << '\n' << std::flush;
+    const std::string step = build_step(line);
+    if (!step.empty()) status.show(fmt::format("Building {} {}", what, step));
+  });
+  if (build.status != 0) {
+    throw Error(fmt::format(
+        "could not build {}. Your answers are not the cause.\n{}The whole log is {}. To set up "
+        "afresh, remove the folder {}.",
+        what, quoted_tail(build.output, 15), shown_path(log_file),
+        shown_path(workspace.build_folder)));
+  }
+}
+
+}  // namespace cli

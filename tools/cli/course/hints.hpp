@@ -1,0 +1,14 @@
+/// @file
+/// Reading an exercise's hints.md.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cli {
+
+/// The text under each `## Hint N` heading, with code fences turned into indentation.
+std::vector<std::string> parse_hints(std::string_view markdown);
+
+}  // namespace cli

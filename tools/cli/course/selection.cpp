@@ -1,0 +1,80 @@
+#include "course/selection.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "system/error.hpp"
+#include "system/text.hpp"
+
+namespace cli {
+namespace {
+
+bool names_exercise(const std::string& name, const Exercise& exercise) {
+  std::error_code ignored;
+  return name == exercise.name || fs::equivalent(name, exercise.starter, ignored);
+}
+
+bool names_chapter(const std::string& name, const std::string& chapter) {
+  const std::size_t dash = chapter.find('-');
+  const std::string number = chapter.substr(0, dash);
+  return name == chapter || name == number || "0" + name == number ||
+         name == chapter.substr(dash + 1);
+}
+
+Error unknown_name(const std::vector<Exercise>& course, const std::string& name) {
+  std::error_code ignored;
+  if (fs::is_regular_file(name, ignored)) {
+    return Error(fmt::format("{} is not a starter. To grade it, use: check EXERCISE --file {}",
+                             name, shell_word(name)));
+  }
+  std::vector<std::string> known;
+  for (const Exercise& exercise : course) {
+    known.push_back(exercise.name);
+    known.push_back(exercise.chapter);
+  }
+  const std::string match = nearest_match(name, known);
+  return Error(fmt::format(
+      "there is no exercise or chapter named '{}'. {}", name,
+      match.empty() ? "The command `list` shows them all." : "Did you mean " + match + '?'));
+}
+
+}  // namespace
+
+Selection select_exercises(const std::vector<Exercise>& course,
+                           const std::vector<std::string>& names) {
+  std::vector<bool> chosen(course.size());
+  for (const std::string& name : names) {
+    // An exercise may share its name with a chapter's topic, and then the exercise is meant.
+    const bool is_exercise = std::ranges::any_of(
+        course, [&](const Exercise& exercise) { return names_exercise(name, exercise); });
+    bool found = false;
+    for (std::size_t n = 0; n < course.size(); ++n) {
+      if (is_exercise ? names_exercise(name, course[n]) : names_chapter(name, course[n].chapter)) {
+        chosen[n] = found = true;
+      }
+    }
+    if (!found) throw unknown_name(course, name);
+  }
+  Selection selection;
+  for (std::size_t n = 0; n < course.size(); ++n) {
+    if (chosen[n]) selection.push_back(&course[n]);
+  }
+  return selection;
+}
+
+bool is_solved(const Exercise& exercise, const Progress& progress) {
+  const auto record = progress.find(exercise.name);
+  if (record == progress.end()) return false;
+  const auto content = read_file(exercise.starter);
+  return content && digest(*content) == record->second.passed_digest;
+}
+
+const Exercise* next_unsolved(const std::vector<Exercise>& course, const Progress& progress) {
+  for (const Exercise& exercise : course) {
+    if (!is_solved(exercise, progress)) return &exercise;
+  }
+  return nullptr;
+}
+
+}  // namespace cli

@@ -1,0 +1,27 @@
+/// @file
+/// From what the user typed to exercises.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "course/manifest.hpp"
+#include "course/progress.hpp"
+
+namespace cli {
+
+using Selection = std::vector<const Exercise*>;
+
+/// The exercises named, in the order of the course and once each. A name is an exercise, the path
+/// of its starter, or a chapter: `04-transpose`, `transpose`, `04` or `4`.
+/// @throws Error with the nearest match
+Selection select_exercises(const std::vector<Exercise>& course,
+                           const std::vector<std::string>& names);
+
+/// Whether the starter, as it is now, has passed.
+bool is_solved(const Exercise& exercise, const Progress& progress);
+
+/// The first exercise that is not solved, or null.
+const Exercise* next_unsolved(const std::vector<Exercise>& course, const Progress& progress);
+
+}  // namespace cli

@@ -1,0 +1,24 @@
+/// @file
+/// Where everything is. No other code knows the layout of a checkout.
+#pragma once
+
+#include <string>
+
+#include "course/manifest.hpp"
+
+namespace cli {
+
+struct Workspace {
+  Manifest manifest;
+  fs::path build_folder;
+  fs::path progress_file;
+  std::string cmake;
+  std::string ctest;
+  std::string command;  ///< How the user starts us, for messages: "./workbook".
+};
+
+/// The checkout that this program was built from. `WORKBOOK_MANIFEST` and `WORKBOOK_PROGRESS` name
+/// other files to use. @throws Error
+Workspace open_workspace();
+
+}  // namespace cli

@@ -1,0 +1,73 @@
+#include "run/outcome.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+
+#include "system/files.hpp"
+
+namespace cli {
+namespace {
+
+bool has_kind(const std::vector<sim::Finding>& findings, const std::string& kind) {
+  return std::ranges::find(findings, kind, &sim::Finding::kind) != findings.end();
+}
+
+const char* usual_cause_of(int signal) {
+  switch (signal) {
+    case SIGKILL: return "The system ends a program in this way when memory runs out.";
+    case SIGPIPE: return "Whatever was reading its output stopped reading.";
+    case SIGABRT: return "A failed assert, an uncaught exception or a damaged heap aborts.";
+    case SIGSEGV:
+    case SIGBUS: return "Host code used a bad pointer, or overflowed its stack.";
+    default: return "";
+  }
+}
+
+sim::Finding crash_finding(int signal, const std::string& source) {
+  sim::Finding crash;
+  crash.kind = "crash";
+  crash.title = "the program crashed";
+  crash.where.file = source;
+  crash.message = fmt::format("It was ended by signal {} ({}).", signal, strsignal(signal));
+  crash.cause = usual_cause_of(signal);
+  return crash;
+}
+
+void shorten(sim::SourceLine& where) { where.file = shown_path(where.file); }
+
+}  // namespace
+
+std::string RunOutcome::status() const {
+  if (!error.empty()) return "error";
+  if (has_kind(findings, "unsupported")) return "unsupported";
+  if (!ending) return "compile-error";
+  return findings.empty() && ending->status == 0 ? "passed" : "failed";
+}
+
+Exit RunOutcome::exit() const {
+  const std::string name = status();
+  if (name == "passed") return Exit::ok;
+  return name == "error" || name == "unsupported" ? Exit::tool_problem : Exit::code_problem;
+}
+
+RunOutcome outcome_of(const Ending& ending, sim::Report report, const std::string& source) {
+  RunOutcome outcome{ending, std::move(report.findings), std::move(report.launches)};
+  if (ending.signal != 0 && !has_kind(outcome.findings, "crash")) {
+    outcome.findings.push_back(crash_finding(ending.signal, source));
+  }
+  for (sim::Finding& finding : outcome.findings) {
+    if (finding.where.file.empty()) finding.where = {source, 0};
+    shorten(finding.where);
+    if (finding.other) shorten(*finding.other);
+  }
+  for (sim::Launch& launch : outcome.launches) {
+    shorten(launch.where);
+    for (sim::LineCounters& line : launch.lines) shorten(line.where);
+  }
+  return outcome;
+}
+
+}  // namespace cli

@@ -1,0 +1,143 @@
+#include "system/process.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <optional>
+
+#include "system/error.hpp"
+#include "system/interrupt.hpp"
+
+namespace cli {
+namespace {
+
+constexpr int poll_milliseconds = 5;
+
+class Pipe {
+ public:
+  Pipe() {
+    if (pipe2(ends_.data(), O_CLOEXEC) != 0) {
+      throw Error(fmt::format("cannot make a pipe: {}.", std::strerror(errno)));
+    }
+  }
+  Pipe(const Pipe&) = delete;
+  Pipe& operator=(const Pipe&) = delete;
+  ~Pipe() {
+    for (const int end : ends_) close(end);
+  }
+
+  int write_end() const { return ends_[1]; }
+
+  /// Appends what arrives within the time, and says whether anything did.
+  bool read_into(std::string& text, int milliseconds) const {
+    pollfd request{ends_[0], POLLIN, 0};
+    if (poll(&request, 1, milliseconds) <= 0) return false;
+    std::array<char, 65536> buffer{};
+    const ssize_t size = read(ends_[0], buffer.data(), buffer.size());
+    if (size > 0) text.append(buffer.data(), size);
+    return size > 0;
+  }
+
+ private:
+  std::array<int, 2> ends_{};
+};
+
+std::vector<char*> null_terminated(std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (std::string& text : strings) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+std::vector<std::string> environment_of(const Command& command) {
+  std::vector<std::string> entries;
+  for (char** inherited = environ; *inherited != nullptr; ++inherited) {
+    const std::string entry = *inherited;
+    if (!command.environment.contains(entry.substr(0, entry.find('=')))) entries.push_back(entry);
+  }
+  for (const auto& [name, value] : command.environment) entries.push_back(name + '=' + value);
+  return entries;
+}
+
+pid_t spawn(const Command& command, const Pipe* output) {
+  stop_if_interrupted();
+  std::fflush(nullptr);
+  std::vector<std::string> arguments = command.arguments;
+  std::vector<std::string> environment = environment_of(command);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  if (output != nullptr) {
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, output->write_end(), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output->write_end(), STDERR_FILENO);
+  }
+  if (!command.error_file.empty()) {
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, command.error_file.c_str(),
+                                     O_WRONLY | O_CREAT | O_TRUNC, 0666);
+  }
+  pid_t child = 0;
+  const int failure =
+      posix_spawnp(&child, arguments.front().c_str(), &actions, nullptr,
+                   null_terminated(arguments).data(), null_terminated(environment).data());
+  posix_spawn_file_actions_destroy(&actions);
+  if (failure != 0) {
+    throw Error(
+        fmt::format("cannot start {}: {}. If the toolchain has changed, remove "
+                    ".workbook/build and try again.",
+                    arguments.front(), std::strerror(failure)));
+  }
+  return child;
+}
+
+std::optional<Ending> ending_of(pid_t child) {
+  int status = 0;
+  const pid_t ended = waitpid(child, &status, WNOHANG);
+  const int failure = errno;
+  // A child that died of the same Ctrl-C must not be taken for a crash.
+  stop_if_interrupted();
+  if (ended < 0) throw Error(fmt::format("lost track of a process: {}.", std::strerror(failure)));
+  if (ended == 0) return std::nullopt;
+  if (WIFSIGNALED(status)) return Ending{128 + WTERMSIG(status), WTERMSIG(status)};
+  return Ending{WEXITSTATUS(status), 0};
+}
+
+}  // namespace
+
+Ending run_attached(const Command& command) {
+  const pid_t child = spawn(command, nullptr);
+  while (true) {
+    if (const auto ending = ending_of(child)) return *ending;
+    poll(nullptr, 0, poll_milliseconds);
+  }
+}
+
+Captured run_captured(const Command& command,
+                      const std::function<void(const std::string&)>& on_line) {
+  const Pipe pipe;
+  const pid_t child = spawn(command, &pipe);
+  std::string output;
+  std::size_t line_start = 0;
+  std::optional<Ending> ending;
+  // The child's exit ends the loop, not the pipe's: a stray grandchild may hold that open.
+  while (pipe.read_into(output, ending ? 0 : poll_milliseconds) || !ending) {
+    while (on_line && output.find('\n', line_start) != std::string::npos) {
+      const std::size_t line_end = output.find('\n', line_start);
+      on_line(output.substr(line_start, line_end - line_start));
+      line_start = line_end + 1;
+    }
+    stop_if_interrupted();
+    if (!ending) ending = ending_of(child);
+  }
+  return {*ending, output};
+}
+
+}  // namespace cli

@@ -1,0 +1,38 @@
+/// @file
+/// Running other programs. No shell is involved, so arguments need no quoting.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace cli {
+
+struct Command {
+  std::vector<std::string> arguments;                ///< The first is looked for on `PATH`.
+  std::map<std::string, std::string> environment{};  ///< Added to our own.
+  std::string error_file{};  ///< If given, standard error goes there and nowhere else.
+};
+
+/// How a process ended.
+struct Ending {
+  int status = 0;  ///< As a shell gives it: the exit status, or 128 plus the signal.
+  int signal = 0;  ///< The signal that killed it, if any.
+};
+
+struct Captured : Ending {
+  std::string output;  ///< Standard output and standard error, as they came.
+};
+
+/// Runs a program on our own standard input, output and error.
+/// @throws Error if it cannot be started, `Interrupted` after Ctrl-C
+Ending run_attached(const Command& command);
+
+/// Runs a program with no input, and collects what it writes.
+/// @param on_line sees each line as it comes
+/// @throws Error if it cannot be started, `Interrupted` after Ctrl-C
+Captured run_captured(const Command& command,
+                      const std::function<void(const std::string&)>& on_line = {});
+
+}  // namespace cli
