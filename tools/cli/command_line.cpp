@@ -78,7 +78,7 @@ void add_check(CLI::App& app, Action& action) {
       ->excludes(solution);
   add_text(command, "--backend", request.backend, "", "Where to run it (default: sim)")
       ->check(CLI::IsMember({"sim", "gpu"}));
-  add_number(command, "--seed", request.seed, 0, std::numeric_limits<std::uint32_t>::max(),
+  add_number(command, "--seed", request.seed, 0, std::numeric_limits<std::uint64_t>::max(),
              "Seed of the inputs");
   add_text(command, "--case", request.only_case, "NAME", "Run one case, such as 257 or 2x33");
   command.add_flag("--json", options.json, "Print JSON");

@@ -16,7 +16,7 @@ struct GradeRequest {
   bool solution = false;
   std::string file;
   std::string backend = "sim";
-  std::optional<std::uint32_t> seed;
+  std::optional<std::uint64_t> seed;
   std::string only_case;
 };
 

@@ -12,12 +12,18 @@ std::string VerdictsText::heading() const {
   const std::string what = selection_.size() == 1
                                ? shown_path(graded_file(*selection_.front(), request_))
                                : counted(selection_.size(), "exercise");
-  return fmt::format("Checking {} on the {}\n\n", what,
-                     request_.backend == "gpu" ? "GPU" : "simulator");
+  // A grader names files and commands as they are from the root of the checkout.
+  const fs::path& root = workspace_.manifest.root;
+  const std::string note =
+      shown_path(root) == "."
+          ? ""
+          : fmt::format("Messages name files and commands as seen from {}\n", shown_path(root));
+  return fmt::format("Checking {} on the {}\n{}\n", what,
+                     request_.backend == "gpu" ? "GPU" : "simulator", note);
 }
 
 std::string VerdictsText::entry(const Verdict& verdict) const {
-  if (selection_.size() == 1) return verdict.reached() ? details(verdict) : "";
+  if (selection_.size() == 1) return verdict.reached() ? verdict.text : "";
   std::size_t name_width = 0;
   for (const Exercise* exercise : selection_) {
     name_width = std::max(name_width, exercise->name.size());
@@ -37,7 +43,7 @@ std::string VerdictsText::ending(const std::vector<Verdict>& verdicts) const {
     if (verdict.passed()) {
       ++passed;
     } else if (verdict.reached() && verdict.status != "not-started") {
-      text += '\n' + details(verdict);
+      text += '\n' + verdict.text;
     }
     points += verdict.points;
     max_points += verdict.exercise->points;
@@ -46,18 +52,6 @@ std::string VerdictsText::ending(const std::vector<Verdict>& verdicts) const {
   return text + (request_.backend == "gpu"
                      ? ". Points come from the simulator.\n"
                      : fmt::format(", {} of {} points.\n", points, max_points));
-}
-
-// The grader's advice assumes that the user is in the root of the checkout.
-std::string VerdictsText::details(const Verdict& verdict) const {
-  const std::string assumed = " ./workbook ";
-  const std::string actual = ' ' + workspace_.command + ' ';
-  std::string text = verdict.text;
-  for (std::size_t at = text.find(assumed); at != std::string::npos;
-       at = text.find(assumed, at + actual.size())) {
-    text.replace(at, assumed.size(), actual);
-  }
-  return text;
 }
 
 }  // namespace cli

@@ -22,8 +22,6 @@ class VerdictsText {
   std::string ending(const std::vector<Verdict>& verdicts) const;
 
  private:
-  std::string details(const Verdict& verdict) const;
-
   const Workspace& workspace_;
   const Selection& selection_;
   const GradeRequest& request_;

@@ -6,11 +6,10 @@
 namespace cli {
 namespace {
 
-void introduce(const Workspace& workspace, const Exercise& exercise) {
+void announce(const Workspace& workspace, const Exercise& exercise) {
   const std::vector<Exercise>& course = workspace.manifest.exercises;
-  fmt::print("Exercise {} of {}: {}\n  Lesson  {}\n  Task    {}\n  Edit    {}\n\n",
-             &exercise - course.data() + 1, course.size(), exercise.title,
-             shown_path(exercise.lesson), shown_path(exercise.task), shown_path(exercise.starter));
+  fmt::print("Exercise {} of {}: {}\n", &exercise - course.data() + 1, course.size(),
+             exercise.title);
 }
 
 void congratulate(const Workspace& workspace) {
@@ -27,7 +26,7 @@ Exit next_command(const Workspace& workspace) {
     congratulate(workspace);
     return Exit::ok;
   }
-  introduce(workspace, *current);
+  announce(workspace, *current);
   CheckOptions options;
   options.names = {current->name};
   const Exit exit = check_command(workspace, options);
@@ -38,8 +37,10 @@ Exit next_command(const Workspace& workspace) {
   if (next == nullptr) {
     congratulate(workspace);
   } else if (next != current) {
-    introduce(workspace, *next);
-    fmt::print("To check it: {}\n", workspace.command);
+    announce(workspace, *next);
+    fmt::print("  Lesson:    {}\n  Task:      {}\n  Your file: {}\n\nTo check it: {}\n",
+               shown_path(next->lesson), shown_path(next->task), shown_path(next->starter),
+               workspace.command);
   }
   return Exit::ok;
 }
