@@ -76,8 +76,8 @@ void add_check(CLI::App& app, Action& action) {
       command.add_flag("--solution", request.solution, "Grade the solution, not the starter");
   add_text(command, "--file", request.file, "F.cu", "Grade this file, not the starter")
       ->excludes(solution);
-  add_text(command, "--backend", request.backend, "", "Where to run it (default: sim)")
-      ->check(CLI::IsMember({"sim", "gpu"}));
+  add_text(command, "--backend", request.backend, "sim|gpu", "Where to run it (default: sim)")
+      ->check(CLI::IsMember({"sim", "gpu"}).description(""));
   add_number(command, "--seed", request.seed, 0, std::numeric_limits<std::uint64_t>::max(),
              "Seed of the inputs");
   add_text(command, "--case", request.only_case, "NAME", "Run one case, such as 257 or 2x33");
@@ -102,8 +102,9 @@ void add_run(CLI::App& app, Action& action, const std::vector<std::string>& prog
   command.add_flag("--optimized", options.optimized, "Run optimised code, not the debug build");
   command.add_flag("--counters", options.counters, "Show memory traffic by launch and by line");
   add_text(command, "--report", options.report, "R.json", "Write findings and counts as JSON");
-  add_text(command, "--checks", options.checks, "", "basic leaves out race and uninitialized")
-      ->check(CLI::IsMember({"all", "basic"}));
+  add_text(command, "--checks", options.checks, "all|basic",
+           "basic leaves out race and uninitialized")
+      ->check(CLI::IsMember({"all", "basic"}).description(""));
   add_number(command, "--max-seconds", options.seconds, 0, million,
              "Processor time for host code; 0 for no limit");
   add_number(command, "--max-instructions", options.instructions, 0, million * million * million,

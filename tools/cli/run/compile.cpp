@@ -45,7 +45,9 @@ Compiled compile_program(const Toolchain& toolchain, const fs::path& source, boo
                folder);
   const CompilerMessages messages = read_compiler_messages(nvcc.output, source);
   if (nvcc.status != 0) {
-    if (messages.errors.empty()) throw tool_fault("nvcc", nvcc);
+    if (messages.errors.empty() || contains(nvcc.output, "No space left on device")) {
+      throw tool_fault("nvcc", nvcc);
+    }
     return {.errors = messages.errors};
   }
 
