@@ -41,7 +41,7 @@ Verdict grade(const Exercise& exercise, const GradeRequest& request) {
 
 Verdict read_verdict(const Exercise& exercise, int exit_status, const std::string& output,
                      const std::string& errors) {
-  const Verdict none{
+  Verdict none{
       .exercise = &exercise,
       .text = !trimmed(errors).empty()
                   ? trimmed(errors)

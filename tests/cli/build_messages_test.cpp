@@ -1,0 +1,92 @@
+#include <doctest/doctest.h>
+
+#include "run/compiler_messages.hpp"
+#include "run/cuda_libraries.hpp"
+#include "run/linker_messages.hpp"
+
+using namespace cli;
+
+namespace {
+
+const fs::path source = "/my work (2)/a.cu";
+
+std::string summary(const std::vector<sim::Finding>& findings) {
+  std::string text;
+  for (const sim::Finding& finding : findings) {
+    text += finding.kind + '@' + std::to_string(finding.where.line) + ' ';
+  }
+  return text;
+}
+
+std::string errors_in(const std::string& output) {
+  return summary(read_compiler_messages(output, source).errors);
+}
+
+}  // namespace
+
+TEST_CASE("messages of nvcc, GCC and ptxas become findings, once each") {
+  const auto messages = read_compiler_messages(
+      "/my work (2)/a.cu(3): warning #177-D: variable \"u\" was declared but never referenced\n"
+      "/my work (2)/a.cu(4): error: expected a \";\"\n"
+      "  puts(\"x(1): error: quoted source\")\n"
+      "/my work (2)/a.cu(4): error: expected a \";\"\n"
+      "/my work (2)/a.cu:1:10: fatal error: mine.h: No such file or directory\n"
+      "ptxas error   : Entry function '_Z1kv' uses too much shared data\n"
+      "ptxas fatal   : Ptx assembly aborted due to errors\n",
+      source);
+  REQUIRE(summary(messages.errors) == "compile-error@4 compile-error@1 compile-error@0 ");
+  CHECK(messages.errors[0].where.file == source.string());
+  CHECK(messages.errors[0].message == "expected a \";\"");
+  CHECK(messages.errors[2].message == "Entry function 'k()' uses too much shared data");
+  CHECK(summary(messages.warnings) == "compile-error@3 ");
+}
+
+TEST_CASE("a brace that is never closed is blamed where it opens") {
+  CHECK(errors_in("At end of source: error: expected a \"}\"\n"
+                  "/my work (2)/a.cu(5): note #3196-D: to match this \"{\"\n") ==
+        "compile-error@5 ");
+}
+
+TEST_CASE("an error inside a library's template is blamed on the line that used it") {
+  CHECK(errors_in("/cuda/sort.h(90): error: no operator \"<\" matches these operands\n"
+                  "          detected during:\n"
+                  "            instantiation of \"void f()\" at line 20 of /cuda/x.h\n"
+                  "            instantiation of \"void g()\" at line 7 of /my work (2)/a.cu\n") ==
+        "compile-error@7 ");
+}
+
+TEST_CASE("an error is unsupported only when the program has no error of its own") {
+  const std::string needs_rdc =
+      "/my work (2)/a.cu(2): error: kernel launch from __device__ or __global__ functions "
+      "requires separate compilation mode\n";
+  CHECK(errors_in(needs_rdc) == "unsupported@2 ");
+  CHECK(errors_in(needs_rdc + "/my work (2)/a.cu(9): error: expected a \";\"\n") ==
+        "compile-error@9 ");
+}
+
+TEST_CASE("what the toolchain or sm_75 lacks is unsupported, and what the program lacks is not") {
+  CHECK(errors_in("a.cu:2:10: fatal error: cublas_v2.h: No such file or directory") ==
+        "unsupported@2 ");
+  CHECK(errors_in("ptxas a.ptx, line 9; error   : Feature 'redux' requires .target sm_80") ==
+        "unsupported@0 ");
+  CHECK(errors_in("ptxas fatal   : Unresolved extern function 'cudaMalloc'") == "unsupported@0 ");
+  CHECK(errors_in("ptxas fatal   : Unresolved extern function '_Z1fi'") == "compile-error@0 ");
+}
+
+TEST_CASE("an undefined symbol is traced to its library") {
+  CHECK(library_of_symbol("cudaGraphLaunch") == "the CUDA runtime");
+  CHECK(library_of_symbol("cuInit") == "the CUDA driver API");
+  CHECK(library_of_symbol("cublasCreate_v2") == "cuBLAS");
+  CHECK(library_of_symbol("cudaCheck(cudaError)").empty());
+  CHECK(library_of_symbol("cube").empty());
+}
+
+TEST_CASE("each undefined symbol is one finding, on the line of its first use") {
+  const std::string cublas =
+      "/usr/bin/ld: /my work (2)/a.cu:6: undefined reference to `cublasCreate_v2'\n"
+      "/my work (2)/a.cu:8:(.text+0x1c): undefined reference to `cublasCreate_v2'\n";
+  CHECK(summary(read_linker_messages(cublas, source)) == "unsupported@6 ");
+  CHECK(summary(read_linker_messages(cublas + "(.text+0x17): undefined reference to `main'\n",
+                                     source)) == "compile-error@0 ");
+  CHECK(read_linker_messages("ld: final link failed: No space left on device\n", source).empty());
+}

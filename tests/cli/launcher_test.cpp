@@ -1,0 +1,90 @@
+#include <doctest/doctest.h>
+
+#include "sandbox.hpp"
+
+using cli::contains;
+namespace fs = cli::fs;
+
+namespace {
+
+// The real launcher, in a checkout whose whole build is the copying of one script.
+struct Checkout : Folder {
+  Checkout() {
+    const fs::path source = SOURCE_FOLDER;
+    fs::create_directories(path / "book/chapters");
+    fs::create_directories(path / "book/tools/cli");
+    for (const char* part : {"workbook", "environment.yml", "tools/cli/launcher"}) {
+      fs::copy(source / part, path / "book" / part, fs::copy_options::recursive);
+    }
+    write("book/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+      project(Tiny NONE)
+      file(WRITE "${CMAKE_BINARY_DIR}/manifest.json" "{}")
+      add_custom_target(workbook_cli sh "${CMAKE_SOURCE_DIR}/tools/build.sh" VERBATIM))");
+    write("book/tools/build.sh",
+          "echo noise; cat; echo >>../builds; cp ../../tools/program workbook");
+    write("book/tools/program", "#!/bin/sh\necho \"${PWD##*/} [$1] $(cat)\"\nexit 1\n");
+
+    const cli::Toolchain tools =
+        cli::read_manifest(fs::path(BUILD_FOLDER) / "manifest.json").toolchain;
+    environment["CUDAToolkit_ROOT"] = fs::path(tools.nvcc).parent_path().parent_path();
+    environment["CXX"] = tools.host_compiler;
+    environment["WORKBOOK_TOOLCHAIN"] = "installed";
+    environment["WORKBOOK_CMAKE_ARGS"] = "";
+  }
+
+  std::size_t builds() const { return read("book/.workbook/builds").size(); }
+};
+
+}  // namespace
+
+TEST_SUITE_BEGIN("launcher");
+
+TEST_CASE_FIXTURE(Checkout, "the command keeps its folder, arguments, input, output and status") {
+  const ShellResult first = shell("echo input | book/workbook 'a  b'");
+  INFO(first.err);
+  CHECK(first.status == 1);
+  CHECK(first.out == "my work [a  b] input\n");
+  CHECK(contains(first.err, "Building"));
+  CHECK_FALSE(contains(first.err, "noise"));
+  CHECK(contains(read("book/.workbook/setup.log"), "noise"));
+
+  CHECK(shell("ln -s book/workbook link && ./link").err.empty());
+  CHECK(builds() == 1);
+  shell("touch -d 2000-01-01 book/.workbook/build/built.stamp && book/workbook");
+  CHECK(builds() == 2);
+}
+
+TEST_CASE_FIXTURE(Checkout, "two terminals set up once, and a moved checkout sets up again") {
+  CHECK(shell("book/workbook a & book/workbook a; wait").out == "my work [a] \nmy work [a] \n");
+  CHECK(builds() == 1);
+  write("book/.workbook/progress.json", "kept");
+  CHECK(shell("mv book moved && moved/workbook a").out == "my work [a] \n");
+  CHECK(read("moved/.workbook/progress.json") == "kept");
+}
+
+TEST_CASE_FIXTURE(Checkout, "a build that fails says why, and is tried again") {
+  const std::string build = read("book/tools/build.sh");
+  write("book/tools/build.sh", build + "; test -f ../../../mended || { echo disk full; exit 1; }");
+  const ShellResult failed = shell("book/workbook");
+  CHECK(failed.status == 2);
+  CHECK(failed.out.empty());
+  CHECK(contains(failed.err, "disk full"));
+  write("mended", "");
+  CHECK(shell("book/workbook a").out == "my work [a] \n");
+  CHECK(builds() == 2);
+}
+
+TEST_CASE_FIXTURE(Checkout, "what is missing is named, and a broken install is never trusted") {
+  write("bin/cmake", "#!/bin/sh\necho cmake version 3.9.6\n");
+  write("bin/micromamba", "#!/bin/sh\nmkdir -p \"$4\"; echo >>installs; echo no network; exit 1\n");
+  environment["WORKBOOK_TOOLCHAIN"] = "";
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    const ShellResult result = shell("PATH=$PWD/bin:$PATH book/workbook");
+    CHECK(result.status == 2);
+    CHECK(contains(result.err, "CMake 3.25 or later"));
+    CHECK(contains(result.err, "no network"));
+  }
+  CHECK(read("installs").size() == 2);
+}
+
+TEST_SUITE_END();

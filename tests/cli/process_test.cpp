@@ -1,0 +1,39 @@
+#include "system/process.hpp"
+
+#include <doctest/doctest.h>
+
+#include <csignal>
+
+#include "system/error.hpp"
+#include "system/parallel.hpp"
+
+using namespace cli;
+
+TEST_CASE("a command's output, environment and status arrive whole") {
+  std::vector<std::string> lines;
+  const Captured result =
+      run_captured({{"sh", "-c", R"(echo "$1"; echo "$WORD" >&2; cat; exit 3)", "-", "a  b"},
+                    {{"WORD", "hello"}}},
+                   [&](const std::string& line) { lines.push_back(line); });
+  CHECK(result.status == 3);
+  CHECK(result.output == "a  b\nhello\n");
+  CHECK(lines == std::vector<std::string>{"a  b", "hello"});
+  CHECK(run_captured({{"head", "-c", "1000000", "/dev/zero"}}).output.size() == 1000000);
+}
+
+TEST_CASE("a signal is told apart from an exit status") {
+  CHECK(run_attached({{"sh", "-c", "kill -KILL $$"}}).signal == SIGKILL);
+  CHECK(run_attached({{"sh", "-c", "exit 137"}}).signal == 0);
+}
+
+TEST_CASE("a program that does not exist is an error") {
+  CHECK_THROWS_AS(run_captured({{"/no/such/program"}}), Error);
+}
+
+TEST_CASE("work done side by side is reported in order, and its exception reaches the caller") {
+  std::string order;
+  const auto report = [&](std::size_t n) { order += std::to_string(n); };
+  run_side_by_side(10, 4, [](std::size_t) { run_captured({{"true"}}); }, report);
+  CHECK(order == "0123456789");
+  CHECK_THROWS_AS(run_side_by_side(3, 2, [](std::size_t) { throw Error("no"); }, report), Error);
+}

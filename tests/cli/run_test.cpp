@@ -1,0 +1,149 @@
+#include <doctest/doctest.h>
+
+#include <csignal>
+#include <sstream>
+
+#include "sandbox.hpp"
+
+using cli::contains;
+
+namespace {
+
+struct Program : Sandbox {
+  ShellResult run(const std::string& source, const std::string& flags = "") const {
+    write("a.cu", source);
+    return shell("./workbook run a.cu --report report.json " + flags);
+  }
+
+  nlohmann::json report() const { return nlohmann::json::parse(read("report.json")); }
+
+  /// "kind file:line" of the first finding.
+  std::string finding() const {
+    const nlohmann::json first = report().at("findings").at(0);
+    return first.at("kind").get<std::string>() + ' ' + first.at("file").get<std::string>() + ':' +
+           first.at("line").dump();
+  }
+};
+
+constexpr const char* fill_program = R"(#include <cstdlib>
+__global__ void fill(int* out) { out[threadIdx.x] = 1; }
+int main(int, char** argv) {
+  int* out;
+  cudaMalloc(&out, 32 * sizeof(int));
+  fill<<<1, atoi(argv[1])>>>(out);
+  cudaFree(out);
+})";
+
+}  // namespace
+
+TEST_SUITE_BEGIN("run");
+
+TEST_CASE_FIXTURE(Program, "input, arguments and output pass through, whatever the file's name") {
+  write("it's $HOME, é.cu", R"(#include <cstdio>
+    __global__ void show(int value) { printf("device %d\n", value); }
+    int main(int argc, char** argv) {
+      for (int n = 1; n < argc; ++n) printf("[%s]", argv[n]);
+      show<<<1, 1>>>(getchar() - '0');
+      return cudaDeviceSynchronize();
+    })");
+  const ShellResult result = shell("echo 7 | ./workbook run it*.cu -- --help 'a b' list");
+  CHECK(result.status == 0);
+  CHECK(result.out == "[--help][a b][list]device 7\n");
+  CHECK(result.err.empty());
+  CHECK(cli::fs::is_empty(temp));
+}
+
+TEST_CASE_FIXTURE(Program, "a finding fails a program that exits with 0") {
+  const ShellResult result = run(fill_program, "-- 33");
+  CHECK(result.status == 1);
+  CHECK(result.out.empty());
+  CHECK(contains(result.err, "\na.cu:2: out-of-bounds"));
+  CHECK(finding() == "out-of-bounds a.cu:2");
+  CHECK(report().at("exit_code") == 0);
+}
+
+TEST_CASE_FIXTURE(Program, "counts are given by launch and by line") {
+  const ShellResult result = run(fill_program, "--optimized --counters -- 32");
+  CHECK(result.status == 0);
+  CHECK(contains(result.err, "a.cu:2"));
+  const nlohmann::json launch = report().at("launches").at(0);
+  CHECK(launch.at("kernel") == "fill");
+  CHECK(launch.at("global_store_requests") == 1);
+  CHECK(launch.at("lines").at(0).at("global_store_sectors") == 4);
+}
+
+TEST_CASE_FIXTURE(Program, "a program's own failure is status 1, whatever its exit status") {
+  CHECK(run("int main() { return 2; }").status == 1);
+  CHECK(report().at("exit_code") == 2);
+  CHECK(run("#include <csignal>\nint main() { raise(SIGKILL); }").status == 1);
+  CHECK(finding() == "crash a.cu:0");
+}
+
+TEST_CASE_FIXTURE(Program, "limits reach the simulator") {
+  const ShellResult result = run(R"(
+    __global__ void count() { for (volatile int n = 0; n < 10000; n = n + 1) {} }
+    int main() {
+      void* big;
+      if (cudaMalloc(&big, 2 << 20) == cudaSuccess) return 0;
+      count<<<1, 1>>>();
+      cudaDeviceSynchronize();
+    })",
+                                 "--memory-mb 1 --max-instructions 1000");
+  CHECK(result.status == 1);
+  CHECK(contains(result.err, "a.cu:2"));
+  CHECK(report().at("findings").back().at("kind") == "timeout");
+}
+
+TEST_CASE_FIXTURE(Program, "a program that cannot be built is explained, and still has a report") {
+  CHECK(run("int main() {\n  int x = ;\n}").status == 1);
+  CHECK(finding() == "compile-error a.cu:2");
+  CHECK(report().at("exit_code").is_null());
+
+  const ShellResult no_main = run("__global__ void kernel() {}");
+  CHECK(no_main.status == 1);
+  CHECK(contains(no_main.err, "--file a.cu"));
+  CHECK_FALSE(contains(no_main.err, "undefined reference"));
+
+  CHECK(shell("./workbook run nowhere.cu --report report.json").status == 2);
+  CHECK(report().at("status") == "error");
+}
+
+TEST_CASE_FIXTURE(Program, "what the simulator lacks is unsupported, by name") {
+  const ShellResult library =
+      run("extern \"C\" int cublasCreate_v2(void*);\nint main() { return cublasCreate_v2(0); }");
+  CHECK(library.status == 2);
+  CHECK(finding() == "unsupported a.cu:2");
+  CHECK(contains(library.err, "cublasCreate_v2"));
+  CHECK_FALSE(contains(library.err, "undefined reference"));
+
+  CHECK(run("__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }\n"
+            "int main() { parent<<<1, 1>>>(); }")
+            .status == 2);
+  CHECK(finding() == "unsupported a.cu:2");
+}
+
+TEST_CASE_FIXTURE(Program, "Ctrl-C leaves no process and no folder, even if they resist") {
+  const ShellResult result = run(R"(#include <unistd.h>
+    #include <csignal>
+    #include <cstdio>
+    int main() {
+      signal(SIGTERM, SIG_IGN);
+      if (const pid_t child = fork()) {
+        printf("%d %d\n", getpid(), child);
+        fflush(stdout);
+        kill(getppid(), SIGINT);
+      }
+      for (;;) pause();
+    })");
+  CHECK(result.status == 128 + SIGINT);
+  pid_t program = 0;
+  pid_t child = 0;
+  std::istringstream(result.out) >> program >> child;
+  REQUIRE(child > 0);
+  CHECK(kill(program, 0) != 0);
+  CHECK(kill(child, 0) != 0);
+  CHECK(cli::fs::is_empty(temp));
+  CHECK(report().at("status") == "error");
+}
+
+TEST_SUITE_END();
