@@ -30,6 +30,8 @@ log_with_clock() {
 
 # step TITLE COMMAND...
 step() {
+  # Some tools answer Ctrl-C with an ordinary failure, which must not be reported as one.
+  trap 'say "" "Stopped. The next call finishes the set-up."; trap - INT; kill -INT $BASHPID' INT
   say "$1"
   "${@:2}" 2>&1 | log_with_clock "$1" && return
   say "" "$(tail -n 20 "$log" | sed 's/^/  /')" ""
