@@ -1,5 +1,9 @@
 find_package(doctest REQUIRED)
 
+if(TARGET workbook_sim)
+  add_subdirectory(harness)
+endif()
+
 if(WORKBOOK_SELFTEST)
   # doctest's main(), compiled once for all the unit tests.
   add_library(workbook_doctest_main STATIC doctest_main.cpp)

@@ -1,0 +1,57 @@
+find_package(fmt REQUIRED)
+
+# A student's first verdict waits for this folder, so its small files are compiled as one. Tools
+# that read compile_commands.json need them apart.
+if(CMAKE_EXPORT_COMPILE_COMMANDS)
+  set(CMAKE_UNITY_BUILD OFF)
+else()
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
+# Only the loops over cells repay optimising.
+add_library(workbook_harness_cells OBJECT
+  api/buffer.cpp api/random.cpp)
+target_include_directories(workbook_harness_cells PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+target_link_libraries(workbook_harness_cells PRIVATE fmt::fmt)
+target_compile_options(workbook_harness_cells PRIVATE -O1)
+set_target_properties(workbook_harness_cells PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+# Shared, so that a grader links in a moment.
+add_library(workbook_harness SHARED
+  answer/compile.cpp answer/diagnostics.cpp answer/fingerprint.cpp answer/link.cpp
+  answer/wrong_answer.cpp
+  api/case.cpp api/measurement.cpp api/memory_budgets.cpp api/shape.cpp api/thread_budgets.cpp
+  grader/doctest.cpp grader/gpu.cpp grader/grade.cpp grader/json.cpp grader/options.cpp
+  grader/run_grader.cpp grader/selftest.cpp grader/suite.cpp grader/verdict.cpp
+  grader/verdict_text.cpp
+  judge/compare.cpp judge/judge.cpp judge/layout.cpp judge/mishaps.cpp judge/provenance.cpp
+  judge/runner.cpp
+  support/interrupt.cpp support/process.cpp support/scratch.cpp support/text.cpp
+  support/watchdog.cpp
+  worker/protocol.cpp)
+set_source_files_properties(grader/doctest.cpp grader/json.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+find_package(nlohmann_json REQUIRED)
+target_include_directories(workbook_harness PUBLIC "${PROJECT_SOURCE_DIR}/tests")
+target_link_libraries(workbook_harness
+  PUBLIC doctest::doctest workbook_report
+  PRIVATE workbook_harness_cells fmt::fmt nlohmann_json::nlohmann_json)
+target_compile_options(workbook_harness PUBLIC -O0)
+
+add_library(workbook_grader_main OBJECT grader/main.cpp)
+target_link_libraries(workbook_grader_main PUBLIC workbook_harness)
+
+# One worker for each backend serves every exercise.
+foreach(backend sim gpu)
+  add_executable(workbook_worker_${backend}
+    worker/backend_${backend}.cpp worker/main.cpp worker/placed_memory.cpp worker/protocol.cpp)
+  target_include_directories(workbook_worker_${backend}
+    PRIVATE "${PROJECT_SOURCE_DIR}/tests" "${PROJECT_SOURCE_DIR}/tools/simulator")
+  target_include_directories(workbook_worker_${backend} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(workbook_worker_${backend} PRIVATE ${CMAKE_DL_LIBS})
+  # With debug information, the simulator would take the worker's lines for the student's.
+  target_compile_options(workbook_worker_${backend} PRIVATE -O0 -g0)
+endforeach()
+target_link_libraries(workbook_worker_sim PRIVATE workbook_sim)
+target_link_libraries(workbook_worker_gpu PRIVATE CUDA::cudart)

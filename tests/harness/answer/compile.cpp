@@ -1,0 +1,128 @@
+#include "harness/answer/compile.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <stdexcept>
+
+#include "harness/answer/diagnostics.hpp"
+#include "harness/answer/link.hpp"
+#include "harness/support/finding.hpp"
+#include "harness/support/process.hpp"
+#include "harness/support/text.hpp"
+#include "report/render.hpp"
+
+namespace harness {
+namespace {
+
+using Words = std::vector<std::string>;
+
+void append(Words& words, const Words& more) {
+  words.insert(words.end(), more.begin(), more.end());
+}
+
+Words warning_flags(Warnings warnings) {
+  if (warnings == Warnings::ignored) return {};
+  Words flags = {"-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror"};
+  if (warnings == Warnings::errors_but_unused) {
+    append(flags, {"-diag-suppress=177,550", "-Xcompiler=-Wno-unused,-Wno-unused-parameter"});
+  }
+  return flags;
+}
+
+Command nvcc_command(const Manifest& manifest, const CompileJob& job, const Words& flags,
+                     const std::string& output, const Scratch& scratch) {
+  const Exercise& exercise = manifest.exercise;
+  Words words = {manifest.toolchain.nvcc};
+  append(words, manifest.toolchain.nvcc_flags);
+  append(words, flags);
+  append(words, warning_flags(job.warnings));
+  append(words, {"-DWORKBOOK_FUNCTION=" + exercise.name, "-include", exercise.task});
+  append(words, {"-include", manifest.root + "/tests/harness/answer/entry.hpp"});
+  // A starter's relative includes must still be found when it is graded from another folder.
+  append(words, {"-I", std::filesystem::path(exercise.lesson).parent_path()});
+  append(words, {"-x", "cu", job.file, "-o", output});
+  // The same mark everywhere: no flags from the environment, and messages that we can parse.
+  return {words,
+          {{"NVCC_PREPEND_FLAGS", ""},
+           {"NVCC_APPEND_FLAGS", ""},
+           {"LC_ALL", "C"},
+           {"TMPDIR", scratch.folder()}}};
+}
+
+/// What nvcc said, if it failed.
+std::optional<std::string> failure_of(Process& nvcc) {
+  const Ending ending = nvcc.wait();
+  if (ending.succeeded()) return std::nullopt;
+  const Output output = nvcc.take_output();
+  if (ending.timed_out || ending.signal != 0 || contains(output.err, "signal 9") ||
+      contains(output.err, "Killed")) {
+    throw std::runtime_error("nvcc was stopped before it finished. Is memory short? Try again");
+  }
+  return output.err + output.out;
+}
+
+std::optional<std::string> run_nvcc(const Manifest& manifest, const CompileJob& job,
+                                    const Scratch& scratch) {
+  const Toolchain& tools = manifest.toolchain;
+  if (!job.gpu_architecture.empty()) {
+    Words flags = tools.gpu_object_flags;
+    flags.push_back("-arch=" + job.gpu_architecture);
+    Process object(nvcc_command(manifest, job, flags, scratch.path("answer.o"), scratch));
+    return failure_of(object);
+  }
+  Process object(
+      nvcc_command(manifest, job, tools.sim_object_flags, scratch.path("answer.o"), scratch));
+  Process ptx(nvcc_command(manifest, job, tools.sim_ptx_flags, scratch.path("debug.ptx"), scratch));
+  const std::optional<std::string> failure = failure_of(object);
+  return failure ? failure : failure_of(ptx);
+}
+
+/// An error outside the student's file may be the toolchain's. If so, an empty file gets it too.
+void require_working_toolchain(const Manifest& manifest, CompileJob job, const Scratch& scratch) {
+  job.file = scratch.path("empty.cu");
+  write_file(job.file, "\n");
+  if (const std::optional<std::string> failure = run_nvcc(manifest, job, scratch)) {
+    throw std::runtime_error(
+        "nvcc cannot compile even an empty file. Mend the toolchain and run "
+        "cmake again. It said:\n" +
+        trim(*failure));
+  }
+}
+
+sim::Finding missing_file(const Manifest& manifest, const std::string& file) {
+  const std::string restore =
+      fmt::format("Bring the starter back with: git restore {}", relative_to(manifest.root, file));
+  sim::Finding finding =
+      make_finding("missing-file", "no such file", "There is nothing to grade.",
+                   file == manifest.exercise.starter ? restore : "Check the file's name.");
+  finding.where.file = file;
+  return finding;
+}
+
+}  // namespace
+
+Module compile_answer(const Manifest& manifest, const CompileJob& job, const Scratch& scratch) {
+  Module module;
+  if (!std::filesystem::is_regular_file(job.file)) {
+    module.problem = missing_file(manifest, job.file);
+    return module;
+  }
+  if (const std::optional<std::string> failure = run_nvcc(manifest, job, scratch)) {
+    sim::Finding error = first_error(*failure, job.file);
+    if (error.where.line == 0) require_working_toolchain(manifest, job, scratch);
+    const Exercise& exercise = manifest.exercise;
+    if (contains(sim::source_text(error.where), ' ' + exercise.name + '(')) {
+      error.cause = "The function must be declared as: " +
+                    declaration_of(exercise.name, read_file(exercise.task));
+    }
+    module.problem = error;
+    return module;
+  }
+  module.library = scratch.path("answer.so");
+  if (job.gpu_architecture.empty()) module.debug_ptx = scratch.path("debug.ptx");
+  module.problem = link_module(manifest, job, scratch.path("answer.o"), module.library);
+  return module;
+}
+
+}  // namespace harness

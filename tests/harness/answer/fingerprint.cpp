@@ -1,0 +1,50 @@
+#include "harness/answer/fingerprint.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cstdint>
+
+namespace harness {
+namespace {
+
+std::size_t length_through(std::string_view source, std::string_view end) {
+  const std::size_t at = source.find(end, 2);
+  return at == std::string_view::npos ? source.size() : at + end.size();
+}
+
+/// The length of the white space or comment at the start of `source`.
+std::size_t ignored_length(std::string_view source) {
+  if (source.starts_with("//")) return length_through(source, "\n");
+  if (source.starts_with("/*")) return length_through(source, "*/");
+  return std::isspace(static_cast<unsigned char>(source[0])) != 0 ? 1 : 0;
+}
+
+/// A string literal is taken whole; anything else a character at a time.
+std::size_t code_length(std::string_view source) {
+  if (source[0] != '"') return 1;
+  std::size_t at = 1;
+  while (at < source.size() && source[at] != '"') at += source[at] == '\\' ? 2 : 1;
+  return std::min(at + 1, source.size());
+}
+
+}  // namespace
+
+std::string fingerprint(std::string_view source) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (source.starts_with(byte_order_mark)) source.remove_prefix(byte_order_mark.size());
+
+  std::uint32_t hash = 0x811c9dc5;  // FNV-1a
+  while (!source.empty()) {
+    std::size_t count = ignored_length(source);
+    if (count == 0) {
+      count = code_length(source);
+      for (const unsigned char byte : source.substr(0, count)) hash = (hash ^ byte) * 0x01000193;
+    }
+    source.remove_prefix(count);
+  }
+  return fmt::format("{:08x}", hash);
+}
+
+}  // namespace harness

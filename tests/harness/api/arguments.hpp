@@ -1,0 +1,118 @@
+/// @file
+/// The pointer arguments of a call: what they hold, where they lie and what must come back.
+#pragma once
+
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "harness/api/buffer.hpp"
+
+namespace harness {
+
+/// A buffer that is passed as a `Pointer`. It is one device allocation unless told otherwise.
+template <class Pointer>
+struct Argument {
+  Buffer buffer;
+
+  /// In ordinary host memory. For a table, so are its rows.
+  Argument on_host() && {
+    buffer.on_host = true;
+    return std::move(*this);
+  }
+
+  /// Messages name its cells by row and column.
+  Argument as_matrix(int cols) && {
+    buffer.cols = cols;
+    return std::move(*this);
+  }
+
+  /// Rows start `pitch_bytes` apart, and the padding between them must not change.
+  Argument pitched(int cols, std::size_t pitch_bytes) && {
+    buffer.pitch_bytes = pitch_bytes;
+    return std::move(*this).as_matrix(cols);
+  }
+
+  /// A table of pointers to rows, which are allocated in shuffled order. An empty row is null.
+  Argument<const Pointer*> as_rows(const std::vector<int>& lengths) && {
+    buffer.row_lengths = lengths;
+    return {std::move(buffer)};
+  }
+
+  Argument<const Pointer*> as_rows(int rows, int cols) && {
+    return std::move(*this).as_rows(std::vector<int>(rows, cols));
+  }
+
+  /// Outputs are compared exactly unless they are given a tolerance.
+  Argument within(Tolerance tolerance) && {
+    buffer.tolerance = tolerance;
+    return std::move(*this);
+  }
+
+  /// An absolute tolerance for each cell, for sums whose terms may cancel.
+  Argument within_each(const std::vector<double>& tolerances) && {
+    buffer.cell_tolerances = tolerances;
+    return std::move(*this);
+  }
+};
+
+namespace detail {
+
+template <class T>
+std::string bytes_of(const std::vector<T>& values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
+}
+
+template <class T>
+Buffer buffer_of(const char* name) {
+  static_assert(std::is_same_v<T, unsigned char> ||
+                    (std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8)),
+                "Cells are unsigned bytes, or numbers of 4 or 8 bytes");
+  Buffer buffer;
+  buffer.name = name;
+  buffer.element.bytes = sizeof(T);
+  if constexpr (std::is_integral_v<T>) {
+    buffer.element.kind =
+        std::is_signed_v<T> ? Element::Kind::signed_integer : Element::Kind::unsigned_integer;
+  }
+  return buffer;
+}
+
+}  // namespace detail
+
+/// Holds `values`, and must come back unchanged.
+template <class T>
+Argument<const T*> input(const char* name, const std::vector<T>& values) {
+  Buffer buffer = detail::buffer_of<T>(name);
+  buffer.is_input = true;
+  buffer.initial = detail::bytes_of(values);
+  return {std::move(buffer)};
+}
+
+/// Holds garbage, and must come back holding `expected`.
+template <class T>
+Argument<T*> output(const char* name, const std::vector<T>& expected) {
+  Buffer buffer = detail::buffer_of<T>(name);
+  buffer.is_output = true;
+  buffer.expected = detail::bytes_of(expected);
+  return {std::move(buffer)};
+}
+
+/// An output of one cell.
+template <class T>
+Argument<T*> scalar_output(const char* name, T expected) {
+  return output(name, std::vector<T>{expected});
+}
+
+/// Holds `values`, and must come back holding `expected`.
+template <class T>
+Argument<T*> in_place(const char* name, const std::vector<T>& values,
+                      const std::vector<T>& expected) {
+  Argument<T*> argument = output(name, expected);
+  argument.buffer.is_input = true;
+  argument.buffer.initial = detail::bytes_of(values);
+  return argument;
+}
+
+}  // namespace harness

@@ -1,0 +1,52 @@
+/// @file
+/// A pointer argument with its element type erased, so that one compiled harness serves them all.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace harness {
+
+struct Element {
+  enum class Kind { signed_integer, unsigned_integer, real };
+  Kind kind = Kind::real;
+  std::size_t bytes = 0;
+};
+
+/// A cell is right if it is within `absolute + relative * |expected|` of the expected value.
+struct Tolerance {
+  double absolute = 0;
+  double relative = 0;
+};
+
+struct Buffer {
+  std::string name;
+  Element element;
+  bool is_input = false;
+  bool is_output = false;
+  bool on_host = false;
+  std::string initial;   ///< The bytes of the cells on entry, without padding; inputs only.
+  std::string expected;  ///< The bytes of the cells on return, without padding; outputs only.
+  Tolerance tolerance;
+  std::vector<double> cell_tolerances;  ///< Added to `tolerance`, if there are any.
+  std::size_t cols = 0;                 ///< 0 unless it is a matrix in one allocation.
+  std::size_t pitch_bytes = 0;          ///< 0 unless its rows are padded.
+  std::vector<int> row_lengths;         ///< Empty unless it is a table of separate rows.
+
+  std::size_t bytes() const { return is_input ? initial.size() : expected.size(); }
+  std::size_t cells() const { return bytes() / element.bytes; }
+
+  /// "floats", "ints", ...
+  std::string elements() const;
+  /// "c[7]" or "c[2][5]".
+  std::string cell_name(std::size_t cell) const;
+  /// The value of a cell of `data`, which is laid out like `expected`.
+  long double value(const std::string& data, std::size_t cell) const;
+  /// Whether a cell of the output may hold this value. NaN is never accepted.
+  bool accepts(std::size_t cell, long double actual) const;
+  /// How far a cell may be from its expected value.
+  long double allowed_error(std::size_t cell) const;
+};
+
+}  // namespace harness

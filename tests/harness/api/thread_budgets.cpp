@@ -1,0 +1,115 @@
+// Budgets on how the work is divided among threads.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/api/budgets.hpp"
+
+namespace harness {
+namespace {
+
+constexpr int one_block = 256;
+constexpr std::uint64_t even_shares_allowed = 8;
+constexpr const char* spread_advice =
+    "Give each thread its own part of the data, and launch enough threads to cover it.";
+
+std::uint64_t traffic(const sim::Launch& launch) {
+  return launch.totals.global_load_bytes + launch.totals.global_store_bytes;
+}
+
+std::optional<sim::Finding> too_few_threads(const Measurement& run, std::uint64_t threads) {
+  std::uint64_t wide_traffic = 0;
+  std::uint64_t narrow_traffic = 0;
+  const sim::Launch* busiest = nullptr;
+  for (const sim::Launch& launch : run.launches) {
+    const bool wide = std::max(launch.loading_threads, launch.storing_threads) >= threads;
+    (wide ? wide_traffic : narrow_traffic) += traffic(launch);
+    if (!wide && (busiest == nullptr || traffic(launch) > traffic(*busiest))) busiest = &launch;
+  }
+  if (busiest == nullptr || wide_traffic >= narrow_traffic) return std::nullopt;
+  const std::uint64_t working = std::max(busiest->loading_threads, busiest->storing_threads);
+  return missed_budget("too few threads", busiest->where,
+                       fmt::format("{} {} the work of `{}`", working,
+                                   working == 1 ? "thread does" : "threads do", busiest->kernel),
+                       fmt::format("at least {}", threads), spread_advice);
+}
+
+std::optional<sim::Finding> overworked_thread(const Measurement& run, std::uint64_t threads) {
+  const std::uint64_t allowed =
+      even_shares_allowed * (run.input_bytes + run.output_bytes) / threads;
+  const sim::Peak loads = run.peak(&sim::Launch::global_load_bytes);
+  const sim::Peak stores = run.peak(&sim::Launch::global_store_bytes);
+  const sim::Peak& most = loads.value >= stores.value ? loads : stores;
+  if (most.value <= allowed) return std::nullopt;
+  return missed_budget("one thread does too much of the work", most.where,
+                       fmt::format("one thread moves {} bytes", most.value),
+                       fmt::format("at most {}", allowed), spread_advice);
+}
+
+}  // namespace
+
+std::vector<Budget> parallel_work() { return {own_kernels(), spread_over_threads(one_block)}; }
+
+Budget own_kernels() {
+  return [](const Measurement& run) -> std::optional<sim::Finding> {
+    const auto launches = std::ranges::count_if(run.launches, &sim::Launch::library);
+    if (launches == 0) return std::nullopt;
+    return missed_budget("a library's kernel does the work", run.main_kernel(),
+                         fmt::format("{} launches of library kernels", launches), "none",
+                         "This exercise is about writing the kernel yourself.");
+  };
+}
+
+Budget spread_over_threads(int threads) {
+  return [=](const Measurement& run) {
+    const std::optional<sim::Finding> finding = too_few_threads(run, threads);
+    return finding ? finding : overworked_thread(run, threads);
+  };
+}
+
+Budget threads_at_most(int threads) {
+  return [=](const Measurement& run) -> std::optional<sim::Finding> {
+    double started = 0;
+    for (const sim::Launch& launch : run.launches) {
+      const double blocks = 1.0 * launch.grid[0] * launch.grid[1] * launch.grid[2];
+      started += blocks * launch.block[0] * launch.block[1] * launch.block[2];
+    }
+    if (started <= threads) return std::nullopt;
+    return missed_budget("too many threads", run.main_kernel(),
+                         figure(started) + " threads launched", "at most " + figure(threads),
+                         "Launch a smaller grid, and let each thread loop over several elements.");
+  };
+}
+
+Budget outputs_per_thread(double fewest, double most) {
+  return [=](const Measurement& run) -> std::optional<sim::Finding> {
+    const auto cells = static_cast<double>(run.output_cells);
+    const sim::Peak stores = run.peak(&sim::Launch::global_store_bytes);
+    const double peak_cells = stores.value * cells / run.output_bytes;
+    if (peak_cells > most) {
+      return missed_budget("too many elements per thread", stores.where,
+                           "one thread writes " + figure(peak_cells) + " elements",
+                           "at most " + figure(most), spread_advice);
+    }
+    double threads = 0;
+    for (const sim::Launch& launch : run.launches) threads += launch.storing_threads;
+    if (threads == 0 || cells / threads >= fewest) return std::nullopt;
+    return missed_budget("too few elements per thread", stores.where,
+                         figure(cells / threads) + " elements per thread",
+                         "at least " + figure(fewest),
+                         "Launch fewer threads, and give each of them more than one element.");
+  };
+}
+
+Budget prints_per_thread_at_most(int calls) {
+  return [=](const Measurement& run) -> std::optional<sim::Finding> {
+    const sim::Peak prints = run.peak(&sim::Launch::printf_calls);
+    if (prints.value <= static_cast<std::uint64_t>(calls)) return std::nullopt;
+    return missed_budget("one thread prints for others", prints.where,
+                         fmt::format("one thread calls printf {} times", prints.value),
+                         fmt::format("at most {}", calls),
+                         "The launch is the loop: start a thread for each line.");
+  };
+}
+
+}  // namespace harness

@@ -1,0 +1,81 @@
+#include "harness/grader/options.hpp"
+
+#include <charconv>
+#include <filesystem>
+#include <sstream>
+#include <stdexcept>
+
+namespace harness {
+namespace {
+
+std::uint64_t parse_seed(const std::string& text) {
+  std::uint64_t seed = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
+  if (error != std::errc() || *end != '\0') {
+    throw std::runtime_error("--seed takes a whole number, not " + text);
+  }
+  return seed;
+}
+
+std::vector<std::string> split_words(const std::string& text) {
+  std::istringstream stream(text);
+  std::vector<std::string> words;
+  for (std::string word; stream >> word;) words.push_back(word);
+  return words;
+}
+
+void set_option(Options& options, const std::string& flag, const std::string& value) {
+  if (flag == "--file") {
+    options.file = std::filesystem::absolute(value).lexically_normal();
+  } else if (flag == "--backend" && (value == "sim" || value == "gpu")) {
+    options.on_gpu = value == "gpu";
+  } else if (flag == "--seed") {
+    options.seed = parse_seed(value);
+  } else if (flag == "--case") {
+    options.only_case = value;
+  } else if (flag == "--under") {
+    options.under = split_words(value);
+  } else if (flag == "--selftest" && (value == "starter" || value == "right" || value == "wrong")) {
+    options.selftest = value;
+  } else {
+    throw std::runtime_error("cannot make sense of " + flag + ' ' + value + ". See --help");
+  }
+}
+
+}  // namespace
+
+const char* const usage = R"(Grades one answer to this exercise.
+
+  --file F.cu          grade this file, not the starter
+  --solution           grade the solution
+  --backend sim|gpu    where to run it (default: sim)
+  --seed N             seed of the inputs (default: 1)
+  --case NAME          run one case, and show what it prints
+  --json               print the result as JSON
+  --under 'COMMAND'    run the answer under a tool, such as compute-sanitizer
+  --selftest starter|right|wrong    see docs/harness.md
+)";
+
+// By hand, because a parsing library would take longer to compile than the rest of this folder, and
+// a student's first verdict waits for it.
+Options parse_options(const std::vector<std::string>& arguments, const Exercise& exercise) {
+  Options options;
+  options.file = exercise.starter;
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    const std::string& flag = arguments[index];
+    if (flag == "--solution") {
+      options.file = exercise.solution;
+    } else if (flag == "--json") {
+      options.json = true;
+    } else if (flag == "--help") {
+      options.help = true;
+    } else if (++index < arguments.size() && !arguments[index].empty()) {
+      set_option(options, flag, arguments[index]);
+    } else {
+      throw std::runtime_error(flag + " is unknown or lacks its value. See --help");
+    }
+  }
+  return options;
+}
+
+}  // namespace harness

@@ -1,0 +1,36 @@
+/// @file
+/// A grader's command line.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "harness/answer/compile.hpp"
+#include "harness/grader/manifest.hpp"
+
+namespace harness {
+
+constexpr std::uint64_t default_seed = 1;
+
+struct Options {
+  std::string file;  ///< Absolute.
+  bool on_gpu = false;
+  std::uint64_t seed = default_seed;
+  std::string only_case;
+  std::vector<std::string> under;  ///< A command that the worker's is appended to.
+  std::string selftest;
+  bool json = false;
+  bool help = false;
+
+  // Set by the self-tests.
+  Warnings warnings = Warnings::ignored;
+  bool stop_at_failure = false;
+};
+
+extern const char* const usage;
+
+/// Throws if the arguments make no sense.
+Options parse_options(const std::vector<std::string>& arguments, const Exercise& exercise);
+
+}  // namespace harness

@@ -1,0 +1,60 @@
+#include "harness/grader/run_grader.hpp"
+
+#include <fmt/format.h>
+
+#include <csignal>
+#include <filesystem>
+
+#include "harness/grader/gpu.hpp"
+#include "harness/grader/grade.hpp"
+#include "harness/grader/json.hpp"
+#include "harness/grader/selftest.hpp"
+#include "harness/grader/verdict_text.hpp"
+#include "harness/support/interrupt.hpp"
+
+namespace harness {
+namespace {
+
+constexpr int fault_status = 2;
+
+int run_command(const std::filesystem::path& program, const std::vector<std::string>& arguments) {
+  const Manifest manifest =
+      read_manifest(program.parent_path().parent_path() / "manifest.json", program.filename());
+  const Options options = parse_options(arguments, manifest.exercise);
+  if (options.help) {
+    fmt::print("{}", usage);
+    return 0;
+  }
+  if (!options.selftest.empty()) return run_selftest(manifest, options);
+
+  const Verdict verdict = grade(manifest, options);
+  const std::string text = verdict_text(verdict, manifest);
+  fmt::print("{}", options.json ? verdict_json(verdict, manifest, text) : text);
+  return exit_status(verdict.status());
+}
+
+}  // namespace
+
+int run_grader(int argc, char** argv) {
+  const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe");
+  const std::string name = program.filename();
+  catch_interrupts();
+  // If the caller ignores SIGCHLD, children vanish without their exit status.
+  std::signal(SIGCHLD, SIG_DFL);
+  try {
+    return run_command(program, {argv + 1, argv + argc});
+  } catch (const Interrupted& interrupt) {
+    std::signal(interrupt.signal, SIG_DFL);
+    std::raise(interrupt.signal);
+  } catch (const NoGpu& error) {
+    fmt::print(stderr, "{}: {}\n", name, error.what());
+    return skipped_status;
+  } catch (const std::logic_error& error) {
+    fmt::print(stderr, "{}: the exercise is faulty, not the answer: {}\n", name, error.what());
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "{}: {}\n", name, error.what());
+  }
+  return fault_status;
+}
+
+}  // namespace harness

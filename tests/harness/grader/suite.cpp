@@ -1,0 +1,89 @@
+#include "harness/grader/suite.hpp"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <exception>
+#include <sstream>
+#include <stdexcept>
+
+namespace harness {
+namespace {
+
+struct Suite {
+  const Options& options;
+  const Judge& judge;
+  std::vector<CaseResult> results = {};
+  std::string names = {};  ///< Of all cases for this backend, selected or not.
+  bool has_measured_case = false;
+  bool is_stopped = false;
+  std::exception_ptr fault = nullptr;
+};
+
+// doctest's test functions take no arguments, so this is how they reach the run they belong to.
+Suite* current_suite = nullptr;
+
+/// After a timeout each further case would cost as much again, and say nothing new.
+bool ends_the_run(const CaseResult& result, const Options& options) {
+  if (has_kind(result.findings, "timeout") || has_kind(result.findings, "unsupported")) return true;
+  return options.stop_at_failure && !result.passed() && !result.only_missed_budget();
+}
+
+void grade_case(Suite& suite, const Shape& shape, const std::function<void(Case&)>& describe) {
+  suite.names += ' ' + shape.name;
+  suite.has_measured_case = suite.has_measured_case || shape.is_measured;
+  if (!suite.options.only_case.empty() && shape.name != suite.options.only_case) return;
+  if (suite.is_stopped) {
+    suite.results.push_back({shape});
+    return;
+  }
+  Case test(shape, suite.options.seed);
+  describe(test);
+  const Call& call = test.description();
+  if (!call.printed_lines && std::ranges::none_of(call.buffers, &Buffer::is_output)) {
+    throw std::logic_error("case " + shape.name + " expects nothing: give it an output");
+  }
+  const CaseResult& result = suite.results.emplace_back(suite.judge(test));
+  suite.is_stopped = ends_the_run(result, suite.options);
+  // A warning, so that a failed assertion always means a fault in cases.cpp and never a mark.
+  WARN(result.passed());
+}
+
+}  // namespace
+
+void for_each_case(Shapes shapes, const std::function<void(Case&)>& describe) {
+  Suite& suite = *current_suite;
+  std::ranges::stable_sort(shapes, {}, &Shape::count);
+  for (const Shape& shape : shapes) {
+    if (suite.fault || (shape.is_gpu_only && !suite.options.on_gpu)) continue;
+    SUBCASE(shape.name.c_str()) {
+      try {
+        grade_case(suite, shape, describe);
+      } catch (const std::exception&) {
+        suite.fault = std::current_exception();
+      }
+    }
+  }
+}
+
+std::vector<CaseResult> run_suite(const Options& options, const Judge& judge) {
+  Suite suite{options, judge};
+  std::ostringstream log;
+  doctest::Context context;
+  context.setCout(&log);
+  context.setOption("no-breaks", true);
+  current_suite = &suite;
+  const bool assertions_hold = context.run() == 0;
+  current_suite = nullptr;
+
+  if (suite.fault) std::rethrow_exception(suite.fault);
+  if (!assertions_hold) throw std::logic_error("an assertion failed:\n" + log.str());
+  if (!suite.has_measured_case) throw std::logic_error("no shape is marked as measured()");
+  if (suite.results.empty()) {
+    throw std::runtime_error("there is no case " + options.only_case +
+                             ". Choose from:" + suite.names);
+  }
+  return suite.results;
+}
+
+}  // namespace harness

@@ -1,0 +1,18 @@
+/// @file
+/// Runs an exercise's doctest cases.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "harness/grader/options.hpp"
+#include "harness/judge/judge.hpp"
+
+namespace harness {
+
+using Judge = std::function<CaseResult(Case&)>;
+
+/// Hands each case that the options select to `judge`. Throws if the exercise itself is faulty.
+std::vector<CaseResult> run_suite(const Options& options, const Judge& judge);
+
+}  // namespace harness

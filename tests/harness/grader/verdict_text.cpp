@@ -1,0 +1,139 @@
+#include "harness/grader/verdict_text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/support/text.hpp"
+#include "report/render.hpp"
+
+namespace harness {
+namespace {
+
+constexpr std::size_t findings_shown = 3;
+constexpr std::size_t printed_lines_shown = 8;
+constexpr std::size_t printed_lines_shown_for_one_case = 200;
+
+std::string pass_headline(const Verdict& verdict, const Manifest& manifest) {
+  const Options& options = verdict.options;
+  const std::string what = options.only_case.empty()
+                               ? fmt::format("all {} cases pass", verdict.cases.size())
+                               : fmt::format("case {} passes", options.only_case);
+  const std::string points =
+      verdict.earns_points() ? fmt::format(" {} points.", manifest.exercise.points) : "";
+  return fmt::format("{} on the {} ({}).{}", what, options.on_gpu ? "GPU" : "simulator",
+                     relative_to(manifest.root, options.file), points);
+}
+
+std::string fail_headline(const Verdict& verdict) {
+  const CaseResult* failure = verdict.failure();
+  if (failure == nullptr) return "the results are right, but the tool found a problem.";
+  const std::string& label = failure->shape.label;
+  const char* where = verdict.options.on_gpu ? " on the GPU" : "";
+  if (failure->only_missed_budget()) {
+    return fmt::format("the results are right, but miss the budget. Measured on: {}.", label);
+  }
+  if (!verdict.options.only_case.empty()) return fmt::format("fails{} for {}.", where, label);
+  const auto passed = std::ranges::count_if(verdict.cases, &CaseResult::passed);
+  const auto not_run = std::ranges::count(verdict.cases, false, &CaseResult::was_run);
+  return fmt::format("{} of {} cases pass{}{}. Smallest failure: {}.", passed, verdict.cases.size(),
+                     where, not_run > 0 ? fmt::format(" ({} not run)", not_run) : "", label);
+}
+
+std::string headline(const Verdict& verdict, const Manifest& manifest) {
+  switch (verdict.status()) {
+    case Status::passed: return pass_headline(verdict, manifest);
+    case Status::failed: return fail_headline(verdict);
+    case Status::not_started: return "not started.";
+    case Status::unsupported: return "no mark, because the simulator cannot run this answer.";
+    case Status::compile_error: break;
+  }
+  return verdict.build_problem->kind == "missing-file" ? "the file is missing."
+                                                       : "does not compile.";
+}
+
+/// Each line is marked as a quotation, so that it cannot pass for the grader's own words.
+std::string quotation(const char* heading, const std::string& printed, std::size_t most_lines) {
+  const std::vector<std::string> lines = split_lines(printed);
+  if (lines.empty()) return "";
+  std::string text = fmt::format("\n{}\n", heading);
+  for (std::size_t index = 0; index < std::min(lines.size(), most_lines); ++index) {
+    text += "  > " + printable(lines[index]) + '\n';
+  }
+  return lines.size() > most_lines ? text + "  and more.\n" : text;
+}
+
+std::string finding_text(sim::Finding finding, const Manifest& manifest) {
+  // Editors and people both expect "file:line: error: message" on one line.
+  if (finding.kind == "compile-error") {
+    finding.title += ": " + finding.message;
+    finding.message.clear();
+  }
+  return '\n' + sim::render(finding, manifest.root);
+}
+
+std::string details(const Verdict& verdict, const Manifest& manifest) {
+  const Findings findings = verdict.findings();
+  std::string text;
+  for (std::size_t index = 0; index < std::min(findings.size(), findings_shown); ++index) {
+    text += finding_text(findings[index], manifest);
+  }
+  if (!verdict.options.only_case.empty() && !verdict.cases.empty()) {
+    text += quotation("It printed:", verdict.cases[0].printed, printed_lines_shown_for_one_case);
+  } else if (const CaseResult* failure = verdict.failure()) {
+    text += quotation("It printed:", failure->printed, printed_lines_shown);
+  }
+  if (verdict.tool_complaint) {
+    text += quotation("The tool said:", *verdict.tool_complaint, printed_lines_shown_for_one_case);
+  }
+  return text;
+}
+
+std::string where_to_start(const Verdict& verdict, const Manifest& manifest) {
+  const auto shown = [&](const std::string& path) { return relative_to(manifest.root, path); };
+  return fmt::format("\n  Lesson:    {}\n  Task:      {}\n  Your file: {}\n",
+                     shown(manifest.exercise.lesson), shown(manifest.exercise.task),
+                     shown(verdict.options.file));
+}
+
+std::string rerun_command(const Verdict& verdict, const Manifest& manifest) {
+  const Options& options = verdict.options;
+  std::string command = "./workbook check " + manifest.exercise.name;
+  if (options.file == manifest.exercise.solution) {
+    command += " --solution";
+  } else if (options.file != manifest.exercise.starter) {
+    const std::string file = relative_to(manifest.root, options.file);
+    command += " --file " + (contains(file, " ") ? '"' + file + '"' : file);
+  }
+  if (options.on_gpu) command += " --backend gpu";
+  if (options.seed != default_seed) command += fmt::format(" --seed {}", options.seed);
+  return command + " --case " + verdict.failure()->shape.name;
+}
+
+std::string next_step(const Verdict& verdict, const Manifest& manifest) {
+  const Status status = verdict.status();
+  if (status == Status::unsupported) {
+    return "\nThis is no mistake of yours. Write it another way, or check it on a GPU with "
+           "--backend gpu.\n";
+  }
+  if (verdict.failure() == nullptr) return "";
+  const std::string hint = "Hint: ./workbook hint " + manifest.exercise.name + '\n';
+  if (status == Status::not_started || !verdict.options.only_case.empty()) return '\n' + hint;
+  return "\nRun this case alone: " + rerun_command(verdict, manifest) + "      " + hint;
+}
+
+}  // namespace
+
+std::string verdict_text(const Verdict& verdict, const Manifest& manifest) {
+  std::string text = manifest.exercise.name + ": " + headline(verdict, manifest) + '\n';
+  const bool not_started = verdict.status() == Status::not_started;
+  if (not_started) text += where_to_start(verdict, manifest);
+  // That a blank starter writes no output is no news, but a broken one's findings are the task.
+  const Findings findings = verdict.findings();
+  if (!not_started || (!findings.empty() && findings[0].where.line > 0)) {
+    text += details(verdict, manifest);
+  }
+  return text + next_step(verdict, manifest);
+}
+
+}  // namespace harness

@@ -1,0 +1,89 @@
+#include "harness/judge/judge.hpp"
+
+#include <algorithm>
+
+#include "harness/judge/compare.hpp"
+#include "harness/judge/layout.hpp"
+#include "harness/judge/provenance.hpp"
+
+namespace harness {
+namespace {
+
+/// Far more than an honest answer needs, even one that does all the work in a single thread.
+void allow_effort(Request& request) {
+  std::uint64_t bytes = 0;
+  for (const Allocation& allocation : request.allocations) bytes += allocation.content.size();
+  request.instructions = 200'000'000 + 100 * bytes;
+  request.host_seconds = 3 + 1e-6 * bytes + 1e-3 * request.allocations.size();
+}
+
+Findings wrong_results(const Call& call, const Layout& layout, const Run& run) {
+  if (!run.report.findings.empty()) return run.report.findings;
+  Findings findings = compare_buffers(call, layout, run.contents);
+  if (call.printed_lines) {
+    if (auto finding = compare_printed(*call.printed_lines, run.output.out)) {
+      findings.push_back(*finding);
+    }
+  }
+  return findings;
+}
+
+Measurement measure(const Case& test, const sim::Report& report) {
+  Measurement measurement;
+  measurement.launches = report.launches;
+  measurement.elements = test.shape.count();
+  for (const Buffer& buffer : test.description().buffers) {
+    if (buffer.is_input) measurement.input_bytes += buffer.bytes();
+    if (!buffer.is_output) continue;
+    measurement.output_bytes += buffer.bytes();
+    measurement.output_cells += buffer.cells();
+  }
+  return measurement;
+}
+
+Findings missed_budgets(const Case& test, const Layout& layout, const sim::Report& report) {
+  const Call& call = test.description();
+  if (auto finding = check_provenance(call, layout, report, test.shape.is_measured)) {
+    return {*finding};
+  }
+  Findings findings;
+  if (!test.shape.is_measured) return findings;
+  const Measurement measurement = measure(test, report);
+  for (const Budget& budget : call.budgets) {
+    if (auto finding = budget(measurement)) findings.push_back(*finding);
+  }
+  return findings;
+}
+
+CaseResult result_of(const Case& test, Findings findings, const Run& run) {
+  return {test.shape, true, std::move(findings), run.output.out + run.output.err};
+}
+
+}  // namespace
+
+CaseResult judge_on_simulator(Case& test, Runner& debug, Runner& optimised) {
+  const Call& call = test.description();
+  Layout layout = lay_out(call, test.random);
+  allow_effort(layout.request);
+
+  layout.request.leave_garbage_unset = true;
+  const Run checked = debug.run(layout.request);
+  if (!checked.report.findings.empty()) return result_of(test, checked.report.findings, checked);
+  Findings wrong_unoptimised = wrong_results(call, layout, checked);
+
+  // This run's outputs start poisoned, so it can tell a wrong cell from one never written.
+  layout.request.leave_garbage_unset = false;
+  const Run measured = optimised.run(layout.request);
+  Findings wrong = wrong_results(call, layout, measured);
+  if (!wrong.empty()) return result_of(test, std::move(wrong), measured);
+  if (!wrong_unoptimised.empty()) return result_of(test, std::move(wrong_unoptimised), checked);
+  return result_of(test, missed_budgets(test, layout, measured.report), measured);
+}
+
+CaseResult judge_on_gpu(Case& test, Runner& gpu) {
+  const Layout layout = lay_out(test.description(), test.random);
+  const Run run = gpu.run(layout.request);
+  return result_of(test, wrong_results(test.description(), layout, run), run);
+}
+
+}  // namespace harness

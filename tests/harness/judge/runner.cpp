@@ -1,0 +1,111 @@
+#include "harness/judge/runner.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+#include <stdexcept>
+
+#include "harness/judge/mishaps.hpp"
+#include "harness/support/finding.hpp"
+#include "harness/support/text.hpp"
+#include "report/stream.hpp"
+
+namespace harness {
+namespace {
+
+bool is_signal(const std::optional<std::string>& received, Signal signal) {
+  return received && received->front() == static_cast<char>(signal);
+}
+
+template <std::size_t size>
+std::string text_of(const std::array<char, size>& field) {
+  return printable({field.data(), strnlen(field.data(), size)});
+}
+
+void read_contents(std::string_view body, const Request& request, Run& run) {
+  for (const Allocation& allocation : request.allocations) {
+    if (body.front() != 0 && run.report.findings.empty()) {
+      run.report.findings.push_back(written_guard_band(allocation));
+    }
+    run.contents.emplace_back(body.substr(1, allocation.content.size()));
+    body.remove_prefix(1 + allocation.content.size());
+  }
+}
+
+}  // namespace
+
+Run Runner::run(const Request& request) {
+  std::optional<std::string> reply;
+  if (worker_ || start()) {
+    reply = worker_->exchange(encode_request(request), reply_size(request), setup_.limits);
+  }
+  if (!reply) {
+    const Ending ending = worker_->wait();
+    Run run = collect();
+    worker_.reset();
+    // A call that never returned had no chance to free its memory.
+    Findings& findings = run.report.findings;
+    std::erase_if(findings, [](const sim::Finding& finding) { return finding.kind == "leak"; });
+    if (findings.empty() || ending.timed_out) findings.push_back(early_end(ending));
+    return run;
+  }
+
+  Run run = collect();
+  Findings& findings = run.report.findings;
+  ReplyHeader header;
+  std::memcpy(&header, reply->data(), sizeof header);
+  if (header.mark != ReplyHeader::expected_mark) {
+    findings.push_back(garbled_reply());
+  } else if (header.failed_stage == ReplyHeader::Stage::done) {
+    read_contents(std::string_view(*reply).substr(sizeof header), request, run);
+    // What a worker leaked or overwrote must not count against the next case.
+    if (!has_kind(findings, "leak") && !has_kind(findings, "out-of-bounds")) return run;
+  } else if (header.failed_stage == ReplyHeader::Stage::preparing) {
+    throw std::runtime_error(
+        fmt::format("cannot set up the buffers of a case: {}. Is the device "
+                    "short of memory?",
+                    text_of(header.error_text)));
+  } else if (findings.empty()) {
+    findings.push_back(
+        cuda_error(header.failed_stage, text_of(header.error_name), text_of(header.error_text)));
+  }
+  worker_.reset();
+  return run;
+}
+
+std::optional<std::string> Runner::finish() {
+  if (!worker_) return std::nullopt;
+  const bool succeeded = worker_->wait(setup_.limits).succeeded();
+  const Output output = worker_->take_output();
+  worker_.reset();
+  if (succeeded) return std::nullopt;
+  return output.out + output.err;
+}
+
+/// False if the answer's own start-up code ended the worker.
+bool Runner::start() {
+  if (!setup_.report_file.empty()) write_file(setup_.report_file, "");
+  report_offset_ = 0;
+  worker_ = std::make_unique<Process>(setup_.command);
+  if (is_signal(worker_->exchange("", 1, {}), Signal::started)) {
+    const std::optional<std::string> loaded = worker_->exchange("", 1, loading_limits);
+    if (!is_signal(loaded, Signal::cannot_load)) return loaded.has_value();
+  }
+  const Output output = worker_->take_output();
+  throw std::runtime_error(fmt::format(
+      "the worker could not start. Build the workbook again, and check that programs may run from "
+      "TMPDIR. It said:\n{}",
+      trim(output.err + output.out)));
+}
+
+Run Runner::collect() {
+  Run run;
+  run.output = worker_->take_output();
+  if (setup_.report_file.empty()) return run;
+  const std::string stream = read_file(setup_.report_file, report_offset_);
+  report_offset_ += stream.size();
+  run.report = sim::decode_report(stream);
+  return run;
+}
+
+}  // namespace harness

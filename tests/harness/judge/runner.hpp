@@ -1,0 +1,50 @@
+/// @file
+/// The grader's side of a worker: it starts one when needed and turns its fate into findings.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/support/process.hpp"
+#include "harness/worker/protocol.hpp"
+#include "report/report.hpp"
+
+namespace harness {
+
+struct RunnerSetup {
+  Command command;
+  std::string report_file;  ///< Where the simulator reports; empty for a GPU.
+  TimeLimits limits;        ///< For each call.
+};
+
+/// What became of one call.
+struct Run {
+  sim::Report report;  ///< With findings for a crash, a hang, a CUDA error or a written guard band.
+  Output output;
+  std::vector<std::string> contents;  ///< Of each allocation; complete if there are no findings.
+};
+
+class Runner {
+ public:
+  explicit Runner(RunnerSetup setup) : setup_(std::move(setup)) {}
+
+  /// Throws if the machine, and not the answer, is at fault.
+  Run run(const Request& request);
+
+  /// Lets the worker end by itself. If it fails to, returns what it printed.
+  std::optional<std::string> finish();
+
+ private:
+  static constexpr TimeLimits loading_limits = {.processor_seconds = 20, .asleep_seconds = 20};
+
+  bool start();
+  Run collect();
+
+  RunnerSetup setup_;
+  std::unique_ptr<Process> worker_;
+  std::size_t report_offset_ = 0;
+};
+
+}  // namespace harness

@@ -1,0 +1,169 @@
+#include "harness/support/process.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <system_error>
+
+#include "harness/support/interrupt.hpp"
+
+namespace harness {
+namespace {
+
+constexpr std::size_t kept_output_bytes = 1 << 20;
+constexpr std::size_t pipe_bytes = 1 << 16;
+constexpr int cannot_run_status = 127;
+
+void check_call(int result, const char* what) {
+  if (result < 0) throw std::system_error(errno, std::generic_category(), what);
+}
+
+void close_descriptor(int& descriptor) {
+  if (descriptor >= 0) close(descriptor);
+  descriptor = -1;
+}
+
+/// Reads once without blocking, and says whether there was anything.
+bool read_pipe(int& descriptor, std::string& kept) {
+  if (descriptor < 0) return false;
+  std::array<char, pipe_bytes> chunk;
+  const ssize_t count = read(descriptor, chunk.data(), chunk.size());
+  if (count == 0) close_descriptor(descriptor);
+  if (count <= 0) return false;
+  kept.append(chunk.data(), std::min<std::size_t>(count, kept_output_bytes - kept.size()));
+  return true;
+}
+
+[[noreturn]] void become(const Command& command, int out, int err, int channel) {
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  const rlimit no_core_files{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core_files);
+  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  dup2(out, STDOUT_FILENO);
+  dup2(err, STDERR_FILENO);
+  dup2(channel, channel_descriptor);
+  for (const auto& [name, value] : command.environment) setenv(name.c_str(), value.c_str(), 1);
+
+  std::vector<char*> words;
+  words.reserve(command.words.size() + 1);
+  for (const std::string& word : command.words) words.push_back(const_cast<char*>(word.c_str()));
+  words.push_back(nullptr);
+  if (command.folder.empty() || chdir(command.folder.c_str()) == 0) execvp(words[0], words.data());
+  std::perror(words[0]);
+  _exit(cannot_run_status);
+}
+
+}  // namespace
+
+Process::Process(const Command& command) {
+  std::array<int, 2> out{};
+  std::array<int, 2> err{};
+  std::array<int, 2> channel{};
+  check_call(pipe2(out.data(), O_CLOEXEC), "cannot make a pipe");
+  check_call(pipe2(err.data(), O_CLOEXEC), "cannot make a pipe");
+  check_call(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel.data()),
+             "cannot make a socket");
+  pid_ = fork();
+  check_call(pid_, "cannot start a process");
+  if (pid_ == 0) become(command, out[1], err[1], channel[1]);
+
+  // Both sides set the group, so that it exists whichever runs first.
+  setpgid(pid_, pid_);
+  for (const int theirs : {out[1], err[1], channel[1]}) close(theirs);
+  out_ = out[0];
+  err_ = err[0];
+  channel_ = channel[0];
+  for (const int ours : {out_, err_, channel_}) fcntl(ours, F_SETFL, O_NONBLOCK);
+}
+
+Process::~Process() {
+  if (!ending_) reap(false);
+  for (int* descriptor : {&out_, &err_, &channel_}) close_descriptor(*descriptor);
+}
+
+std::optional<std::string> Process::exchange(std::string_view message, std::size_t reply_bytes,
+                                             const TimeLimits& limits) {
+  std::string reply(reply_bytes, '\0');
+  std::size_t received = 0;
+  serve(limits, [&] {
+    if (!message.empty()) {
+      const ssize_t sent = send(channel_, message.data(), message.size(), MSG_NOSIGNAL);
+      if (sent > 0) message.remove_prefix(sent);
+    }
+    const ssize_t count = recv(channel_, reply.data() + received, reply_bytes - received, 0);
+    if (count > 0) received += count;
+    if (count == 0) close_descriptor(channel_);
+    channel_events_ = message.empty() ? POLLIN : POLLIN | POLLOUT;
+    return received == reply_bytes;
+  });
+  if (received < reply_bytes) return std::nullopt;
+  return reply;
+}
+
+Ending Process::wait(const TimeLimits& limits) {
+  close_descriptor(channel_);
+  serve(limits, [] { return false; });
+  return *ending_;
+}
+
+Output Process::take_output() {
+  // A thread that is left printing must not keep us here.
+  std::size_t reads = kept_output_bytes / pipe_bytes;
+  while (reads > 0 && drain()) --reads;
+  return std::exchange(output_, {});
+}
+
+void Process::serve(const TimeLimits& limits, const std::function<bool()>& finished) {
+  Watchdog watchdog(pid_, limits);
+  while (!ending_) {
+    throw_if_interrupted();
+    // Look first, so that what it sent just before it ended is still read.
+    const bool exited = has_exited();
+    drain();
+    if (finished()) return;
+    if (exited || watchdog.expired()) {
+      reap(!exited);
+      return;
+    }
+    std::array<pollfd, 3> watched = {
+        {{out_, POLLIN, 0}, {err_, POLLIN, 0}, {channel_, channel_events_, 0}}};
+    const int milliseconds = out_ < 0 ? 1 : 25;  // With its pipes closed, the end is near.
+    poll(watched.data(), watched.size(), milliseconds);
+  }
+}
+
+bool Process::drain() {
+  const bool had_out = read_pipe(out_, output_.out);
+  const bool had_err = read_pipe(err_, output_.err);
+  return had_out || had_err;
+}
+
+// The child is left unreaped, so that its number cannot be reused before its group is killed.
+bool Process::has_exited() const {
+  siginfo_t info{};
+  return waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+void Process::reap(bool timed_out) {
+  kill(-pid_, SIGKILL);
+  kill(pid_, SIGKILL);
+  int status = 0;
+  while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) continue;
+  ending_ = Ending{.timed_out = timed_out,
+                   .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+                   .status = WIFEXITED(status) ? WEXITSTATUS(status) : 0};
+}
+
+}  // namespace harness

@@ -1,0 +1,77 @@
+/// @file
+/// A child process with bounded output and time, which never outlives its owner.
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "harness/support/watchdog.hpp"
+
+namespace harness {
+
+/// The child's end of a socket to its parent. Its standard streams carry no protocol.
+constexpr int channel_descriptor = 3;
+
+struct Command {
+  std::vector<std::string> words;
+  std::vector<std::pair<std::string, std::string>> environment = {};
+  std::string folder = {};  ///< To run in; the parent's if empty.
+};
+
+/// How a process ended.
+struct Ending {
+  bool timed_out = false;
+  int signal = 0;
+  int status = 0;
+
+  bool succeeded() const { return !timed_out && signal == 0 && status == 0; }
+};
+
+/// The start of what a process wrote; the rest of a flood is dropped.
+struct Output {
+  std::string out;
+  std::string err;
+};
+
+class Process {
+ public:
+  explicit Process(const Command& command);
+  ~Process();
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+
+  /// Sends `message` on the channel and reads a reply of `reply_bytes`. Returns nothing if the
+  /// process ends or runs out of time first, and `wait` then says which.
+  std::optional<std::string> exchange(std::string_view message, std::size_t reply_bytes,
+                                      const TimeLimits& limits);
+
+  /// Closes the channel and waits for the end.
+  Ending wait(const TimeLimits& limits = {});
+
+  /// What it has written since the last call.
+  Output take_output();
+
+ private:
+  /// Serves the pipes and calls `finished` until it is true or the process has ended.
+  void serve(const TimeLimits& limits, const std::function<bool()>& finished);
+  bool drain();
+  bool has_exited() const;
+  void reap(bool timed_out);
+
+  pid_t pid_ = -1;
+  int channel_ = -1;
+  int out_ = -1;
+  int err_ = -1;
+  short channel_events_ = 0;
+  Output output_;
+  std::optional<Ending> ending_;
+};
+
+}  // namespace harness

@@ -1,0 +1,21 @@
+/// @file
+/// What differs between the worker for the simulator and the worker for a GPU.
+#pragma once
+
+#include <cstddef>
+
+#include "harness/worker/protocol.hpp"
+
+namespace harness::backend {
+
+/// The size of the guard band on each side of a device allocation.
+std::size_t guard_bytes();
+
+void name(const void* device, const Allocation& allocation);
+void before_call(const Request& request);
+void after_call();
+
+/// Prints the device's architecture, such as 90, and returns an exit status.
+int probe();
+
+}  // namespace harness::backend

@@ -1,0 +1,27 @@
+#include <cstdio>
+
+#include "harness/worker/backend.hpp"
+#include "runtime/control.hpp"
+
+namespace harness::backend {
+
+// The simulator checks every access itself, to the byte.
+std::size_t guard_bytes() { return 0; }
+
+void name(const void* device, const Allocation& allocation) {
+  sim::name_buffer(device, allocation.name.c_str(), allocation.elements.c_str(),
+                   allocation.element_bytes);
+}
+
+void before_call(const Request& request) {
+  sim::begin_scope(request.instructions, request.host_seconds);
+}
+
+void after_call() { sim::end_scope(); }
+
+int probe() {
+  std::puts("75");
+  return 0;
+}
+
+}  // namespace harness::backend

@@ -1,0 +1,109 @@
+#include "harness/worker/placed_memory.hpp"
+
+#include <cstdlib>
+#include <cstring>
+
+#include "harness/worker/backend.hpp"
+
+namespace harness {
+namespace {
+
+constexpr std::size_t host_guard_bytes = 256;
+
+std::size_t guard_size(const Allocation& allocation) {
+  return allocation.on_host ? host_guard_bytes : backend::guard_bytes();
+}
+
+cudaError_t allocate(const Allocation& allocation, void** start) {
+  const std::size_t bytes = allocation.content.size() + 2 * guard_size(allocation);
+  if (!allocation.on_host) return cudaMalloc(start, bytes);
+  *start = std::malloc(bytes);
+  return *start != nullptr ? cudaSuccess : cudaErrorMemoryAllocation;
+}
+
+cudaError_t transfer(const Allocation& allocation, void* to, const void* from, std::size_t bytes,
+                     cudaMemcpyKind direction) {
+  if (!allocation.on_host) return cudaMemcpy(to, from, bytes, direction);
+  std::memcpy(to, from, bytes);
+  return cudaSuccess;
+}
+
+}  // namespace
+
+PlacedMemory::~PlacedMemory() {
+  for (std::size_t index = 0; index < starts_.size(); ++index) {
+    if (request_.allocations[index].on_host) {
+      std::free(starts_[index]);
+    } else {
+      cudaFree(starts_[index]);
+    }
+  }
+}
+
+cudaError_t PlacedMemory::place() {
+  for (const Allocation& allocation : request_.allocations) {
+    void* start = nullptr;
+    if (const cudaError_t error = allocate(allocation, &start)) return error;
+    starts_.push_back(static_cast<char*>(start));
+    if (!allocation.on_host) backend::name(start, allocation);
+  }
+  for (int index = 0; index < std::ssize(starts_); ++index) {
+    const Allocation& allocation = request_.allocations[index];
+    if (allocation.is_garbage && request_.leave_garbage_unset && !allocation.on_host) continue;
+    std::string content = allocation.content;
+    toggle_addresses(index, content);
+    const std::string whole = guard_band(index) + content + guard_band(index);
+    if (const cudaError_t error = transfer(allocation, starts_[index], whole.data(), whole.size(),
+                                           cudaMemcpyHostToDevice)) {
+      return error;
+    }
+  }
+  // The answer may use a stream that does not wait for these copies.
+  return cudaDeviceSynchronize();
+}
+
+std::uint64_t PlacedMemory::address(int allocation) const {
+  if (allocation == no_allocation) return 0;
+  return reinterpret_cast<std::uint64_t>(starts_[allocation]) +
+         guard_size(request_.allocations[allocation]);
+}
+
+cudaError_t PlacedMemory::collect(std::string& reply) const {
+  for (int index = 0; index < std::ssize(starts_); ++index) {
+    const Allocation& allocation = request_.allocations[index];
+    const std::string guard = guard_band(index);
+    std::string whole(allocation.content.size() + 2 * guard.size(), '\0');
+    if (const cudaError_t error = transfer(allocation, whole.data(), starts_[index], whole.size(),
+                                           cudaMemcpyDeviceToHost)) {
+      return error;
+    }
+    std::string content = whole.substr(guard.size(), allocation.content.size());
+    toggle_addresses(index, content);
+    reply += whole.starts_with(guard) && whole.ends_with(guard) ? '\0' : '\1';
+    reply += content;
+  }
+  return cudaSuccess;
+}
+
+// Bands differ from each other, so that copying one over another shows. As floats they are large
+// but finite, so that a sum of two differs from both.
+std::string PlacedMemory::guard_band(int allocation) const {
+  std::string band;
+  band.assign(guard_size(request_.allocations[allocation]),
+              static_cast<char>(0x61 + allocation % 23));
+  return band;
+}
+
+// XOR turns a table of zeros into its addresses, and an unchanged table back into zeros.
+void PlacedMemory::toggle_addresses(int allocation, std::string& content) const {
+  char* entry = content.data();
+  for (const int target : request_.allocations[allocation].targets) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, entry, sizeof bits);
+    bits ^= address(target);
+    std::memcpy(entry, &bits, sizeof bits);
+    entry += sizeof bits;
+  }
+}
+
+}  // namespace harness

@@ -1,0 +1,86 @@
+# workbook_exercise(NAME TITLE "..." POINTS N STARTER_FINGERPRINT HASH)
+#
+# Declares an exercise of the chapter whose CMakeLists.txt calls it. Its grader, its tests and its
+# entry in the manifest all follow from this. See docs/writing-exercises.md.
+
+include(Manifest)
+
+if(WORKBOOK_VARIANT STREQUAL "starter")
+  set(_workbook_variant_flags "")
+elseif(WORKBOOK_VARIANT STREQUAL "solution")
+  set(_workbook_variant_flags --solution)
+else()
+  message(FATAL_ERROR "WORKBOOK_VARIANT is \"${WORKBOOK_VARIANT}\". Set it to starter or solution.")
+endif()
+
+function(_workbook_add_test test exercise labels)
+  add_test(NAME ${test} COMMAND grade_${exercise} ${ARGN})
+  set_tests_properties(${test} PROPERTIES LABELS "${labels}" SKIP_RETURN_CODE 77)
+endfunction()
+
+function(_workbook_add_selftests name right wrong)
+  _workbook_add_test(selftest.${name}.starter ${name} selftest --selftest starter)
+  _workbook_add_test(selftest.${name}.solution ${name} selftest --selftest right --solution)
+  foreach(claim right wrong)
+    foreach(file IN LISTS ${claim})
+      cmake_path(GET file STEM stem)
+      _workbook_add_test(selftest.${name}.${claim}.${stem} ${name} selftest
+                         --selftest ${claim} --file "${file}")
+    endforeach()
+  endforeach()
+endfunction()
+
+function(workbook_exercise name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TITLE;POINTS;STARTER_FINGERPRINT" "")
+  if(arg_UNPARSED_ARGUMENTS OR NOT arg_TITLE OR NOT arg_POINTS MATCHES "^(0|[1-9][0-9]*)$")
+    message(FATAL_ERROR
+      "Write: workbook_exercise(${name} TITLE \"...\" POINTS N STARTER_FINGERPRINT HASH)")
+  endif()
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME chapter)
+  set(folder "${CMAKE_CURRENT_SOURCE_DIR}/${name}")
+  file(GLOB right CONFIGURE_DEPENDS "${folder}/right/*.cu")
+  file(GLOB wrong CONFIGURE_DEPENDS "${folder}/wrong/*.patch")
+
+  add_executable(grade_${name} "${folder}/cases.cpp")
+  target_include_directories(grade_${name} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+  target_link_libraries(grade_${name} PRIVATE workbook_grader_main)
+  # A reference must round the same way on every processor.
+  target_compile_options(grade_${name} PRIVATE -ffp-contract=off)
+  set_target_properties(grade_${name} PROPERTIES
+    OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/graders")
+  add_dependencies(grade_${name} workbook_worker_sim)
+
+  foreach(backend sim gpu)
+    _workbook_add_test(${name}.${backend} ${name} "${backend};${chapter}"
+                       --backend ${backend} ${_workbook_variant_flags})
+  endforeach()
+  if(WORKBOOK_SELFTEST)
+    _workbook_add_selftests(${name} "${right}" "${wrong}")
+  endif()
+
+  set(entry "{\"points\": ${arg_POINTS}}")
+  workbook_json_strings(entry
+    name "${name}"
+    chapter "${chapter}"
+    title "${arg_TITLE}"
+    target "grade_${name}"
+    grader "${PROJECT_BINARY_DIR}/graders/${name}"
+    starter "${PROJECT_SOURCE_DIR}/starter/${chapter}/${name}.cu"
+    starter_fingerprint "${arg_STARTER_FINGERPRINT}"
+    solution "${PROJECT_SOURCE_DIR}/solutions/${chapter}/${name}.cu"
+    task "${folder}/task.hpp"
+    hints "${folder}/hints.md"
+    lesson "${CMAKE_CURRENT_SOURCE_DIR}/README.md")
+  workbook_json_list(entry right "${right}")
+  workbook_json_list(entry wrong "${wrong}")
+  workbook_add_to_manifest("${entry}")
+endfunction()
+
+# Adds every chapter, in the order of their names.
+function(workbook_add_chapters)
+  file(GLOB declarations CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/chapters/*/CMakeLists.txt")
+  foreach(declaration IN LISTS declarations)
+    cmake_path(GET declaration PARENT_PATH chapter)
+    add_subdirectory("${chapter}")
+  endforeach()
+endfunction()
