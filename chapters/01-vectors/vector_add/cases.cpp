@@ -1,0 +1,15 @@
+#include "harness/cases.hpp"
+#include "task.hpp"
+
+using namespace harness;
+
+TEST_CASE("vector_add") {
+  for_each_case(vector_lengths(), [](Case& test) {
+    const int n = test.shape.count();
+    const std::vector<float> a = test.random.floats(n);
+    const std::vector<float> b = test.random.floats(n);
+    test.call<decltype(vector_add)>(input("a", a), input("b", b),
+                                    output("c", elementwise_sum(a, b)), n);
+    test.require(parallel_work());
+  });
+}

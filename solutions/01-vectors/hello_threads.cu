@@ -1,0 +1,17 @@
+// Every thread of the grid says who it is.
+#include "../../chapters/cuda_check.hpp"
+
+__global__ void say_hello() {
+  const int thread = threadIdx.x;
+  const int block = blockIdx.x;
+  // Each of the blocks before this one holds blockDim.x threads.
+  const int index = block * blockDim.x + thread;
+  printf("Hello from thread %d of block %d: global index %d\n", thread, block, index);
+}
+
+void hello_threads(int blocks, int threads_per_block) {
+  say_hello<<<blocks, threads_per_block>>>();
+  CUDA_CHECK(cudaGetLastError());
+  // What a kernel prints reaches the terminal only when the host waits for it.
+  CUDA_CHECK(cudaDeviceSynchronize());
+}
