@@ -2,7 +2,6 @@
 name: cuda-workbook
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - cuda-version=13.0
   - cuda-nvcc

@@ -33,21 +33,15 @@ fail_without_conda() {
 }
 
 install_environment() {
-  local create=() where=(--prefix "$environment" --file "$root/environment.yml")
-  if command -v micromamba >/dev/null; then
-    create=(micromamba create --yes)
-  elif command -v mamba >/dev/null; then
-    create=(env CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true mamba env create)
-  elif command -v conda >/dev/null; then
-    create=(env CONDA_ALWAYS_YES=true conda env create)
-  elif [[ -x ${MAMBA_EXE:-} ]]; then # Its installer may leave only a shell function.
-    create=("$MAMBA_EXE" create --yes)
-  else
-    fail_without_conda
-  fi
+  local manager packages
+  # micromamba's installer may leave only a shell function, and its path in MAMBA_EXE.
+  manager=$(command -v micromamba || command -v mamba || command -v conda ||
+    command -v "${MAMBA_EXE:-}") || fail_without_conda
+  # Each of the three reads an environment file in its own way, but all take a list of packages.
+  mapfile -t packages < <(sed -n '/^dependencies:/,$s/^  - //p' "$root/environment.yml")
   rm -rf "$environment"
-  step "Installing a toolchain from conda-forge in $environment (1.7 GB, once)" \
-    "${create[@]}" "${where[@]}"
+  step "Installing a toolchain from conda-forge in $environment (1.7 GB, once)" "$manager" create \
+    --yes --prefix "$environment" --override-channels --channel conda-forge "${packages[@]}"
   escape_spaces_in_specs
   describe_environment >"$environment/complete.txt"
 }

@@ -11,7 +11,7 @@ fail() {
 # Copies its input to the log. Meanwhile it shows the time gone: on a terminal in place, elsewhere
 # as a line now and then.
 log_with_clock() {
-  local title=$1 start=$SECONDS shown=0 line status
+  local start=$SECONDS shown=0 line status
   while true; do
     status=0
     IFS= read -r -t 1 line || status=$?
@@ -22,7 +22,7 @@ log_with_clock() {
       printf '\r  %d s' "$shown" >&2
     elif ((SECONDS - start >= shown + 15)); then
       shown=$((SECONDS - start))
-      say "  $title: $shown s so far"
+      say "  $shown s so far"
     fi
   done
   if [[ -t 2 ]]; then printf '\r%10s\r' '' >&2; fi
@@ -33,7 +33,7 @@ step() {
   # Some tools answer Ctrl-C with an ordinary failure, which must not be reported as one.
   trap 'say "" "Stopped. The next call finishes the set-up."; trap - INT; kill -INT $BASHPID' INT
   say "$1"
-  "${@:2}" 2>&1 | log_with_clock "$1" && return
+  "${@:2}" 2>&1 | log_with_clock && return
   say "" "$(tail -n 20 "$log" | sed 's/^/  /')" ""
   fail "that step failed. The whole log is $log." \
     "Mend what it names and try again. To set up afresh, remove ${build:?}."
