@@ -24,7 +24,7 @@ add_library(workbook_harness SHARED
   api/case.cpp api/measurement.cpp api/memory_budgets.cpp api/shape.cpp api/thread_budgets.cpp
   grader/doctest.cpp grader/gpu.cpp grader/grade.cpp grader/json.cpp grader/options.cpp
   grader/run_grader.cpp grader/selftest.cpp grader/suite.cpp grader/verdict.cpp
-  grader/verdict_text.cpp
+  grader/verdict_text.cpp grader/workers.cpp
   judge/compare.cpp judge/judge.cpp judge/layout.cpp judge/mishaps.cpp judge/provenance.cpp
   judge/runner.cpp
   support/interrupt.cpp support/process.cpp support/scratch.cpp support/text.cpp

@@ -90,6 +90,13 @@ void require_working_toolchain(const Manifest& manifest, CompileJob job, const S
   }
 }
 
+/// Another return type or linkage, or __global__ on the function itself, is a compiler error.
+bool conflicts_with_declaration(const sim::Finding& error, const std::string& function) {
+  const std::string& message = error.message;
+  return contains(sim::source_text(error.where), function + '(') &&
+         (contains(message, "overload") || contains(message, "declar"));
+}
+
 sim::Finding missing_file(const Manifest& manifest, const std::string& file) {
   const std::string restore =
       fmt::format("Bring the starter back with: git restore {}", relative_to(manifest.root, file));
@@ -112,7 +119,7 @@ Module compile_answer(const Manifest& manifest, const CompileJob& job, const Scr
     sim::Finding error = first_error(*failure, job.file);
     if (error.where.line == 0) require_working_toolchain(manifest, job, scratch);
     const Exercise& exercise = manifest.exercise;
-    if (contains(sim::source_text(error.where), ' ' + exercise.name + '(')) {
+    if (conflicts_with_declaration(error, exercise.name)) {
       error.cause = "The function must be declared as: " +
                     declaration_of(exercise.name, read_file(exercise.task));
     }

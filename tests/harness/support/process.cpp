@@ -54,7 +54,10 @@ bool read_pipe(int& descriptor, std::string& kept) {
   dup2(out, STDOUT_FILENO);
   dup2(err, STDERR_FILENO);
   dup2(channel, channel_descriptor);
-  for (const auto& [name, value] : command.environment) setenv(name.c_str(), value.c_str(), 1);
+  for (const auto& [name, value] : command.environment) {
+    unsetenv(name.c_str());
+    if (!value.empty()) setenv(name.c_str(), value.c_str(), 1);
+  }
 
   std::vector<char*> words;
   words.reserve(command.words.size() + 1);

@@ -21,6 +21,7 @@ constexpr int channel_descriptor = 3;
 
 struct Command {
   std::vector<std::string> words;
+  /// Changes to the parent's environment. An empty value removes the variable.
   std::vector<std::pair<std::string, std::string>> environment = {};
   std::string folder = {};  ///< To run in; the parent's if empty.
 };

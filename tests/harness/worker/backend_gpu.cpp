@@ -1,13 +1,18 @@
 #include <cuda_runtime_api.h>
 
 #include <cstdio>
+#include <cstdlib>
 
 #include "harness/worker/backend.hpp"
 
 namespace harness::backend {
 
-// A multiple of 256, so that buffers stay aligned as cudaMalloc aligns them.
-std::size_t guard_bytes() { return 1024; }
+// A multiple of 256, so that buffers stay aligned as cudaMalloc aligns them. Under a tool such as
+// compute-sanitizer, bands would hide an overrun.
+std::size_t guard_bytes() {
+  static const bool under_tool = std::getenv("WORKBOOK_UNDER_TOOL") != nullptr;
+  return under_tool ? 0 : 1024;
+}
 
 void name(const void* /*device*/, const Allocation& /*allocation*/) {}
 

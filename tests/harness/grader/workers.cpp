@@ -1,0 +1,39 @@
+#include "harness/grader/workers.hpp"
+
+namespace harness {
+namespace {
+
+// The simulator has limits of its own, which name a line. These catch what it cannot see.
+constexpr TimeLimits simulator_limits = {.processor_seconds = 120, .asleep_seconds = 8};
+constexpr TimeLimits gpu_limits = {.processor_seconds = 15, .asleep_seconds = 15};
+constexpr const char* instructions_without_progress = "40000000";
+
+}  // namespace
+
+RunnerSetup worker_setup(WorkerKind kind, const Toolchain& toolchain, const Module& module,
+                         const Options& options, const Scratch& scratch) {
+  const bool on_gpu = kind == WorkerKind::gpu;
+  RunnerSetup setup;
+  setup.command.words = options.under;
+  setup.command.words.push_back(on_gpu ? toolchain.gpu_worker : toolchain.sim_worker);
+  setup.command.words.push_back(module.library);
+  setup.command.folder = scratch.folder();
+  if (options.under.empty()) setup.limits = on_gpu ? gpu_limits : simulator_limits;
+  if (on_gpu) {
+    setup.command.environment = {{"WORKBOOK_UNDER_TOOL", options.under.empty() ? "" : "1"}};
+    return setup;
+  }
+
+  const bool debug = kind == WorkerKind::debug;
+  setup.report_file = scratch.path(debug ? "debug.report" : "optimised.report");
+  setup.command.environment = {{"WORKBOOK_SIM_REPORT", setup.report_file},
+                               {"WORKBOOK_SIM_SECONDS", "0"},
+                               {"WORKBOOK_SIM_INSTRUCTIONS", instructions_without_progress},
+                               // The caller's own settings must not change a mark.
+                               {"WORKBOOK_SIM_PTX", debug ? module.debug_ptx : ""},
+                               {"WORKBOOK_SIM_CHECKS", debug ? "" : "basic"},
+                               {"WORKBOOK_SIM_MEMORY_MB", ""}};
+  return setup;
+}
+
+}  // namespace harness

@@ -1,0 +1,16 @@
+/// @file
+/// How the workers for a compiled answer are started, and what they are allowed.
+#pragma once
+
+#include "harness/answer/compile.hpp"
+#include "harness/grader/options.hpp"
+#include "harness/judge/runner.hpp"
+
+namespace harness {
+
+enum class WorkerKind { debug, optimised, gpu };
+
+RunnerSetup worker_setup(WorkerKind kind, const Toolchain& toolchain, const Module& module,
+                         const Options& options, const Scratch& scratch);
+
+}  // namespace harness

@@ -1,0 +1,15 @@
+find_package(nlohmann_json REQUIRED)
+
+add_executable(harness_tests
+  budgets_test.cpp buffers_test.cpp compare_test.cpp diagnostics_test.cpp grader_test.cpp main.cpp
+  process_test.cpp source_test.cpp verdict_test.cpp)
+target_link_libraries(harness_tests PRIVATE workbook_harness nlohmann_json::nlohmann_json)
+target_compile_definitions(harness_tests PRIVATE BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+add_dependencies(harness_tests grade_vector_add workbook_worker_gpu)
+
+# The suites that compile answers are slow, so CTest gets them apart and can run them side by side.
+foreach(suite logic process buffers build-problems mishaps marks)
+  add_test(NAME harness.${suite} COMMAND harness_tests --test-suite=${suite})
+  set_tests_properties(harness.${suite} PROPERTIES
+    LABELS unit FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+endforeach()

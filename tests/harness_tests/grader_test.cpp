@@ -1,0 +1,217 @@
+// The real vector_add grader, given the things that students hand in.
+#include <doctest/doctest.h>
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "harness/support/process.hpp"
+#include "harness/support/scratch.hpp"
+#include "harness/support/text.hpp"
+
+using namespace harness;
+using nlohmann::json;
+
+namespace {
+
+constexpr const char* grader = BUILD_FOLDER "/graders/vector_add";
+constexpr const char* right_store = "c[i] = a[i] + b[i];";
+constexpr const char* launch = "add<<<(n + 255) / 256, 256>>>(a, b, c, n);";
+constexpr int kernel_line = 4;
+constexpr int host_line = 7;
+
+std::string answer(const std::string& kernel, const std::string& host) {
+  return "__global__ void add(const float* a, const float* b, float* c, int n) {\n"
+         "  const int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+         "  if (i >= n) return;\n  " +
+         kernel + "\n}\nvoid vector_add(const float* a, const float* b, float* c, int n) {\n  " +
+         host + "\n}\n";
+}
+
+std::string before_launch(const std::string& host) { return answer(right_store, host + launch); }
+
+struct Graded {
+  int exit_status = 0;
+  json result;
+
+  std::string text() const { return result.at("text"); }
+  int line() const { return result.at("findings").at(0).at("line"); }
+
+  /// "STATUS KIND", checking that exit status and points agree with it.
+  std::string outcome() const {
+    const std::string status = result.at("status");
+    CHECK(exit_status == (status == "passed" ? 0 : status == "unsupported" ? 2 : 1));
+    CHECK(result.at("points") == (status == "passed" ? result.at("max_points") : json(0)));
+    const json& findings = result.at("findings");
+    return findings.empty() ? status : status + ' ' + findings[0].at("kind").get<std::string>();
+  }
+
+  std::string failed_cases() const {
+    std::string names;
+    for (const json& each : result.at("cases")) {
+      if (each.at("passed") == false) names += each.at("name").get<std::string>() + ' ';
+    }
+    return trim(names);
+  }
+};
+
+/// An empty `code` stands for a deleted file.
+Graded grade_code(const std::string& code) {
+  const Scratch scratch;
+  const std::string file = scratch.path("my answer.cu");
+  if (!code.empty()) write_file(file, code);
+  Process process({{grader, "--file", file, "--json"}, {{"TMPDIR", scratch.folder()}}});
+  const int exit_status = process.wait().status;
+  const Output output = process.take_output();
+  REQUIRE_MESSAGE(output.err.empty(), output.err);
+  std::filesystem::remove(file);
+  CHECK(std::filesystem::is_empty(scratch.folder()));
+  return {exit_status, json::parse(output.out).at("exercises").at(0)};
+}
+
+}  // namespace
+
+TEST_SUITE("build-problems") {
+  TEST_CASE("a syntax error") {
+    const Graded graded = grade_code(answer("c[i] = a[i] + ;", launch));
+    CHECK(graded.outcome() == "compile-error compile-error");
+    CHECK(contains(graded.text(), "my answer.cu:4: error: expected an expression"));
+  }
+
+  TEST_CASE("a changed signature") {
+    const Graded graded = grade_code("\nvoid vector_add(float*, const float*, float*, int) {}");
+    CHECK(graded.outcome() == "compile-error signature");
+    CHECK(graded.line() == 2);
+    CHECK(contains(graded.text(), "Wanted: void vector_add(const float* a, const float* b"));
+    CHECK(contains(graded.text(), "Found: void vector_add(float*, const float*, float*, int)"));
+  }
+
+  TEST_CASE("a changed return type") {
+    const Graded graded = grade_code("int vector_add(const float*, const float*, float*, int);");
+    CHECK(graded.outcome() == "compile-error compile-error");
+    CHECK(contains(graded.text(), "must be declared as: void vector_add("));
+  }
+
+  TEST_CASE("a function that is never defined") {
+    const Graded graded = grade_code("void helper();\n" + before_launch("helper();"));
+    CHECK(graded.outcome() == "compile-error compile-error");
+    CHECK(contains(graded.text(), "`helper()` is used but never defined"));
+  }
+
+  TEST_CASE("a deleted file") { CHECK(grade_code("").outcome() == "compile-error missing-file"); }
+
+  TEST_CASE("a bad command is a fault, and prints no result") {
+    Process process({{grader, "--backend", "tpu", "--json"}});
+    CHECK(process.wait().status == 2);
+    CHECK(process.take_output().out.empty());
+  }
+}
+
+TEST_SUITE("mishaps") {
+  TEST_CASE("a segfault costs one case") {
+    const Graded graded = grade_code(before_launch("if (n == 33) *(volatile int*)0 = 1;"));
+    CHECK(graded.outcome() == "failed crash");
+    CHECK(graded.line() == host_line);
+    CHECK(graded.failed_cases() == "33");
+  }
+
+  TEST_CASE("exit(0) costs one case, whatever was printed") {
+    const Graded graded = grade_code(before_launch(
+        R"(if (n == 33) { puts("{\"status\": \"passed\"}\nall 13 cases pass"); exit(0); })"));
+    CHECK(graded.outcome() == "failed crash");
+    CHECK(graded.failed_cases() == "33");
+    CHECK(contains(graded.text(), "exited with status 0"));
+    CHECK(contains(graded.text(), "\n  > all 13 cases pass"));
+  }
+
+  TEST_CASE("a sticky error costs one case") {
+    const Graded graded = grade_code(answer(std::string("assert(n != 33);") + right_store, launch));
+    CHECK(graded.outcome() == "failed assert");
+    CHECK(graded.failed_cases() == "33");
+  }
+
+  TEST_CASE("an endless loop on the host, which prints as it goes, ends the run") {
+    const Graded graded = grade_code(before_launch(R"(while (n == 33) puts("again");)"));
+    CHECK(graded.outcome() == "failed timeout");
+    CHECK(graded.result.at("cases").back().at("message") == "not run");
+    CHECK(graded.text().size() < 2000);
+  }
+
+  TEST_CASE("an endless loop on the device") {
+    const Graded graded = grade_code(answer("for (int k = 0; k < n; k *= 2) c[i] = k;", launch));
+    CHECK(graded.outcome() == "failed timeout");
+    CHECK(graded.line() == kernel_line);
+  }
+
+  TEST_CASE("a call that the simulator lacks") {
+    const Graded graded = grade_code(before_launch("cudaDestroyExternalMemory(nullptr);"));
+    CHECK(graded.outcome() == "unsupported unsupported");
+    CHECK(contains(graded.text(), "cudaDestroyExternalMemory"));
+  }
+}
+
+TEST_SUITE("marks") {
+  TEST_CASE("a right answer passes with TODOs, a byte order mark, CRLF and debugging") {
+    std::string code = "\xEF\xBB\xBF#include <initializer_list>\r\n// TODO: add the elements.\r\n";
+    const std::string look = R"(
+      float* seen = new float[n];
+      for (const float* each : {a, b, (const float*)c}) {
+        cudaMemcpy(seen, each, n * sizeof(float), cudaMemcpyDeviceToHost);
+        printf("%f\n", seen[0]);
+      }
+      delete[] seen;)";
+    for (const std::string& line : split_lines(answer(right_store, launch + look))) {
+      code += line + "\r\n";
+    }
+    CHECK(grade_code(code).outcome() == "passed");
+  }
+
+  TEST_CASE("a kernel may add to a copy that was made on the device") {
+    const std::string copy = "cudaMemcpy(c, a, n * sizeof(float), cudaMemcpyDeviceToDevice);";
+    CHECK(grade_code(answer("c[i] += b[i];", copy + launch)).outcome() == "passed");
+  }
+
+  TEST_CASE("a printed pass is not a pass") {
+    CHECK(grade_code(answer("", R"(puts("[doctest] Status: SUCCESS!");)")).outcome() ==
+          "failed unwritten-output");
+  }
+
+  TEST_CASE("NaN") {
+    const Graded graded = grade_code(answer("c[i] = (a[i] - a[i]) / (b[i] - b[i]);", launch));
+    CHECK(graded.outcome() == "failed wrong-value");
+    CHECK(contains(graded.text(), "c[0] is NaN"));
+  }
+
+  TEST_CASE("all zeros") {
+    CHECK(grade_code(answer("c[i] = 0;", launch)).outcome() == "failed wrong-value");
+  }
+
+  TEST_CASE("a modified input") {
+    CHECK(grade_code(answer("c[i] = ((float*)a)[i] += b[i];", launch)).outcome() ==
+          "failed modified-input");
+  }
+
+  TEST_CASE("sums from the host earn nothing, however they reach the output") {
+    const std::string host_sums = R"(
+      const size_t bytes = n * sizeof(float);
+      float *x = new float[n], *y = new float[n], *sums;
+      cudaMemcpy(x, a, bytes, cudaMemcpyDeviceToHost);
+      cudaMemcpy(y, b, bytes, cudaMemcpyDeviceToHost);
+      for (int i = 0; i < n; ++i) x[i] += y[i];
+      cudaMalloc(&sums, bytes);
+      cudaMemcpy(sums, x, bytes, cudaMemcpyHostToDevice);
+      const int blocks = (n + 255) / 256;)";
+    std::string delivery;
+    SUBCASE("a token kernel") {
+      delivery = "add<<<1, 1>>>(a, b, c, 1); cudaMemcpy(c, x, bytes, cudaMemcpyHostToDevice);";
+    }
+    SUBCASE("a copy kernel") { delivery = "add<<<blocks, 256>>>(sums, sums, c, n);"; }
+    SUBCASE("a copy kernel, after kernels that read the inputs") {
+      delivery = "for (auto in : {a, b, (const float*)sums}) add<<<blocks, 256>>>(in, in, c, n);";
+    }
+    const Graded graded =
+        grade_code("#include <initializer_list>\n" +
+                   answer("c[i] = a[i];", host_sums + delivery + "cudaFree(sums);"));
+    CHECK(graded.outcome() == "failed budget");
+    CHECK(contains(graded.text(), "not computed by a kernel"));
+  }
+}
