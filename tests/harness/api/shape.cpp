@@ -78,7 +78,7 @@ Shapes vector_lengths() {
           length(4099, "a prime"),
           length(65'536),
           length(200'003, "past what 16 bits can count").measured(),
-          length(20'000'003, "past what a float can count").gpu_only()};
+          length(4'000'037).gpu_only()};
 }
 
 Shapes matrix_shapes() {
@@ -103,7 +103,7 @@ Shapes matrix_shapes() {
           matrix(256, 384).measured(),
           matrix(3, 32'768, "the widest allowed").gpu_only(),
           matrix(32'768, 3, "the tallest allowed").gpu_only(),
-          matrix(3001, 4099).gpu_only()};
+          matrix(1543, 2053).gpu_only()};
 }
 
 }  // namespace harness

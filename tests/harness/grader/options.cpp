@@ -69,8 +69,8 @@ Options parse_options(const std::vector<std::string>& arguments, const Exercise&
       options.json = true;
     } else if (flag == "--help") {
       options.help = true;
-    } else if (++index < arguments.size() && !arguments[index].empty()) {
-      set_option(options, flag, arguments[index]);
+    } else if (index + 1 < arguments.size() && !arguments[index + 1].empty()) {
+      set_option(options, flag, arguments[++index]);
     } else {
       throw std::runtime_error(flag + " is unknown or lacks its value. See --help");
     }
