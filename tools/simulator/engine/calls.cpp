@@ -1,0 +1,109 @@
+#include "engine/calls.hpp"
+
+#include <algorithm>
+
+#include "engine/device.hpp"
+#include "engine/program.hpp"
+
+namespace sim {
+namespace {
+
+/// Far more than a GPU's stack holds, and few enough to stop an endless recursion at once.
+constexpr std::uint32_t deepest_call = 1024;
+
+[[noreturn]] void stop_call(KernelStop::Reason reason, const Warp& warp, const Path& path) {
+  throw KernelStop{reason, &warp, first_lane(path.lanes), path.site(), ""};
+}
+
+void pass_values(Warp& warp, Frame& from, const std::vector<SlotRange>& sent, Frame& to,
+                 const std::vector<SlotRange>& received, const Path& path) {
+  for (std::size_t index = 0; index < std::min(sent.size(), received.size()); ++index) {
+    for (Slot word = 0; word < std::min(sent[index].count, received[index].count); ++word) {
+      const Slot from_slot = sent[index].first + word;
+      const Slot to_slot = received[index].first + word;
+      copy_lanes(to.registers[to_slot], from.read(from_slot), path.lanes);
+      to.unset[to_slot] &= ~path.lanes;
+      const Lanes unset = from.unset_lanes(from_slot) & path.lanes;
+      if (unset == 0) continue;
+      std::vector<LaneCopy> copies;
+      for (const unsigned lane : EachLane{unset}) {
+        copies.push_back({&from, from_slot, lane, &to, to_slot, lane, path.site()});
+      }
+      warp.grid->device->tell(&Observer::on_unset_copies, std::span<const LaneCopy>(copies));
+    }
+  }
+}
+
+/// The frame of other lanes that made this same call and have not yet returned.
+Frame* frame_to_join(const Warp& warp, const Path& path, const Function& function) {
+  for (const Path& other : warp.paths) {
+    Frame* frame = other.frame;
+    while (frame->depth > path.frame->depth + 1) frame = frame->caller;
+    if (frame->caller == path.frame && frame->call_position == path.position &&
+        frame->function == &function) {
+      return frame;
+    }
+  }
+  return nullptr;
+}
+
+void leave_frame(Warp& warp, Frame& frame, Lanes lanes) {
+  frame.lanes &= ~lanes;
+  if (frame.lanes == 0) warp.grid->frames.give_back(frame);
+}
+
+}  // namespace
+
+void enter_frame(Warp& warp, Frame& frame, Lanes lanes) {
+  Device& device = *warp.grid->device;
+  const std::vector<Lanes>& starts_unset = frame.function->starts_unset;
+  const Lanes marked = device.tracks_unset ? lanes : 0;
+  const Lanes kept = frame.lanes;
+  Lanes* unset = frame.unset.data();
+  Lanes* never_written = frame.never_written.data();
+  for (std::size_t slot = 0, count = starts_unset.size(); slot < count; ++slot) {
+    unset[slot] = (unset[slot] & kept) | (starts_unset[slot] & marked);
+    never_written[slot] |= marked;
+  }
+  frame.owner = &warp;
+  frame.lanes |= lanes;
+  if (frame.locals.bytes != 0) device.tell(&Observer::on_new_locals, frame, lanes);
+}
+
+Path call_function(Warp& warp, const Path& path, std::uint64_t address) {
+  const Function* function = warp.grid->kernel->program->function_at(address);
+  if (function == nullptr) stop_call(KernelStop::Reason::bad_call, warp, path);
+  if (path.frame->depth >= deepest_call) stop_call(KernelStop::Reason::stack_overflow, warp, path);
+
+  Frame* frame = frame_to_join(warp, path, *function);
+  if (frame == nullptr) {
+    frame = &warp.grid->frames.take(*function);
+    frame->caller = path.frame;
+    frame->call_position = path.position;
+    frame->call_site = path.site();
+    frame->depth = path.frame->depth + 1;
+  }
+  enter_frame(warp, *frame, path.lanes);
+  const Call& call = path.frame->function->calls[path.instruction().target];
+  pass_values(warp, *path.frame, call.arguments, *frame, function->signature.arguments, path);
+  return {frame, 0, path.lanes};
+}
+
+Path return_from_function(Warp& warp, const Path& path) {
+  Frame& frame = *path.frame;
+  Path back{frame.caller, frame.call_position, path.lanes};
+  const Call& call = back.frame->function->calls[back.instruction().target];
+  pass_values(warp, frame, frame.function->signature.results, *back.frame, call.results, path);
+  leave_frame(warp, frame, path.lanes);
+  ++back.position;
+  return back;
+}
+
+void exit_lanes(Warp& warp, const Path& path) {
+  for (Frame* frame = path.frame; frame != nullptr; frame = frame->caller) {
+    leave_frame(warp, *frame, path.lanes);
+  }
+  warp.live &= ~path.lanes;
+}
+
+}  // namespace sim

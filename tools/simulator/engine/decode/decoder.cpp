@@ -1,0 +1,177 @@
+#include "engine/decode/decoder.hpp"
+
+#include <algorithm>
+
+#include "engine/isa/instruction_set.hpp"
+#include "engine/isa/lanewise.hpp"
+#include "ptx/operands.hpp"
+
+namespace sim {
+
+using Kind = ptx::Operand::Kind;
+
+void require(bool is_supported) {
+  if (!is_supported) throw Unsupported("");
+}
+
+Decoder::Decoder(FunctionBuilder& builder, const ptx::Statement& statement)
+    : builder_(builder), statement_(statement), modifiers_(statement.modifiers) {
+  const auto [site, is_students] = builder.program().site_of(statement.location);
+  common_.site = site;
+  common_.in_library = !is_students;
+}
+
+void Decoder::read_guard() {
+  if (statement_.guard.empty()) return;
+  const std::optional<Symbol> guard = builder_.find(statement_.guard, statement_.scope);
+  require(guard && guard->kind == Symbol::Kind::reg);
+  common_.guard = guard->slot;
+  common_.guard_negated = statement_.guard_negated;
+}
+
+void Decoder::finish() const { require(modifiers_.empty()); }
+
+bool Decoder::has(std::string_view modifier) const {
+  return std::ranges::find(modifiers_, modifier) != modifiers_.end();
+}
+
+bool Decoder::take(std::string_view modifier) {
+  const auto found = std::ranges::find(modifiers_, modifier);
+  if (found == modifiers_.end()) return false;
+  modifiers_.erase(found);
+  return true;
+}
+
+std::optional<std::uint8_t> Decoder::take_any(std::initializer_list<std::string_view> choices) {
+  std::uint8_t index = 0;
+  for (const std::string_view choice : choices) {
+    if (take(choice)) return index;
+    ++index;
+  }
+  return std::nullopt;
+}
+
+std::uint8_t Decoder::take_one(std::initializer_list<std::string_view> choices) {
+  const std::optional<std::uint8_t> index = take_any(choices);
+  require(index.has_value());
+  return *index;
+}
+
+void Decoder::take_prefixed(std::string_view prefix) {
+  std::erase_if(modifiers_, [&](std::string_view modifier) { return modifier.starts_with(prefix); });
+}
+
+Type Decoder::take_type() {
+  for (const std::string_view modifier : modifiers_) {
+    if (const std::optional<Type> type = ptx::type_named(modifier)) {
+      require(type->bits <= 64);
+      take(modifier);
+      return *type;
+    }
+  }
+  throw Unsupported("");
+}
+
+bool Decoder::has_float_type() const {
+  return std::ranges::any_of(modifiers_, [](std::string_view modifier) {
+    return ptx::type_named(modifier).value_or(Type{}).is_float();
+  });
+}
+
+Space Decoder::take_space() {
+  for (const std::string_view modifier : modifiers_) {
+    if (const std::optional<Space> space = ptx::space_named(modifier)) {
+      take(modifier);
+      return *space;
+    }
+  }
+  return Space::generic;
+}
+
+const ptx::Operand& Decoder::operand(std::size_t index) const {
+  require(index < operand_count());
+  return statement_.operands[index];
+}
+
+std::span<const ptx::Operand> Decoder::parts(std::size_t index) const {
+  const ptx::Operand& whole = operand(index);
+  if (whole.kind != Kind::vector && whole.kind != Kind::pair) return {&whole, 1};
+  require(!whole.items.empty());
+  return whole.items;
+}
+
+std::optional<Symbol> Decoder::symbol(const ptx::Operand& operand) {
+  if (operand.name.empty()) return std::nullopt;
+  return builder_.find(operand.name, statement_.scope);
+}
+
+const ptx::Label& Decoder::label(std::string_view name) const {
+  return builder_.label(name, statement_.scope);
+}
+
+Source Decoder::source(const ptx::Operand& operand, Type type) {
+  if (operand.kind == Kind::vector && operand.items.size() == 1) return source(operand.items[0], type);
+  if (operand.kind != Kind::name) {
+    require(operand.kind == Kind::integer || operand.kind == Kind::float32 ||
+            operand.kind == Kind::float64);
+    return {builder_.constant(ptx::literal_bits(operand, type)), type.bits};
+  }
+  const std::optional<Symbol> named = symbol(operand);
+  if (!named) return {emit_special_register(*this, operand.name), type.bits};
+  if (named->kind != Symbol::Kind::reg) return address_of(*named, operand.value);
+  require(operand.value == 0);
+  if (!operand.negated) return {named->slot, type.bits};
+  const Slot negated = temporary();
+  emit(lanewise<ops::bit_xor>, type, negated, {{named->slot, 1}, constant(1)});
+  return {negated, 1};
+}
+
+Source Decoder::address_of(const Symbol& symbol, std::uint64_t offset) {
+  switch (symbol.kind) {
+    case Symbol::Kind::fixed_address: return constant(symbol.value + offset);
+    case Symbol::Kind::kernel_parameter:
+      return constant(builder_.kernel()->parameter_memory->address + symbol.value + offset);
+    case Symbol::Kind::local: return {emit_local_address(*this, symbol.value + offset), 64};
+    default: throw Unsupported("the address of a call's parameter");
+  }
+}
+
+Slot Decoder::result(const ptx::Operand& operand) {
+  if (operand.kind == Kind::vector && operand.items.size() == 1) return result(operand.items[0]);
+  if (operand.name == "_") return temporary();
+  const std::optional<Symbol> named = symbol(operand);
+  require(operand.kind == Kind::name && named && named->kind == Symbol::Kind::reg);
+  return named->slot;
+}
+
+Instruction& Decoder::emit(Handler handler, Type type, std::span<const Slot> results,
+                           std::span<const Source> sources) {
+  require(results.size() <= Instruction::most_results && sources.size() <= Instruction::most_sources);
+  Instruction& instruction = builder_.function().code.emplace_back(common_);
+  instruction.execute = handler;
+  instruction.type = instruction.source_type = type;
+  instruction.result_count = static_cast<std::uint8_t>(results.size());
+  instruction.source_count = static_cast<std::uint8_t>(sources.size());
+  std::ranges::copy(results, instruction.results.begin());
+  std::ranges::copy(sources, instruction.sources.begin());
+  return instruction;
+}
+
+Instruction& Decoder::emit(Handler handler, Type type, Slot result, std::initializer_list<Source> sources) {
+  return emit(handler, type, std::span(&result, result == discard_slot ? 0 : 1), std::span(sources));
+}
+
+Instruction& Decoder::emit(Scalar scalar, Type type, Slot result, std::initializer_list<Source> sources) {
+  Instruction& instruction = emit(lane_by_lane, type, result, sources);
+  instruction.scalar = scalar;
+  return instruction;
+}
+
+Instruction& Decoder::emit(Control control, std::initializer_list<Source> sources) {
+  Instruction& instruction = emit(Handler{}, Type{}, discard_slot, sources);
+  instruction.control = control;
+  instruction.flow = Flow::decide;
+  return instruction;
+}
+
+}  // namespace sim

@@ -1,0 +1,70 @@
+/// @file
+/// Decodes one function: gives its names registers and addresses, and its statements handlers.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <unordered_map>
+
+#include "engine/program.hpp"
+
+namespace sim {
+
+/// What a name in a function stands for.
+struct Symbol {
+  enum class Kind : std::uint8_t {
+    reg,
+    call_parameter,    ///< Lives in registers, from `slot` on.
+    kernel_parameter,  ///< `value` is its offset among the parameters.
+    local,             ///< `value` is its address less the frame's.
+    fixed_address,     ///< `value` is the address.
+  };
+  Kind kind = Kind::reg;
+  Slot slot = 0;
+  std::uint64_t bytes = 0;
+  std::uint64_t value = 0;
+};
+
+class FunctionBuilder {
+ public:
+  /// @param kernel null unless `source` is a kernel
+  FunctionBuilder(Program& program, const ptx::Function& source, const Kernel* kernel);
+  std::unique_ptr<Function> build();
+
+  std::optional<Symbol> find(std::string_view name, std::uint32_t scope);
+  /// @throws Unsupported
+  [[nodiscard]] const ptx::Label& label(std::string_view name, std::uint32_t scope) const;
+  Slot add_registers(std::uint64_t count, bool start_unset = false);
+  Slot constant(std::uint64_t value);
+  /// Holds the carry between `add.cc` and `addc`.
+  Slot carry_register();
+  Function& function() { return *function_; }
+  [[nodiscard]] Program& program() const { return program_; }
+  [[nodiscard]] const Kernel* kernel() const { return kernel_; }
+
+ private:
+  using ScopedName = std::pair<std::uint32_t, std::string_view>;
+
+  Symbol define(const ptx::Variable& variable);
+  Symbol add_local(const ptx::Variable& variable);
+  void define_parameters();
+  [[nodiscard]] bool is_address_taken(std::string_view name) const;
+  SlotRange spill_parameter(const ptx::Variable& parameter);
+  void decode(const ptx::Statement& statement);
+  [[nodiscard]] std::optional<ptx::Statement> with_local_named(const ptx::Statement& statement) const;
+  void resolve_branches(const std::vector<std::uint32_t>& starts);
+
+  Program& program_;
+  const ptx::Function& source_;
+  const Kernel* kernel_;
+  std::unique_ptr<Function> function_ = std::make_unique<Function>();
+  std::map<ScopedName, const ptx::Variable*> declarations_;
+  std::map<ScopedName, const ptx::Label*> labels_;
+  std::map<ScopedName, Symbol> symbols_;
+  std::unordered_map<std::uint64_t, Slot> constants_;
+  /// By offset in the compiler's one block of locals: what to add to reach the source's variable.
+  std::map<std::uint64_t, std::uint64_t> named_locals_;
+  Slot carry_ = discard_slot;
+};
+
+}  // namespace sim

@@ -1,0 +1,109 @@
+#include "engine/decode/ranks.hpp"
+
+#include <algorithm>
+
+namespace sim {
+namespace {
+
+constexpr std::uint32_t unreached = ~0U;
+
+struct BasicBlock {
+  std::uint32_t start = 0;
+  std::uint32_t end = 0;
+  std::vector<std::uint32_t> successors;
+  std::vector<std::uint32_t> predecessors;
+  std::uint32_t order = unreached;  // In reverse postorder.
+  /// The order of each enclosing loop's head, outermost first, and then its own.
+  std::vector<std::uint32_t> key;
+};
+
+std::vector<std::uint32_t> jump_targets(const Function& function, const Instruction& instruction) {
+  if (instruction.control == Control::branch) return {instruction.target};
+  if (instruction.control == Control::branch_table) return function.branch_tables[instruction.target];
+  return {};
+}
+
+bool jumps_away(const Instruction& instruction) {
+  return instruction.control == Control::branch || instruction.control == Control::branch_table ||
+         instruction.control == Control::ret || instruction.control == Control::exit;
+}
+
+std::vector<BasicBlock> find_blocks(Function& function) {
+  std::vector<Instruction>& code = function.code;
+  for (Instruction& instruction : code) {
+    instruction.ends_basic_block |= jumps_away(instruction);
+    for (const std::uint32_t target : jump_targets(function, instruction)) {
+      if (target > 0) code[target - 1].ends_basic_block = true;
+    }
+  }
+  std::vector<BasicBlock> blocks;
+  std::vector<std::uint32_t> block_of(code.size());
+  for (std::uint32_t at = 0; at < code.size(); ++at) {
+    if (at == 0 || code[at - 1].ends_basic_block) blocks.emplace_back().start = at;
+    blocks.back().end = at + 1;
+    block_of[at] = blocks.size() - 1;
+  }
+  for (std::uint32_t block = 0; block < blocks.size(); ++block) {
+    const Instruction& last = code[blocks[block].end - 1];
+    std::vector<std::uint32_t> targets = jump_targets(function, last);
+    if (!jumps_away(last) || last.guard != discard_slot) targets.push_back(blocks[block].end);
+    for (const std::uint32_t target : targets) {
+      blocks[block].successors.push_back(block_of[target]);
+      blocks[block_of[target]].predecessors.push_back(block);
+    }
+  }
+  return blocks;
+}
+
+std::vector<std::uint32_t> reverse_postorder(std::vector<BasicBlock>& blocks) {
+  std::vector<std::uint32_t> order;
+  std::vector<bool> seen(blocks.size());
+  std::vector<std::pair<std::uint32_t, std::size_t>> stack{{0, 0}};
+  seen[0] = true;
+  while (!stack.empty()) {
+    auto& [block, visited] = stack.back();
+    if (visited == blocks[block].successors.size()) {
+      order.push_back(block);
+      stack.pop_back();
+    } else if (const std::uint32_t next = blocks[block].successors[visited++]; !seen[next]) {
+      seen[next] = true;
+      stack.emplace_back(next, 0);
+    }
+  }
+  std::ranges::reverse(order);
+  for (std::uint32_t index = 0; index < order.size(); ++index) blocks[order[index]].order = index;
+  return order;
+}
+
+/// Adds `head` to the key of every block from which a branch back to it can be reached.
+void mark_loop(std::vector<BasicBlock>& blocks, const BasicBlock& head) {
+  std::vector<std::uint32_t> waiting = head.predecessors;
+  while (!waiting.empty()) {
+    BasicBlock& block = blocks[waiting.back()];
+    waiting.pop_back();
+    const bool is_marked = !block.key.empty() && block.key.back() == head.order;
+    if (block.order <= head.order || block.order == unreached || is_marked) continue;
+    block.key.push_back(head.order);
+    waiting.insert(waiting.end(), block.predecessors.begin(), block.predecessors.end());
+  }
+}
+
+}  // namespace
+
+void assign_ranks(Function& function) {
+  std::vector<BasicBlock> blocks = find_blocks(function);
+  std::vector<std::uint32_t> order = reverse_postorder(blocks);
+  for (const std::uint32_t block : order) {
+    blocks[block].key.push_back(blocks[block].order);
+    mark_loop(blocks, blocks[block]);
+  }
+  std::ranges::sort(order, [&](auto a, auto b) { return blocks[a].key < blocks[b].key; });
+  std::uint32_t rank = 0;
+  for (const std::uint32_t block : order) {
+    for (std::uint32_t at = blocks[block].start; at < blocks[block].end; ++at) {
+      function.code[at].rank = rank++;
+    }
+  }
+}
+
+}  // namespace sim

@@ -1,0 +1,24 @@
+#include "engine/device.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+namespace sim {
+
+int hardware::resident_blocks_per_multiprocessor(std::uint64_t threads,
+                                                 std::uint64_t shared_bytes) {
+  const std::uint64_t warps = std::max<std::uint64_t>((threads + warp_size - 1) / warp_size, 1);
+  const std::uint64_t by_threads = threads_per_multiprocessor / warp_size / warps;
+  const std::uint64_t by_shared =
+      shared_bytes_per_multiprocessor / std::max<std::uint64_t>(shared_bytes, 1);
+  return static_cast<int>(std::min<std::uint64_t>({blocks_per_multiprocessor, by_threads, by_shared}));
+}
+
+void Device::show_printed() {
+  if (printed.empty()) return;
+  std::fwrite(printed.data(), 1, printed.size(), stdout);
+  std::fflush(stdout);
+  printed.clear();
+}
+
+}  // namespace sim

@@ -1,0 +1,166 @@
+#include "engine/grid_runner.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "engine/calls.hpp"
+#include "engine/device.hpp"
+#include "engine/program.hpp"
+#include "engine/rendezvous.hpp"
+#include "engine/warp_runner.hpp"
+
+namespace sim {
+namespace {
+
+class GridRunner {
+ public:
+  explicit GridRunner(Grid& grid)
+      : grid_(grid), device_(*grid.device), kernel_(*grid.kernel), threads_(volume(grid.threads)) {
+    grid.shared_arrays = kernel_.shared_arrays;
+    Array& dynamic = grid.shared_arrays[Program::dynamic_shared_array];
+    dynamic.offset = kernel_.dynamic_shared_offset;
+    dynamic.bytes = grid.dynamic_shared_bytes;
+    shared_bytes_ = dynamic.offset + dynamic.bytes;
+
+    grid.thread_positions.resize((threads_ + warp_size - 1) / warp_size);
+    for (std::uint64_t thread = 0; thread < threads_; ++thread) {
+      const Dim3 position = position_in(grid.threads, thread);
+      for (unsigned axis = 0; axis < position.size(); ++axis) {
+        grid.thread_positions[thread / warp_size][axis][thread % warp_size] = position[axis];
+      }
+    }
+  }
+
+  void run() {
+    const std::size_t most_resident =
+        hardware::multiprocessors *
+        std::max(hardware::resident_blocks_per_multiprocessor(threads_, shared_bytes_), 1);
+    std::uint64_t started = 0;
+    std::deque<Block*> waiting;
+    restart_budget();
+    while (started < volume(grid_.blocks) || !waiting.empty()) {
+      Block* block = nullptr;
+      if (started < volume(grid_.blocks) && waiting.size() < most_resident && !has_news_) {
+        block = &start_block(started++);
+      } else {
+        block = waiting.front();
+        waiting.pop_front();
+        device_.tell(&Observer::on_block_resume, *block);
+      }
+      const bool has_ended = run_block(*block);
+      if (has_ended) {
+        device_.tell(&Observer::on_block_end, *block);
+        spare_.push_back(block);
+        restart_budget();
+      } else {
+        waiting.push_back(block);
+      }
+      has_news_ = has_ended && !waiting.empty();
+    }
+  }
+
+ private:
+  void restart_budget() {
+    deadline_ = std::min(device_.instructions + device_.instructions_per_block,
+                         device_.last_allowed_instruction);
+  }
+
+  Block& spare_block() {
+    if (!spare_.empty()) {
+      Block& block = *spare_.back();
+      spare_.pop_back();
+      return block;
+    }
+    Block& block = blocks_.emplace_back();
+    block.warps.resize(grid_.thread_positions.size());
+    block.shared_storage.resize(shared_bytes_);
+    block.shared.space = Space::shared;
+    block.shared.data = block.shared_storage.data();
+    block.shared.bytes = shared_bytes_;
+    for (unsigned index = 0; index < block.warps.size(); ++index) {
+      block.warps[index].grid = &grid_;
+      block.warps[index].block = &block;
+      block.warps[index].index = index;
+    }
+    return block;
+  }
+
+  Block& start_block(std::uint64_t index) {
+    Block& block = spare_block();
+    block.index = index;
+    block.position = position_in(grid_.blocks, index);
+    // A grid can be endless in effect without a single loop.
+    if (device_.instructions > deadline_) {
+      const Site site = kernel_.function->code.front().site;
+      throw KernelStop{KernelStop::Reason::timeout, &block.warps.front(), 0, site, ""};
+    }
+    fill_with_poison(block.shared.data, block.shared.bytes);
+    for (Warp& warp : block.warps) {
+      warp.live = static_cast<Lanes>(low_bits(std::min<std::uint64_t>(threads_ - warp.thread(0), warp_size)));
+    }
+    device_.tell(&Observer::on_block_begin, block);
+    return block;
+  }
+
+  /// A warp gets its frame only now, so that it can have the one that the last warp left warm.
+  void start_warp(Warp& warp) {
+    Frame& frame = grid_.frames.take(*kernel_.function);
+    frame.caller = nullptr;
+    frame.depth = 0;
+    frame.call_site = no_site;
+    enter_frame(warp, frame, warp.live);
+    warp.paths.push_back({&frame, 0, warp.live});
+  }
+
+  /// False if the block should step aside for others.
+  bool run_block(Block& block) {
+    while (true) {
+      WarpPause pause = WarpPause::blocked;
+      Lanes any_live = 0;
+      for (Warp& warp : block.warps) {
+        if (warp.live == 0) continue;
+        if (warp.paths.empty()) start_warp(warp);
+        pause = std::max(pause, run_warp(warp, deadline_));
+        any_live |= warp.live;
+      }
+      if (any_live == 0) return true;
+      if (pause == WarpPause::polling) return false;
+      if (pause == WarpPause::blocked) release_barrier(block);
+    }
+  }
+
+  Grid& grid_;
+  Device& device_;
+  const Kernel& kernel_;
+  std::uint64_t threads_;
+  std::uint64_t shared_bytes_ = 0;
+  std::uint64_t deadline_ = 0;
+  /// A block has ended, so those that wait get their turn before another starts.
+  bool has_news_ = false;
+  std::deque<Block> blocks_;
+  std::vector<Block*> spare_;
+};
+
+}  // namespace
+
+std::optional<KernelStop::Reason> run_grid(Grid& grid) {
+  GridRunner runner(grid);
+  Device& device = *grid.device;
+  std::optional<KernelStop> stop;
+  device.tell(&Observer::on_launch_begin, grid);
+  try {
+    runner.run();
+  } catch (const KernelStop& thrown) {
+    stop = thrown;
+  } catch (const Unsupported& problem) {
+    stop = {KernelStop::Reason::unsupported, nullptr, 0, no_site, problem.what()};
+  } catch (const std::bad_alloc&) {
+    stop = {KernelStop::Reason::unsupported, nullptr, 0, no_site,
+            "a kernel this large, for want of memory on this machine"};
+  }
+  if (stop) device.tell(&Observer::on_kernel_stop, grid, *stop);
+  device.tell(&Observer::on_launch_end, grid);
+  return stop ? std::optional(stop->reason) : std::nullopt;
+}
+
+}  // namespace sim

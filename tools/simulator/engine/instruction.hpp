@@ -1,0 +1,137 @@
+/// @file
+/// A decoded instruction: all names resolved, and its work chosen, once and not for every warp.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "engine/lanes.hpp"
+#include "engine/memory.hpp"
+#include "engine/sites.hpp"
+#include "ptx/types.hpp"
+
+namespace sim {
+
+struct Instruction;
+struct Party;
+struct Warp;
+
+using ptx::Type;
+
+/// A register's number in its frame, or with `constant_slot` set, a constant's in its function.
+/// Register 0 is never unset; results that nobody wants go there.
+using Slot = std::uint32_t;
+constexpr Slot constant_slot = 1U << 31;
+constexpr Slot discard_slot = 0;
+
+using Handler = void (*)(Warp&, const Instruction&, Lanes);
+using Operands = std::array<std::uint64_t, 4>;
+/// One lane's result from that lane's sources.
+using Scalar = std::uint64_t (*)(const Instruction&, const Operands&);
+using Collective = void (*)(Warp&, const Party&);
+
+/// Instructions that move lanes elsewhere or make them wait are carried out by the scheduler.
+enum class Control : std::uint8_t { none, branch, branch_table, call, ret, exit, barrier, collective };
+
+/// How the bits of the result depend on those of the sources, for following unset values.
+enum class Flow : std::uint8_t {
+  compute,    ///< Every bit on every bit.
+  carry,      ///< Each bit on the same and lower bits.
+  copy,       ///< The first source as it is.
+  rearrange,  ///< `scalar` moves the bits of the first `data_sources` sources about.
+  shift,      ///< The same, where the student would call it arithmetic.
+  bit_and,
+  bit_or,
+  bit_xor,
+  select,
+  memory,    ///< The first source is an address, and the others are stored.
+  decide,    ///< The sources steer control flow.
+  exchange,  ///< The first source goes to another lane.
+};
+
+enum class Rounding : std::uint8_t { nearest, zero, down, up };
+enum class AccessKind : std::uint8_t { load, store, atomic };
+enum class AtomicOperation : std::uint8_t {
+  add, inc, dec, min, max, bit_and, bit_or, bit_xor, exchange, compare_and_swap
+};
+enum class BarrierResult : std::uint8_t { none, count, all, any };
+
+struct Source {
+  Slot slot = constant_slot;
+  std::uint8_t bits = 64;
+};
+
+struct Instruction {
+  static constexpr unsigned most_results = 4;
+  static constexpr unsigned most_sources = 5;
+
+  Handler execute = nullptr;
+  Control control = Control::none;
+  bool ends_basic_block = false;
+  bool guard_negated = false;
+  std::uint8_t result_count = 0;
+  std::uint8_t source_count = 0;
+  Slot guard = discard_slot;  ///< `discard_slot` if there is none.
+  std::array<Slot, most_results> results{};
+  std::array<Source, most_sources> sources{};
+
+  Scalar scalar = nullptr;
+  Collective collective = nullptr;  ///< Null for `__syncwarp`.
+  bool exchanges_data = false;      ///< A shuffle or a warp reduction.
+  Flow flow = Flow::compute;
+  std::uint8_t data_sources = 1;
+  Type type;
+  Type source_type;
+  Rounding rounding = Rounding::nearest;
+  bool flush_to_zero = false;
+  bool saturate = false;
+  std::uint8_t mode = 0;  ///< The variant, in terms that are private to the instruction's family.
+
+  Space space = Space::generic;
+  AccessKind access = AccessKind::load;
+  AtomicOperation atomic = AtomicOperation::add;
+  bool is_strong = false;  ///< Volatile, relaxed, acquire or release.
+  bool is_volatile = false;
+  std::uint8_t access_bytes = 0;
+  std::uint64_t offset = 0;
+
+  /// Where a branch goes, or an index into the function's calls, tables or problems.
+  std::uint32_t target = 0;
+  /// Lanes that have diverged run lowest rank first, which brings them together again.
+  std::uint32_t rank = 0;
+  Site site = no_site;
+  bool in_library = true;  ///< Written in a header, though perhaps inlined at `site`.
+};
+
+/// Consecutive registers that carry one argument or result of a call, eight bytes each.
+struct SlotRange {
+  Slot first = 0;
+  std::uint32_t count = 0;
+};
+
+struct Call {
+  std::vector<SlotRange> arguments;
+  std::vector<SlotRange> results;
+};
+
+struct Array {
+  std::uint64_t offset = 0;
+  std::uint64_t bytes = 0;
+  ArrayLabel label;
+};
+
+struct Function {
+  std::vector<Instruction> code;
+  std::vector<LaneValues> constants;
+  std::vector<Lanes> starts_unset{0};  ///< For each register: all lanes or none.
+  Call signature;
+  std::vector<Call> calls;
+  std::vector<std::vector<std::uint32_t>> branch_tables;
+  std::vector<std::string> problems;  ///< What the simulator lacks, told if it is ever reached.
+  std::vector<Array> locals;
+  std::uint64_t local_bytes = 0;
+};
+
+}  // namespace sim

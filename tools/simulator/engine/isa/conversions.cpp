@@ -1,0 +1,96 @@
+#include <algorithm>
+#include <cmath>
+
+#include "engine/isa/float_formats.hpp"
+#include "engine/isa/instruction_set.hpp"
+#include "engine/isa/lanewise.hpp"
+
+namespace sim {
+namespace {
+
+using ops::Word;
+enum ConversionMode : std::uint8_t { to_integral = 1, without_negatives = 2 };
+
+Word highest_of(Type type) { return low_bits(type.is_signed() ? type.bits - 1 : type.bits); }
+Word lowest_of(Type type) { return type.is_signed() ? ~highest_of(type) : 0; }
+
+Word integer_to_integer(const Instruction& in, const Operands& x) {
+  const Word value = widen(x[0], in.source_type);
+  if (!in.saturate) return widen(value, in.type);
+  if (in.source_type.is_signed() && static_cast<std::int64_t>(value) < 0) {
+    return std::max(static_cast<std::int64_t>(value), static_cast<std::int64_t>(lowest_of(in.type)));
+  }
+  return std::min(value, highest_of(in.type));
+}
+
+Word sign_extend_32(Word a, Word /*b*/, Word /*c*/) { return ((a & low_bits(32)) ^ (1ULL << 31)) - (1ULL << 31); }
+Word zero_extend_32(Word a, Word /*b*/, Word /*c*/) { return a & low_bits(32); }
+
+/// `.ftz` touches single precision only.
+double source_value(const Instruction& in, Word bits) {
+  return float_value(bits, in.source_type, in.flush_to_zero && in.source_type == ptx::f32);
+}
+
+Word finish_float(const Instruction& in, double value) {
+  if (in.saturate) value = saturated(value);
+  if ((in.mode & without_negatives) != 0 && value < 0) value = 0;
+  return round_to(value, element_of(in.type), in.flush_to_zero && in.type == ptx::f32);
+}
+
+Word integer_to_float(const Instruction& in, const Operands& x) {
+  const Word value = widen(x[0], in.source_type);
+  const auto signed_value = static_cast<std::int64_t>(value);
+  // Straight to float, since by way of double a 64-bit integer would be rounded twice.
+  if (in.type == ptx::f32) {
+    return finish_float(in, in.source_type.is_signed() ? static_cast<float>(signed_value) : static_cast<float>(value));
+  }
+  return finish_float(in, in.source_type.is_signed() ? static_cast<double>(signed_value) : static_cast<double>(value));
+}
+
+Word float_to_integer(const Instruction& in, const Operands& x) {
+  const double value = std::nearbyint(source_value(in, x[0]));
+  if (std::isnan(value)) {
+    const bool is_wide = in.type.bits == 64 || in.source_type.bits == 64;
+    return is_wide ? widen(Word{1} << (in.type.bits - 1), in.type) : 0;
+  }
+  const double past_highest = std::ldexp(1.0, std::bit_width(highest_of(in.type)));
+  if (value >= past_highest) return highest_of(in.type);
+  if (value <= (in.type.is_signed() ? -past_highest : 0)) return lowest_of(in.type);
+  return value < 0 ? static_cast<Word>(static_cast<std::int64_t>(value)) : static_cast<Word>(value);
+}
+
+Word float_to_float(const Instruction& in, const Operands& x) {
+  const double value = source_value(in, x[0]);
+  const Word first = finish_float(in, (in.mode & to_integral) != 0 ? std::nearbyint(value) : value);
+  return in.type.paired ? (first << 16) | finish_float(in, source_value(in, x[1])) : first;
+}
+
+void decode_convert(Decoder& decoder) {
+  const Type to = decoder.take_type();
+  const Type from = decoder.take_type();
+  require(!from.paired);
+  Scalar scalar = to.is_float() ? integer_to_float : integer_to_integer;
+  if (from.is_float()) scalar = to.is_float() ? float_to_float : float_to_integer;
+
+  Instruction& instruction = decoder.emit_plain(scalar, from, to.paired ? 2 : 1);
+  instruction.type = to;
+  const std::optional<std::uint8_t> integral = decoder.take_any({"rni", "rzi", "rmi", "rpi"});
+  instruction.rounding = Rounding{integral ? *integral : decoder.take_any({"rn", "rz", "rm", "rp"}).value_or(0)};
+  instruction.mode = (integral ? to_integral : 0) | (decoder.take("relu") ? without_negatives : 0);
+  instruction.flush_to_zero = decoder.take("ftz");
+  instruction.saturate = decoder.take("sat");
+  if (scalar != integer_to_integer || instruction.saturate) return;
+
+  instruction.flow = Flow::rearrange;
+  if (from.bits == 32 && to.bits == 64) {
+    instruction.execute = from.is_signed() ? lanewise<sign_extend_32> : lanewise<zero_extend_32>;
+  } else if (to.bits >= 32 && to.bits <= from.bits && decoder.symbol(decoder.operand(0)).value_or(Symbol{}).bytes == to.bytes()) {
+    instruction.execute = lanewise<ops::copy>;
+  }
+}
+
+}  // namespace
+
+OpcodeFamily conversions() { return {"Conversion", {{"cvt", decode_convert}}}; }
+
+}  // namespace sim

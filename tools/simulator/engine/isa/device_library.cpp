@@ -1,0 +1,87 @@
+#include "engine/isa/device_library.hpp"
+
+#include <algorithm>
+
+#include "engine/device.hpp"
+#include "engine/isa/printf_format.hpp"
+#include "engine/placement.hpp"
+
+namespace sim {
+namespace {
+
+constexpr std::size_t most_held_output = 8U << 20;
+
+std::string string_at(Warp& warp, unsigned lane, std::uint64_t address) {
+  const std::span<const std::uint8_t> bytes = bytes_from(warp, lane, address);
+  return bytes.empty() ? "(null)" : std::string(bytes.begin(), std::ranges::find(bytes, 0));
+}
+
+void device_printf(Warp& warp, const Instruction& instruction, Lanes lanes) {
+  Device& device = *warp.grid->device;
+  for (const unsigned lane : EachLane{lanes}) {
+    const Printed printed = format_printf(
+        string_at(warp, lane, warp.source(instruction, 0)[lane]),
+        bytes_from(warp, lane, warp.source(instruction, 1)[lane]),
+        [&](std::uint64_t address) { return string_at(warp, lane, address); });
+    device.printed += printed.text;
+    // Formatting is slow, and an endless loop that prints must still run out of budget soon.
+    device.instructions += printed.text.size() + 64;
+    warp.result(instruction)[lane] = printed.arguments;
+    device.tell(&Observer::on_printf, warp, lane, warp.frame->blame(instruction), printed.text.size());
+  }
+  if (device.printed.size() > most_held_output) device.show_printed();
+}
+
+void failed_assertion(Warp& warp, const Instruction& instruction, Lanes lanes) {
+  const unsigned lane = first_lane(lanes);
+  throw KernelStop{KernelStop::Reason::assertion, &warp, lane, warp.frame->blame(instruction),
+                   string_at(warp, lane, warp.source(instruction, 0)[lane])};
+}
+
+void device_malloc(Warp& warp, const Instruction& instruction, Lanes lanes) {
+  Device& device = *warp.grid->device;
+  for (const unsigned lane : EachLane{lanes}) {
+    const std::uint64_t bytes = warp.source(instruction, 0)[lane];
+    Allocation* allocation =
+        bytes <= device.heap_capacity - std::min(device.heap_used, device.heap_capacity)
+            ? device.memory.allocate(bytes, Origin::heap) : nullptr;
+    warp.result(instruction)[lane] = allocation != nullptr ? allocation->address : 0;
+    if (allocation == nullptr) continue;
+    device.heap_used += bytes;
+    allocation->allocated_by = warp.grid->operation.call;
+    allocation->allocated_at = warp.frame->blame(instruction);
+  }
+}
+
+void device_free(Warp& warp, const Instruction& instruction, Lanes lanes) {
+  Device& device = *warp.grid->device;
+  for (const unsigned lane : EachLane{lanes}) {
+    const std::uint64_t address = warp.source(instruction, 0)[lane];
+    if (address == 0) continue;
+    Allocation* allocation = device.memory.near(address);
+    if (allocation == nullptr || allocation->address != address || allocation->is_freed ||
+        allocation->origin != Origin::heap) {
+      throw KernelStop{KernelStop::Reason::bad_free, &warp, lane, warp.frame->blame(instruction), ""};
+    }
+    device.tell(&Observer::on_free, *allocation);
+    device.heap_used -= allocation->bytes;
+    device.memory.free(*allocation);
+  }
+}
+
+}  // namespace
+
+bool emit_library_call(Decoder& decoder, std::string_view name, const Call& call) {
+  Handler handler = nullptr;
+  if (name == "vprintf") handler = device_printf;
+  if (name == "__assertfail") handler = failed_assertion;
+  if (name == "malloc") handler = device_malloc;
+  if (name == "free") handler = device_free;
+  if (handler == nullptr || call.arguments.empty()) return false;
+  const Source second = call.arguments.size() > 1 ? Source{call.arguments[1].first, 64} : Source{};
+  const Slot result = call.results.empty() ? discard_slot : call.results.front().first;
+  decoder.emit(handler, ptx::b64, result, {{call.arguments[0].first, 64}, second});
+  return true;
+}
+
+}  // namespace sim

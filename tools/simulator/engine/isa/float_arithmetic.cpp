@@ -1,0 +1,178 @@
+#include <cmath>
+
+#include "engine/isa/float_formats.hpp"
+#include "engine/isa/instruction_set.hpp"
+#include "engine/isa/lanewise.hpp"
+
+namespace sim {
+namespace {
+
+using ops::Word;
+
+// Work is done in double. With more than twice the digits of any narrower type, rounding a sum,
+// product, quotient or root a second time gives what rounding once would have.
+using Formula = double (*)(const Instruction&, double, double, double);
+enum FloatMode : std::uint8_t { plain_mode, keeps_nan, rectified };
+
+template <Formula Compute>
+Word evaluate(const Instruction& in, const Operands& x) {
+  const Type type = element_of(in.type);
+  Word result = 0;
+  for (unsigned shift = 0; shift < in.type.bits; shift += type.bits) {
+    const auto value = [&](unsigned index) { return float_value(x[index] >> shift, type, in.flush_to_zero); };
+    double computed = Compute(in, value(0), value(1), value(2));
+    if (in.saturate) computed = saturated(computed);
+    if (in.mode == rectified && computed < 0) computed = 0;
+    result |= round_to(computed, type, in.flush_to_zero) << shift;
+  }
+  return result;
+}
+
+double sum(const Instruction& /*in*/, double a, double b, double /*c*/) { return a + b; }
+double difference(const Instruction& /*in*/, double a, double b, double /*c*/) { return a - b; }
+double product(const Instruction& /*in*/, double a, double b, double /*c*/) { return a * b; }
+double quotient(const Instruction& /*in*/, double a, double b, double /*c*/) { return a / b; }
+
+/// `div.approx` multiplies by a reciprocal, which is zero for the largest divisors.
+double fast_quotient(const Instruction& /*in*/, double a, double b, double /*c*/) {
+  return std::fabs(b) > 0x1p126 ? a * std::copysign(0.0, b) : a / b;
+}
+
+double fused(const Instruction& in, double a, double b, double c) {
+  if (in.type == ptx::f64) return std::fma(a, b, c);
+  if (in.type == ptx::f32) return std::fmaf(static_cast<float>(a), static_cast<float>(b), static_cast<float>(c));
+  // The product is exact. Making an inexact sum odd keeps it off the ties of the narrow type.
+  const double exact_product = a * b;
+  const double total = exact_product + c;
+  const double c_part = total - exact_product;
+  const double lost = (exact_product - (total - c_part)) + (c - c_part);
+  const bool is_even = (std::bit_cast<Word>(total) & 1) == 0;
+  return std::isfinite(total) && lost != 0 && is_even ? std::nextafter(total, lost * HUGE_VAL) : total;
+}
+
+template <bool Larger>
+double extreme(const Instruction& in, double a, double b, double /*c*/) {
+  if (std::isnan(a) || std::isnan(b)) return (in.mode == keeps_nan) == std::isnan(a) ? a : b;
+  const bool a_is_less = a < b || (a == b && std::signbit(a));
+  return a_is_less == Larger ? b : a;
+}
+
+double magnitude(double a) { return std::fabs(a); }
+double opposite(double a) { return -a; }
+double reciprocal(double a) { return 1 / a; }
+double root(double a) { return std::sqrt(a); }
+double reciprocal_root(double a) { return 1 / std::sqrt(a); }
+double sine(double a) { return std::sin(a); }
+double cosine(double a) { return std::cos(a); }
+double binary_logarithm(double a) { return std::log2(a); }
+double power_of_two(double a) { return std::exp2(a); }
+double hyperbolic_tangent(double a) { return std::tanh(a); }
+
+template <double (*Compute)(double)>
+double of_first(const Instruction& /*in*/, double a, double /*b*/, double /*c*/) {
+  return Compute(a);
+}
+
+Word add_f32(Word a, Word b, Word /*c*/) { return float_bits(as_float(a) + as_float(b)); }
+Word subtract_f32(Word a, Word b, Word /*c*/) { return float_bits(as_float(a) - as_float(b)); }
+Word multiply_f32(Word a, Word b, Word /*c*/) { return float_bits(as_float(a) * as_float(b)); }
+Word fused_f32(Word a, Word b, Word c) { return float_bits(std::fmaf(as_float(a), as_float(b), as_float(c))); }
+
+/// Even with `-G`, the compiler writes a variable that is certainly unset as this one NaN.
+bool reads_unset_variable(Decoder& decoder) {
+  if (!decoder.builder().program().module().is_debug) return false;
+  for (std::size_t index = 1; index < decoder.operand_count(); ++index) {
+    const ptx::Operand& operand = decoder.operand(index);
+    if (operand.kind == ptx::Operand::Kind::float32 && operand.value == 0x7fc00000) return true;
+    if (operand.kind == ptx::Operand::Kind::float64 && operand.value == 0x7ff8ULL << 48) return true;
+  }
+  return false;
+}
+
+/// Approximate instructions get the correctly rounded result, which is within their error bounds.
+Instruction& emit_float(Decoder& decoder, Scalar scalar, std::size_t sources) {
+  const Type type = decoder.take_type();
+  require(type.is_float());
+  Instruction& instruction = decoder.emit_plain(scalar, type, sources);
+  instruction.rounding = Rounding{decoder.take_any({"rn", "rz", "rm", "rp"}).value_or(0)};
+  instruction.flush_to_zero = decoder.take("ftz");
+  instruction.saturate = decoder.take("sat");
+  instruction.mode = decoder.take_any({"", "NaN", "relu"}).value_or(plain_mode);
+  decoder.take_any({"approx", "full"});
+  if (reads_unset_variable(decoder)) {
+    instruction.sources[3] = {decoder.builder().add_registers(1, true), type.bits};
+    instruction.source_count = 4;
+  }
+  return instruction;
+}
+
+template <Formula Compute, std::size_t Sources, auto Common>
+void decode_common(Decoder& decoder) {
+  Instruction& instruction = emit_float(decoder, evaluate<Compute>, Sources);
+  if (instruction.type == ptx::f32 && instruction.rounding == Rounding::nearest &&
+      !instruction.flush_to_zero && !instruction.saturate) {
+    instruction.execute = lanewise<Common>;
+  }
+}
+
+template <Formula Compute>
+void decode_binary(Decoder& decoder) {
+  emit_float(decoder, evaluate<Compute>, 2);
+}
+
+template <double (*Compute)(double)>
+void decode_unary(Decoder& decoder) {
+  emit_float(decoder, evaluate<of_first<Compute>>, 1);
+}
+
+void decode_divide(Decoder& decoder) {
+  emit_float(decoder, decoder.has("approx") ? evaluate<fast_quotient> : evaluate<quotient>, 2);
+}
+
+void decode_copy_sign(Decoder& decoder) {
+  const Scalar scalar = [](const Instruction& in, const Operands& x) {
+    const Word sign = Word{1} << (in.type.bits - 1);
+    return (x[0] & sign) | (x[1] & ~sign);
+  };
+  decoder.emit_plain(scalar, decoder.take_type(), 2);
+}
+
+void decode_classify(Decoder& decoder) {
+  const Scalar scalar = [](const Instruction& in, const Operands& x) -> Word {
+    const double value = float_value(x[0], in.type);
+    const bool is_subnormal = value != 0 && float_value(x[0], in.type, true) == 0;
+    const std::array holds{std::isfinite(value), std::isinf(value), !std::isnan(value),
+                           std::isnan(value), std::isfinite(value) && !is_subnormal, is_subnormal};
+    return holds[in.mode] ? 1 : 0;
+  };
+  const std::uint8_t test = decoder.take_one({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
+  decoder.emit_plain(scalar, decoder.take_type(), 1).mode = test;
+}
+
+}  // namespace
+
+OpcodeFamily float_arithmetic() {
+  return {"Floating point (half, bfloat16, float, double)",
+          {{"abs", decode_unary<magnitude>},
+           {"add", decode_common<sum, 2, add_f32>},
+           {"copysign", decode_copy_sign},
+           {"cos", decode_unary<cosine>},
+           {"div", decode_divide},
+           {"ex2", decode_unary<power_of_two>},
+           {"fma", decode_common<fused, 3, fused_f32>},
+           {"lg2", decode_unary<binary_logarithm>},
+           {"mad", decode_common<fused, 3, fused_f32>},
+           {"max", decode_binary<extreme<true>>},
+           {"min", decode_binary<extreme<false>>},
+           {"mul", decode_common<product, 2, multiply_f32>},
+           {"neg", decode_unary<opposite>},
+           {"rcp", decode_unary<reciprocal>},
+           {"rsqrt", decode_unary<reciprocal_root>},
+           {"sin", decode_unary<sine>},
+           {"sqrt", decode_unary<root>},
+           {"sub", decode_common<difference, 2, subtract_f32>},
+           {"tanh", decode_unary<hyperbolic_tangent>},
+           {"testp", decode_classify}}};
+}
+
+}  // namespace sim

@@ -1,0 +1,39 @@
+#include "engine/isa/instruction_set.hpp"
+
+#include <map>
+
+namespace sim {
+namespace {
+
+using DecodeTable = std::map<std::string_view, void (*)(Decoder&)>;
+
+DecodeTable table_of(const std::vector<OpcodeFamily>& families) {
+  DecodeTable table;
+  for (const OpcodeFamily& family : families) {
+    for (const Opcode& opcode : family.opcodes) table.emplace(opcode.name, opcode.decode);
+  }
+  return table;
+}
+
+}  // namespace
+
+const std::vector<OpcodeFamily>& opcode_families() {
+  // Never destroyed: the destructors of a program's globals may still launch kernels.
+  static const auto* families = new std::vector<OpcodeFamily>{
+      integer_arithmetic(), float_arithmetic(), bit_operations(),  comparisons(), conversions(),
+      moves(),              memory_operations(), warp_operations(), control_flow()};
+  return *families;
+}
+
+void decode_instruction(Decoder& decoder) {
+  static const auto* all = new DecodeTable(table_of(opcode_families()));
+  static const auto* for_floats = new DecodeTable(table_of({float_arithmetic()}));
+  // `add` and its like are in two families, and the type tells which is meant.
+  const bool is_float = decoder.has_float_type() && for_floats->contains(decoder.opcode());
+  const DecodeTable& table = is_float ? *for_floats : *all;
+  const auto found = table.find(decoder.opcode());
+  require(found != table.end());
+  found->second(decoder);
+}
+
+}  // namespace sim

@@ -1,0 +1,188 @@
+#include <algorithm>
+
+#include "engine/isa/instruction_set.hpp"
+#include "engine/isa/lanewise.hpp"
+
+namespace sim {
+namespace {
+
+using ops::Word;
+__extension__ using Exact = __int128;
+__extension__ using UnsignedExact = unsigned __int128;
+
+Exact exact(Word value, Type type) {
+  const Word wide = widen(value, type);
+  return type.is_signed() ? Exact{static_cast<std::int64_t>(wide)} : Exact{wide};
+}
+
+Word clamp_to_s32(Exact value) { return static_cast<Word>(std::clamp<Exact>(value, INT32_MIN, INT32_MAX)); }
+
+Word subtract(Word a, Word b, Word /*c*/) { return a - b; }
+Word multiply_add_32(Word a, Word b, Word c) {
+  return Word{static_cast<std::uint32_t>(a)} * static_cast<std::uint32_t>(b) + c;
+}
+Word multiply_add_64(Word a, Word b, Word c) { return a * b + c; }
+Word multiply_add_wide_s32(Word a, Word b, Word c) {
+  return static_cast<Word>(std::int64_t{static_cast<std::int32_t>(a)} * static_cast<std::int32_t>(b)) + c;
+}
+
+Word multiply_add_wide(const Instruction& in, const Operands& x) {
+  return widen(x[0], in.type) * widen(x[1], in.type) + x[2];
+}
+
+Word multiply_add_high(const Instruction& in, const Operands& x) {
+  const auto product = static_cast<UnsignedExact>(exact(x[0], in.type)) * exact(x[1], in.type);
+  const auto high = static_cast<Word>(product >> in.type.bits);
+  return in.saturate ? clamp_to_s32(exact(high, in.type) + exact(x[2], in.type)) : high + x[2];
+}
+
+/// The sum or difference with a carry in, and its carry out in the bit above the type.
+UnsignedExact carried(const Instruction& in, const Operands& x) {
+  const UnsignedExact a = x[0] & low_bits(in.type.bits);
+  const UnsignedExact b = UnsignedExact{x[1] & low_bits(in.type.bits)} + (x[2] & 1);
+  return in.mode != 0 ? a - b : a + b;
+}
+
+void emit_with_carry(Decoder& decoder, Type type, Source a, Source b, bool subtracts) {
+  const Slot carry = decoder.builder().carry_register();
+  const Source carry_in = decoder.opcode().ends_with('c') ? Source{carry, 1} : decoder.constant(0);
+  const Slot sum = decoder.temporary();
+  const Scalar low = [](const Instruction& in, const Operands& x) { return static_cast<Word>(carried(in, x)); };
+  const Scalar out = [](const Instruction& in, const Operands& x) {
+    return static_cast<Word>(carried(in, x) >> in.type.bits) & 1;
+  };
+  decoder.emit(low, type, sum, {a, b, carry_in}).mode = subtracts ? 1 : 0;
+  if (decoder.take("cc")) decoder.emit(out, type, carry, {a, b, carry_in}).mode = subtracts ? 1 : 0;
+  emit_copy(decoder, decoder.result(), {sum, type.bits});
+}
+
+Type take_integer_type(Decoder& decoder) {
+  const Type type = decoder.take_type();
+  require(!type.is_float() && type.bits >= 16);
+  return type;
+}
+
+void decode_add_or_subtract(Decoder& decoder) {
+  const Type type = take_integer_type(decoder);
+  const bool subtracts = decoder.opcode().starts_with("sub");
+  if (decoder.opcode().ends_with('c') || decoder.has("cc")) {
+    emit_with_carry(decoder, type, decoder.source(1, type), decoder.source(2, type), subtracts);
+  } else if (decoder.take("sat")) {
+    const Scalar saturating = [](const Instruction& in, const Operands& x) {
+      return clamp_to_s32(exact(x[0], in.type) + (in.mode != 0 ? -1 : 1) * exact(x[1], in.type));
+    };
+    decoder.emit_plain(saturating, type, 2).mode = subtracts ? 1 : 0;
+  } else {
+    decoder.emit_plain(subtracts ? lanewise<subtract> : lanewise<ops::add>, type, 2).flow = Flow::carry;
+  }
+}
+
+/// `mul` is `mad` with nothing to add.
+void decode_multiply(Decoder& decoder) {
+  enum Part : std::uint8_t { low, high, wide };
+  const auto part = Part{decoder.take_one({"lo", "hi", "wide"})};
+  const Type type = take_integer_type(decoder);
+  require(part != wide || type.bits <= 32);
+  const Type sum_type{type.family, static_cast<std::uint8_t>(part == wide ? 2 * type.bits : type.bits)};
+  const Source a = decoder.source(1, type);
+  const Source b = decoder.source(2, type);
+  const Source addend = decoder.opcode() == "mul" ? Source{} : decoder.source(3, sum_type);
+  const bool carries = decoder.opcode() == "madc" || decoder.has("cc");
+  const Source c = carries ? Source{} : addend;
+  const Slot result = carries ? decoder.temporary() : decoder.result();
+
+  if (part == high) {
+    decoder.emit(multiply_add_high, type, result, {a, b, c}).saturate = decoder.take("sat");
+  } else if (part == wide && type.bits == 16) {
+    decoder.emit(multiply_add_wide, type, result, {a, b, c});
+  } else if (part == wide && type.is_signed()) {
+    decoder.emit(lanewise<multiply_add_wide_s32>, type, result, {a, b, c});
+  } else {
+    const Handler handler = type.bits == 64 ? lanewise<multiply_add_64> : lanewise<multiply_add_32>;
+    decoder.emit(handler, type, result, {a, b, c}).flow = Flow::carry;
+  }
+  if (carries) emit_with_carry(decoder, type, {result, type.bits}, addend, false);
+}
+
+void decode_multiply_24(Decoder& decoder) {
+  const std::uint8_t is_high = decoder.take_one({"lo", "hi"});
+  const Scalar scalar = [](const Instruction& in, const Operands& x) {
+    const Type factor{in.type.family, 24};
+    return ((widen(x[0], factor) * widen(x[1], factor)) >> (in.mode != 0 ? 16 : 0)) + x[2];
+  };
+  decoder.emit_plain(scalar, take_integer_type(decoder), decoder.opcode() == "mad24" ? 3 : 2).mode = is_high;
+}
+
+/// PTX leaves division by zero open; all ones is what GPUs give.
+template <bool Remainder>
+Word divide(const Instruction& in, const Operands& x) {
+  const Word a = widen(x[0], in.type);
+  const Word b = widen(x[1], in.type);
+  if (b == 0) return ~Word{0};
+  if (!in.type.is_signed()) return Remainder ? a % b : a / b;
+  if (b == ~Word{0}) return Remainder ? 0 : 0 - a;  // The host traps on the lowest value over -1.
+  const auto signed_a = static_cast<std::int64_t>(a);
+  const auto signed_b = static_cast<std::int64_t>(b);
+  return Remainder ? signed_a % signed_b : signed_a / signed_b;
+}
+
+Word minimum(const Instruction& in, const Operands& x) {
+  return exact(x[0], in.type) < exact(x[1], in.type) ? x[0] : x[1];
+}
+Word maximum(const Instruction& in, const Operands& x) {
+  return exact(x[0], in.type) > exact(x[1], in.type) ? x[0] : x[1];
+}
+Word negate(const Instruction& /*in*/, const Operands& x) { return 0 - x[0]; }
+Word absolute(const Instruction& in, const Operands& x) { return exact(x[0], in.type) < 0 ? 0 - x[0] : x[0]; }
+Word add_absolute_difference(const Instruction& in, const Operands& x) {
+  return maximum(in, x) - minimum(in, x) + x[2];
+}
+
+template <Scalar Work, std::size_t Sources>
+void decode_integer(Decoder& decoder) {
+  decoder.emit_plain(Work, take_integer_type(decoder), Sources);
+}
+
+void decode_dot_product(Decoder& decoder) {
+  enum Shape : std::uint8_t { low_pair, high_pair, four };
+  const std::uint8_t shape = decoder.opcode() == "dp4a" ? std::uint8_t{four} : decoder.take_one({"lo", "hi"});
+  const Scalar scalar = [](const Instruction& in, const Operands& x) {
+    const Type a_part{in.type.family, static_cast<std::uint8_t>(in.mode == four ? 8 : 16)};
+    const Type b_part{in.source_type.family, 8};
+    const Word b = x[1] >> (in.mode == high_pair ? 16 : 0);
+    Word sum = x[2];
+    for (unsigned part = 0; part < 32U / a_part.bits; ++part) {
+      sum += widen(x[0] >> (part * a_part.bits), a_part) * widen(b >> (part * 8), b_part);
+    }
+    return sum;
+  };
+  Instruction& instruction = decoder.emit_plain(scalar, take_integer_type(decoder), 3);
+  instruction.source_type = take_integer_type(decoder);
+  instruction.mode = shape;
+}
+
+}  // namespace
+
+OpcodeFamily integer_arithmetic() {
+  return {"Integer arithmetic",
+          {{"abs", decode_integer<absolute, 1>},
+           {"add", decode_add_or_subtract},
+           {"addc", decode_add_or_subtract},
+           {"div", decode_integer<divide<false>, 2>},
+           {"dp2a", decode_dot_product},
+           {"dp4a", decode_dot_product},
+           {"mad", decode_multiply},
+           {"mad24", decode_multiply_24},
+           {"madc", decode_multiply},
+           {"max", decode_integer<maximum, 2>},
+           {"min", decode_integer<minimum, 2>},
+           {"mul", decode_multiply},
+           {"mul24", decode_multiply_24},
+           {"neg", decode_integer<negate, 1>},
+           {"rem", decode_integer<divide<true>, 2>},
+           {"sad", decode_integer<add_absolute_difference, 3>},
+           {"sub", decode_add_or_subtract},
+           {"subc", decode_add_or_subtract}}};
+}
+
+}  // namespace sim

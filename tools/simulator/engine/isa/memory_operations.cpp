@@ -1,0 +1,193 @@
+#include "engine/device.hpp"
+#include "engine/isa/instruction_set.hpp"
+#include "engine/isa/lanewise.hpp"
+#include "engine/isa/memory_access.hpp"
+
+namespace sim {
+namespace {
+
+void emit_fence(Decoder& decoder, bool is_device_wide) {
+  const Handler handler = [](Warp& warp, const Instruction& instruction, Lanes /*lanes*/) {
+    warp.grid->device->tell(&Observer::on_fence, warp, instruction.mode != 0);
+  };
+  decoder.emit(handler, Type{}, discard_slot, {}).mode = is_device_wide ? 1 : 0;
+}
+
+bool take_device_scope(Decoder& decoder) { return decoder.take_any({"cta", "gpu", "gl", "sys"}).value_or(1) != 0; }
+
+/// Takes `.volatile`, `.release` and so on. A release is a fence and then a strong access.
+bool take_ordering(Decoder& decoder) {
+  const bool is_device_wide = take_device_scope(decoder);
+  const bool releases = decoder.take_any({"release", "acq_rel"}).has_value();
+  if (releases) emit_fence(decoder, is_device_wide);
+  decoder.take("weak");
+  return releases || decoder.take_any({"volatile", "relaxed", "acquire"});
+}
+
+void skip_cache_hints(Decoder& decoder) {
+  decoder.take("nc");
+  decoder.take_any({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
+  decoder.take_prefixed("L1");
+  decoder.take_prefixed("L2");
+}
+
+const ptx::Operand& address_operand(Decoder& decoder, std::size_t index) {
+  const ptx::Operand& address = decoder.operand(index);
+  require(address.kind == ptx::Operand::Kind::address && address.items.empty());
+  return address;
+}
+
+Source base_of(Decoder& decoder, const ptx::Operand& address, Space space) {
+  if (address.name.empty()) return decoder.constant(0);
+  ptx::Operand base;
+  base.name = address.name;
+  return decoder.source(base, space == Space::shared ? ptx::u32 : ptx::u64);
+}
+
+void describe_access(Instruction& instruction, AccessKind kind, Space space, std::uint64_t offset, std::size_t elements) {
+  instruction.flow = Flow::memory;
+  instruction.access = kind;
+  instruction.space = space;
+  instruction.offset = offset;
+  instruction.access_bytes = static_cast<std::uint8_t>(elements * instruction.type.bytes());
+}
+
+/// The elements of a vector access, or the one of a scalar access.
+std::span<const ptx::Operand> take_elements(Decoder& decoder, std::size_t index, Type type) {
+  const std::size_t count = std::size_t{1} << decoder.take_any({"", "v2", "v4"}).value_or(0);
+  require(decoder.parts(index).size() == count && type.bits >= 8);
+  return decoder.parts(index);
+}
+
+/// Parameters of calls live in registers, and those of kernels are the same for all lanes.
+bool decode_parameter_load(Decoder& decoder, const Symbol& parameter, std::uint64_t offset, Type type,
+                           std::span<const ptx::Operand> elements) {
+  const bool is_inside = offset <= parameter.bytes && elements.size() * type.bytes() <= parameter.bytes - offset;
+  const bool is_kernels = parameter.kind == Symbol::Kind::kernel_parameter;
+  if (!is_inside || (!is_kernels && parameter.kind != Symbol::Kind::call_parameter)) return false;
+  for (const ptx::Operand& element : elements) {
+    const Slot result = decoder.result(element);
+    const Source word{static_cast<Slot>(parameter.slot + offset / 8), 64};
+    if (is_kernels) {
+      decoder.emit(load_parameter, type, result, {}).offset = parameter.value + offset;
+    } else if (offset % 8 == 0 && decoder.symbol(element).value_or(Symbol{}).bytes == type.bytes()) {
+      emit_copy(decoder, result, {word.slot, type.bits});
+    } else {
+      require(offset % 8 + type.bytes() <= 8);
+      emit_extract(decoder, result, word, offset % 8, type);
+    }
+    offset += type.bytes();
+  }
+  return true;
+}
+
+void decode_parameter_store(Decoder& decoder, const Symbol& parameter, std::uint64_t offset, Type type,
+                            std::span<const ptx::Operand> elements) {
+  for (const ptx::Operand& element : elements) {
+    require(offset < parameter.bytes && offset % 8 + type.bytes() <= 8);
+    const auto word = static_cast<Slot>(parameter.slot + offset / 8);
+    const Source value = decoder.source(element, type);
+    if (offset % 8 == 0 && (type.bits == 64 || offset + type.bytes() >= parameter.bytes)) {
+      emit_copy(decoder, word, value);
+    } else {
+      emit_insert(decoder, word, {word, 64}, value, offset % 8, type);
+    }
+    offset += type.bytes();
+  }
+}
+
+void decode_load(Decoder& decoder) {
+  const bool is_volatile = decoder.has("volatile");
+  const bool is_strong = take_ordering(decoder);
+  skip_cache_hints(decoder);
+  const Space space = decoder.take_space();
+  const Type type = decoder.take_type();
+  const std::span<const ptx::Operand> elements = take_elements(decoder, 0, type);
+  const ptx::Operand& address = address_operand(decoder, 1);
+  const std::optional<Symbol> symbol = decoder.symbol(address);
+  if (symbol && decode_parameter_load(decoder, *symbol, address.value, type, elements)) return;
+
+  std::vector<Slot> results;
+  for (const ptx::Operand& element : elements) results.push_back(decoder.result(element));
+  const std::array sources{base_of(decoder, address, space)};
+  Instruction& instruction = decoder.emit(load_handler(type), type, results, sources);
+  describe_access(instruction, AccessKind::load, space, address.value, elements.size());
+  instruction.is_strong = is_strong;
+  instruction.is_volatile = is_volatile;
+}
+
+void decode_store(Decoder& decoder) {
+  const bool is_volatile = decoder.has("volatile");
+  const bool is_strong = take_ordering(decoder);
+  skip_cache_hints(decoder);
+  const Space space = decoder.take_space();
+  const Type type = decoder.take_type();
+  const std::span<const ptx::Operand> elements = take_elements(decoder, 1, type);
+  const ptx::Operand& address = address_operand(decoder, 0);
+  const std::optional<Symbol> symbol = decoder.symbol(address);
+  if (symbol && symbol->kind == Symbol::Kind::call_parameter) {
+    return decode_parameter_store(decoder, *symbol, address.value, type, elements);
+  }
+
+  std::vector<Source> sources{base_of(decoder, address, space)};
+  for (const ptx::Operand& element : elements) sources.push_back(decoder.source(element, type));
+  Instruction& instruction = decoder.emit(store_handler(type), type, std::span<const Slot>(), sources);
+  describe_access(instruction, AccessKind::store, space, address.value, elements.size());
+  instruction.is_strong = is_strong;
+  instruction.is_volatile = is_volatile;
+}
+
+/// `red` is `atom` without the result.
+void decode_atomic(Decoder& decoder) {
+  take_ordering(decoder);
+  skip_cache_hints(decoder);
+  decoder.take("noftz");
+  const auto operation =
+      AtomicOperation{decoder.take_one({"add", "inc", "dec", "min", "max", "and", "or", "xor", "exch", "cas"})};
+  const Space space = decoder.take_space();
+  const Type type = decoder.take_type();
+  require(type.bits >= 16 && (!type.is_float() || operation == AtomicOperation::add));
+  const std::size_t first = decoder.opcode() == "atom" ? 1 : 0;
+  const ptx::Operand& address = address_operand(decoder, first);
+
+  std::vector<Source> sources{base_of(decoder, address, space), decoder.source(first + 1, type)};
+  if (operation == AtomicOperation::compare_and_swap) sources.push_back(decoder.source(first + 2, type));
+  const std::array results{first == 1 ? decoder.result() : decoder.temporary()};
+  Instruction& instruction = decoder.emit(run_atomic, type, results, sources);
+  describe_access(instruction, AccessKind::atomic, space, address.value, 1);
+  instruction.atomic = operation;
+  instruction.is_strong = true;
+}
+
+void decode_fence(Decoder& decoder) {
+  decoder.take_any({"sc", "acq_rel", "acquire", "release"});
+  emit_fence(decoder, take_device_scope(decoder));
+}
+
+/// There is no cache to warm.
+void decode_prefetch(Decoder& decoder) {
+  decoder.take_space();
+  skip_cache_hints(decoder);
+}
+
+}  // namespace
+
+void emit_local_store(Decoder& decoder, Source address, std::uint64_t offset, Source value) {
+  Instruction& instruction = decoder.emit(store_handler(ptx::b64), ptx::b64, discard_slot, {address, value});
+  describe_access(instruction, AccessKind::store, Space::local, offset, 1);
+}
+
+OpcodeFamily memory_operations() {
+  return {"Memory",
+          {{"atom", decode_atomic},
+           {"fence", decode_fence},
+           {"ld", decode_load},
+           {"ldu", decode_load},
+           {"membar", decode_fence},
+           {"prefetch", decode_prefetch},
+           {"prefetchu", decode_prefetch},
+           {"red", decode_atomic},
+           {"st", decode_store}}};
+}
+
+}  // namespace sim

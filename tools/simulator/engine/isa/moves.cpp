@@ -1,0 +1,106 @@
+#include "engine/addresses.hpp"
+#include "engine/device.hpp"
+#include "engine/isa/instruction_set.hpp"
+#include "engine/isa/lanewise.hpp"
+
+namespace sim {
+namespace {
+
+using ops::Word;
+
+void decode_move(Decoder& decoder) {
+  const Type type = decoder.take_type();
+  const std::span<const ptx::Operand> results = decoder.parts(0);
+  const std::span<const ptx::Operand> sources = decoder.parts(1);
+  const std::size_t count = std::max(results.size(), sources.size());
+  if (count == 1) {
+    const Slot result = decoder.result();
+    const bool is_special = sources[0].name.starts_with('%') && !decoder.symbol(sources[0]);
+    const Source value = is_special ? Source{emit_special_register(decoder, sources[0].name, result)}
+                                    : decoder.source(1, type);
+    if (value.slot != result) emit_copy(decoder, result, value);
+    return;
+  }
+
+  require((count == 2 || count == 4) && std::min(results.size(), sources.size()) == 1 && type.bits >= 8 * count);
+  const Type part{ptx::Family::bits, static_cast<std::uint8_t>(type.bits / count)};
+  Source whole = results.size() > 1 ? decoder.source(1, type) : decoder.constant(0);
+  for (unsigned index = 0; index < count; ++index) {
+    if (results.size() > 1) {
+      emit_extract(decoder, decoder.result(results[index]), whole, index * part.bytes(), part);
+      continue;
+    }
+    const Slot packed = index + 1 == count ? decoder.result() : decoder.temporary();
+    emit_insert(decoder, packed, whole, decoder.source(sources[index], part), index * part.bytes(), part);
+    whole = {packed, type.bits};
+  }
+}
+
+Word shared_to_generic(Word a, Word /*b*/, Word /*c*/) { return addresses::shared_window | (a & low_bits(32)); }
+
+/// Only shared addresses differ from their generic form.
+void decode_convert_address(Decoder& decoder) {
+  const bool to_generic = !decoder.take("to");
+  const Space space = decoder.take_space();
+  const Type type = decoder.take_type();
+  require(type.bits == 64);
+  const Source address = decoder.source(1, type);
+  if (space != Space::shared) return emit_copy(decoder, decoder.result(), address);
+  decoder.emit(to_generic ? lanewise<shared_to_generic> : lanewise<ops::bit_and>, type, decoder.result(),
+               {address, decoder.constant(low_bits(32))});
+}
+
+void test_space(Warp& warp, const Instruction& instruction, Lanes lanes) {
+  for (const unsigned lane : EachLane{lanes}) {
+    const Word address = warp.source(instruction, 0)[lane];
+    const Allocation* allocation = warp.grid->device->memory.near(address);
+    Space space = allocation != nullptr ? allocation->space : Space::global;
+    if (addresses::is_shared(address)) space = Space::shared;
+    if (addresses::is_local(address)) space = Space::local;
+    warp.result(instruction)[lane] = space == instruction.space ? 1 : 0;
+  }
+}
+
+void decode_test_space(Decoder& decoder) {
+  decoder.emit_plain(Handler{test_space}, ptx::u64, 1).space = decoder.take_space();
+}
+
+}  // namespace
+
+void emit_copy(Decoder& decoder, Slot result, Source value) {
+  decoder.emit(lanewise<ops::copy>, ptx::b64, result, {value}).flow = Flow::copy;
+}
+
+void emit_extract(Decoder& decoder, Slot result, Source word, unsigned at, Type type) {
+  const Scalar scalar = [](const Instruction& in, const Operands& x) { return widen(x[0] >> in.mode, in.type); };
+  Instruction& instruction = decoder.emit(scalar, type, result, {word});
+  instruction.mode = static_cast<std::uint8_t>(8 * at);
+  instruction.flow = Flow::rearrange;
+}
+
+void emit_insert(Decoder& decoder, Slot result, Source word, Source value, unsigned at, Type type) {
+  const Scalar scalar = [](const Instruction& in, const Operands& x) {
+    const Word field = low_bits(in.type.bits) << in.mode;
+    return (x[0] & ~field) | ((x[1] << in.mode) & field);
+  };
+  Instruction& instruction = decoder.emit(scalar, type, result, {word, value});
+  instruction.mode = static_cast<std::uint8_t>(8 * at);
+  instruction.flow = Flow::rearrange;
+  instruction.data_sources = 2;
+}
+
+Slot emit_local_address(Decoder& decoder, std::uint64_t address_in_frame) {
+  const Handler handler = [](Warp& warp, const Instruction& instruction, Lanes lanes) {
+    broadcast(warp.result(instruction), addresses::frame_address(warp.frame->number) + instruction.offset, lanes);
+  };
+  const Slot address = decoder.temporary();
+  decoder.emit(handler, ptx::u64, address, {}).offset = address_in_frame;
+  return address;
+}
+
+OpcodeFamily moves() {
+  return {"Moves and addresses",
+          {{"cvta", decode_convert_address}, {"isspacep", decode_test_space}, {"mov", decode_move}}};
+}
+
+}  // namespace sim

@@ -1,0 +1,140 @@
+/// @file
+/// The events that checks and counters listen to. The engine itself judges nothing.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "engine/grid.hpp"
+
+namespace sim {
+
+/// The lanes of one load, store or atomic that fall in one region. Told before any data moves.
+struct Access {
+  Warp& warp;
+  const Instruction& instruction;
+  Region& region;
+  Lanes lanes;
+  const LaneValues& offsets;  ///< In `region`.
+  bool starts_request;        ///< False if other lanes of the instruction went to another region.
+  bool is_contiguous;         ///< All 32 lanes, each right after the one before.
+
+  /// Only for global and constant memory.
+  [[nodiscard]] Allocation& allocation() const { return static_cast<Allocation&>(region); }
+  [[nodiscard]] unsigned bytes() const { return instruction.access_bytes; }
+  [[nodiscard]] AccessKind kind() const { return instruction.access; }
+  [[nodiscard]] Site site() const { return warp.frame->blame(instruction); }
+  /// Byte `at` of what a lane stores.
+  [[nodiscard]] std::uint8_t stored_byte(unsigned lane, unsigned at) const {
+    const unsigned element = instruction.type.bytes();
+    return warp.source(instruction, 1 + at / element)[lane] >> (8 * (at % element));
+  }
+};
+
+/// Lanes whose access was not carried out. The details are those of the first.
+struct BadAccess {
+  enum class Problem : std::uint8_t { outside, misaligned, freed, dead_frame, read_only, nowhere };
+
+  const Warp& warp;
+  const Instruction& instruction;
+  Problem problem;
+  Lanes lanes;
+  std::uint64_t address;
+  const Allocation* allocation;  ///< If the array is one.
+  const ArrayLabel* label;       ///< Null if the address is near no array.
+  Space space;
+  std::int64_t offset;  ///< From the start of the array.
+  std::uint64_t array_bytes;
+  bool is_dynamic_shared;
+};
+
+/// One lane of a register, handed on unchanged by a call, a return or a shuffle.
+struct LaneCopy {
+  Frame* from;  ///< Null if a shuffle read a lane that took no part.
+  Slot from_slot;
+  unsigned from_lane;
+  Frame* to;
+  Slot to_slot;
+  unsigned to_lane;
+  Site site;
+};
+
+/// Ends a kernel early.
+struct KernelStop {
+  enum class Reason : std::uint8_t {
+    illegal_address, misaligned_address, assertion, trap, stack_overflow, bad_call, bad_free, timeout, unsupported
+  };
+
+  Reason reason;
+  const Warp* warp;
+  unsigned lane;
+  Site site;
+  std::string detail;
+};
+
+/// Bytes that the host has copied, filled or released. A side that is plain host memory is null.
+struct Transfer {
+  const Operation& operation;
+  Allocation* to;
+  std::uint64_t to_offset;
+  Allocation* from;
+  std::uint64_t from_offset;
+  std::uint64_t bytes;
+  bool is_awaited;  ///< The call returns only when it is done.
+  bool is_release = false;
+};
+
+class Observer {
+ public:
+  Observer() = default;
+  Observer(const Observer&) = delete;
+  Observer& operator=(const Observer&) = delete;
+  virtual ~Observer() = default;
+
+  virtual void on_launch_begin(const Grid& /*grid*/) {}
+  virtual void on_launch_end(const Grid& /*grid*/) {}
+  virtual void on_kernel_stop(const Grid& /*grid*/, const KernelStop& /*stop*/) {}
+  /// `Block` objects are used again for later blocks, with their attachments.
+  virtual void on_block_begin(Block& /*block*/) {}
+  /// A block that had stepped aside for others goes on.
+  virtual void on_block_resume(Block& /*block*/) {}
+  virtual void on_block_end(Block& /*block*/) {}
+  /// Lanes entered a function that has local memory.
+  virtual void on_new_locals(Frame& /*frame*/, Lanes /*lanes*/) {}
+
+  virtual void on_access(const Access& /*access*/) {}
+  virtual void on_bad_access(const BadAccess& /*access*/) {}
+  virtual void on_fence(Warp& /*warp*/, bool /*is_device_wide*/) {}
+  virtual void on_printf(Warp& /*warp*/, unsigned /*lane*/, Site /*site*/, std::size_t /*bytes*/) {}
+
+  /// Every live thread of the block waits at a barrier, and is about to go on.
+  virtual void on_barrier(Block& /*block*/) {}
+  virtual void on_collective(Warp& /*warp*/, const Party& /*party*/) {}
+  /// Lanes of `path` called a `*_sync` operation with a mask that leaves them out.
+  virtual void on_lanes_outside_mask(const Warp& /*warp*/, const Path& /*path*/, Lanes /*lanes*/) {}
+  /// `path` waits for lanes that wait for something else. It is let go without them.
+  virtual void on_collective_deadlock(const Warp& /*warp*/, const Path& /*path*/) {}
+
+  /// An instruction is about to read values marked in `Frame::unset`. Whoever set
+  /// `Device::tracks_unset` must mark or clear its results in `lanes`.
+  virtual void on_unset_sources(Warp& /*warp*/, const Instruction& /*instruction*/, Lanes /*lanes*/) {}
+  virtual void on_unset_guard(Warp& /*warp*/, const Instruction& /*instruction*/, Lanes /*lanes*/) {}
+  /// The same duty, for copies of which at least one is of an unset value.
+  virtual void on_unset_copies(std::span<const LaneCopy> /*copies*/) {}
+
+  virtual void on_transfer(const Transfer& /*transfer*/) {}
+  /// A copy into these bytes was refused, so what follows from their content is no new mistake.
+  virtual void on_failed_transfer(Allocation& /*to*/) {}
+  /// The content of an allocation is garbage again, though the host has written to it.
+  virtual void on_content_dropped(Allocation& /*allocation*/) {}
+  virtual void on_free(Allocation& /*allocation*/) {}
+  /// The host has waited, and `Timeline::host` has moved on.
+  virtual void on_host_wait() {}
+  /// Host code faulted at `address`. True if it may try again.
+  virtual bool on_host_fault(std::uint64_t /*address*/, HostCall /*call*/) { return false; }
+  virtual void on_scope_begin() {}
+  /// A piece of code under test, or the whole program, has ended in good order.
+  virtual void on_scope_end() {}
+};
+
+}  // namespace sim

@@ -1,0 +1,18 @@
+/// @file
+/// Keeps a warp's list of paths: joins lanes that meet, and picks which go next.
+#pragma once
+
+#include <optional>
+
+#include "engine/grid.hpp"
+
+namespace sim {
+
+/// Adds a path, or adds its lanes to one that is already there. An empty path is dropped.
+void add_path(Warp& warp, const Path& path);
+/// Takes the ready path that is furthest behind off the list.
+std::optional<Path> take_next_path(Warp& warp);
+/// Makes ready all paths that are in `state`.
+bool wake_paths(Warp& warp, Path::State state);
+
+}  // namespace sim

@@ -1,0 +1,86 @@
+/// @file
+/// A PTX module loaded on the device: its variables placed, its functions decoded on first use.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <unordered_map>
+
+#include "engine/instruction.hpp"
+#include "ptx/debug_info.hpp"
+#include "ptx/module.hpp"
+
+namespace sim {
+
+struct Device;
+class Program;
+
+/// The simulator lacks something. The text names it.
+class Unsupported : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Kernel {
+  Program* program = nullptr;
+  const Function* function = nullptr;
+  std::string name;  ///< As in the source.
+  SourceLine where;
+  bool in_library = false;
+  bool uses_atomics = false;
+  std::uint64_t max_threads = 0;
+  std::vector<Array> parameters;
+  Allocation* parameter_memory = nullptr;
+  std::vector<Array> shared_arrays;  ///< By number. Those that it cannot reach are empty.
+  std::uint64_t static_shared_bytes = 0;
+  std::uint64_t dynamic_shared_offset = 0;
+};
+
+class Program {
+ public:
+  /// All `extern __shared__` arrays are this one.
+  static constexpr std::uint32_t dynamic_shared_array = 0;
+
+  /// @throws ptx::ParseError, Unsupported
+  Program(Device& device, std::string ptx_text);
+
+  /// Null if there is none of that name.
+  const Kernel* kernel(std::string_view name);
+  [[nodiscard]] Allocation* variable(std::string_view name) const;
+  /// Null unless `address` is that of a function with a body.
+  const Function* function_at(std::uint64_t address);
+  /// Gives variables their first values again.
+  void initialise_variables();
+
+  [[nodiscard]] const ptx::Module& module() const { return module_; }
+  /// Of a variable or function at the module's level.
+  [[nodiscard]] std::optional<std::uint64_t> address_of(std::string_view name) const;
+  [[nodiscard]] const ptx::Function* function_named(std::string_view name) const;
+  [[nodiscard]] std::uint64_t address_of_shared(const ptx::Variable& variable) const;
+  /// What the debug information has on the variables behind a symbol.
+  [[nodiscard]] std::vector<Array> arrays_in(std::string_view symbol) const;
+  /// The innermost line of the student's at a location, and whether that is the location itself.
+  std::pair<Site, bool> site_of(std::uint32_t location);
+
+ private:
+  void place(const ptx::Variable& variable);
+  [[nodiscard]] ArrayLabel label_of(const ptx::Variable& variable) const;
+  void lay_out_parameters(const ptx::Function& source, Kernel& kernel);
+  void lay_out_shared_memory(const ptx::Function& source, Kernel& kernel) const;
+
+  Device& device_;
+  ptx::Module module_;
+  ptx::SourceVariables source_variables_;
+  std::map<int, bool> is_students_file_;
+  std::unordered_map<std::string_view, std::size_t> function_numbers_;
+  std::unordered_map<std::string_view, const ptx::Variable*> variables_;
+  std::map<const ptx::Variable*, Allocation*> allocations_;
+  std::map<const ptx::Variable*, std::uint32_t> shared_numbers_;
+  std::vector<const ptx::Variable*> shared_variables_{nullptr};
+  std::vector<std::unique_ptr<Function>> decoded_;
+  std::map<std::size_t, Kernel> kernels_;
+};
+
+}  // namespace sim
