@@ -1,0 +1,18 @@
+#include "checks/checks.hpp"
+
+namespace sim {
+
+std::vector<Check> make_checks(CheckContext context, bool is_thorough) {
+  std::vector<Check> checks;
+  for (const auto make : {make_address_check, make_barrier_check, make_stop_check, make_leak_check,
+                          make_traffic_counter, make_buffer_use_counter}) {
+    checks.push_back(make(context));
+  }
+  if (!is_thorough) return checks;
+  for (const auto make : {make_race_check, make_early_host_access_check, make_unset_check}) {
+    checks.push_back(make(context));
+  }
+  return checks;
+}
+
+}  // namespace sim

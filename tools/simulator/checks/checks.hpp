@@ -1,0 +1,27 @@
+/// @file
+/// Every check and counter. To add one, write an `Observer` and list it in `make_checks`.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "checks/findings.hpp"
+
+namespace sim {
+
+using Check = std::unique_ptr<Observer>;
+
+Check make_address_check(CheckContext context);
+Check make_barrier_check(CheckContext context);
+Check make_early_host_access_check(CheckContext context);
+Check make_leak_check(CheckContext context);
+Check make_race_check(CheckContext context);
+Check make_stop_check(CheckContext context);
+Check make_unset_check(CheckContext context);
+Check make_traffic_counter(CheckContext context);
+Check make_buffer_use_counter(CheckContext context);
+
+/// @param is_thorough adds the checks that shadow memory, for races and unset values
+std::vector<Check> make_checks(CheckContext context, bool is_thorough);
+
+}  // namespace sim

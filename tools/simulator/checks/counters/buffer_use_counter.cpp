@@ -1,0 +1,116 @@
+// Within a scope, notes which bytes kernels read and wrote, so that a harness can tell output that
+// a kernel computed from output that the host supplied.
+#include <algorithm>
+
+#include "checks/checks.hpp"
+#include "report/stream.hpp"
+
+namespace sim {
+namespace {
+
+class ByteSet {
+ public:
+  explicit ByteSet(std::uint64_t bytes) : words_((bytes / 64 + 1) * sizeof(std::uint64_t)) {}
+
+  void assign(std::uint64_t offset, std::uint64_t count, bool is_member) {
+    for_each_word(offset, count, [&](std::uint64_t& word, std::uint64_t mask) { word = is_member ? word | mask : word & ~mask; });
+  }
+  [[nodiscard]] std::uint64_t count(std::uint64_t offset, std::uint64_t count) const {
+    std::uint64_t members = 0;
+    for_each_word(offset, count, [&](const std::uint64_t& word, std::uint64_t mask) { members += std::popcount(word & mask); });
+    return members;
+  }
+
+ private:
+  template <class Visit>
+  void for_each_word(std::uint64_t offset, std::uint64_t count, const Visit& visit) const {
+    for (const std::uint64_t end = offset + count; offset < end; offset = (offset | 63) + 1) {
+      visit(words_.as<std::uint64_t>()[offset / 64], low_bits(std::min<std::uint64_t>(end - offset, 64)) << (offset % 64));
+    }
+  }
+
+  Pages words_;
+};
+
+struct Usage {
+  explicit Usage(std::uint64_t bytes) : read(bytes), written(bytes) {}
+
+  ByteSet read;
+  ByteSet written;
+  std::uint64_t downloaded = 0;
+  std::uint64_t delivered = 0;
+};
+
+class BufferUseCounter : public Observer {
+ public:
+  explicit BufferUseCounter(CheckContext context) : context_(context) {}
+
+  void on_scope_begin() override {
+    is_in_scope_ = true;
+    std::deque<Allocation>& allocations = context_.device.memory.allocations();
+    while (first_live_ < allocations.size() && allocations[first_live_].is_freed) ++first_live_;
+    for (std::size_t index = first_live_; index < allocations.size(); ++index) {
+      if (auto* usage = allocations[index].find_attached<Usage>()) *usage = Usage(allocations[index].bytes);
+    }
+  }
+
+  void on_access(const Access& access) override {
+    if (!is_in_scope_ || (access.region.space != Space::global && access.region.space != Space::constant)) return;
+    Usage& usage = usage_of(access.allocation());
+    ByteSet& bytes = access.kind() == AccessKind::load ? usage.read : usage.written;
+    if (access.is_contiguous) return bytes.assign(access.offsets[0], std::uint64_t{warp_size} * access.bytes(), true);
+    for (const unsigned lane : EachLane{access.lanes}) bytes.assign(access.offsets[lane], access.bytes(), true);
+  }
+
+  void on_transfer(const Transfer& transfer) override {
+    if (!is_in_scope_) return;
+    Usage* from = transfer.from != nullptr ? &usage_of(*transfer.from) : nullptr;
+    const std::uint64_t computed = from != nullptr ? from->written.count(transfer.from_offset, transfer.bytes) : 0;
+    if (from != nullptr && (transfer.to == nullptr || transfer.to->is_host_visible())) from->downloaded += transfer.bytes;
+    if (from != nullptr && transfer.to == nullptr) from->delivered += computed;
+    if (transfer.to == nullptr || transfer.is_release) return;
+
+    ByteSet& written = usage_of(*transfer.to).written;
+    if (computed == 0 || computed == transfer.bytes) return written.assign(transfer.to_offset, transfer.bytes, computed != 0);
+    for (std::uint64_t at = 0; at < transfer.bytes; ++at) {
+      written.assign(transfer.to_offset + at, 1, from->written.count(transfer.from_offset + at, 1) != 0);
+    }
+  }
+
+  void on_free(Allocation& allocation) override {
+    if (is_in_scope_) write_use(allocation);
+  }
+
+  void on_scope_end() override {
+    if (!is_in_scope_) return;
+    is_in_scope_ = false;
+    std::deque<Allocation>& allocations = context_.device.memory.allocations();
+    for (std::size_t index = first_live_; index < allocations.size(); ++index) {
+      if (!allocations[index].is_freed) write_use(allocations[index]);
+    }
+  }
+
+ private:
+  static Usage& usage_of(Allocation& allocation) { return allocation.attached<Usage>(allocation.bytes); }
+
+  void write_use(Allocation& allocation) const {
+    // The program's own variables have names too, but a name in the report means the harness's.
+    const bool is_variable = allocation.origin == Origin::variable || allocation.origin == Origin::managed_variable;
+    const std::string name = is_variable ? "" : allocation.label.name;
+    if (name.empty() && allocation.find_attached<Usage>() == nullptr) return;
+    const Usage& usage = usage_of(allocation);
+    const std::uint64_t written = usage.written.count(0, allocation.bytes);
+    context_.findings.write(encode_buffer({name, allocation.address, allocation.bytes, usage.read.count(0, allocation.bytes), written,
+                                           usage.downloaded, allocation.is_host_visible() ? written : usage.delivered}));
+  }
+
+  CheckContext context_;
+  bool is_in_scope_ = false;
+  std::size_t first_live_ = 0;
+};
+
+}  // namespace
+
+Check make_buffer_use_counter(CheckContext context) { return std::make_unique<BufferUseCounter>(context); }
+
+}  // namespace sim

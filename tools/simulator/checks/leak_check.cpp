@@ -1,0 +1,47 @@
+// Allocations that are never freed.
+#include <fmt/core.h>
+
+#include "checks/checks.hpp"
+#include "checks/wording.hpp"
+
+namespace sim {
+namespace {
+
+class LeakCheck : public Observer {
+ public:
+  explicit LeakCheck(CheckContext context) : context_(context) {}
+
+  void on_scope_begin() override { first_ = context_.device.memory.allocations().size(); }
+
+  void on_scope_end() override {
+    const std::deque<Allocation>& allocations = context_.device.memory.allocations();
+    for (std::size_t index = first_; index < allocations.size(); ++index) {
+      const Allocation& allocation = allocations[index];
+      const char* release = release_call(allocation.origin);
+      if (allocation.is_freed || release == nullptr) continue;
+      const Site site = allocation.allocated_at != no_site ? allocation.allocated_at
+                                                           : context_.host_calls.site_of(allocation.allocated_by);
+      Tally& tally = context_.findings.once("leak", site);
+      if (!tally.needs_explanation()) continue;
+      tally.explanation = {"memory leak",
+          fmt::format("{} ({}) was never freed.", capitalised(words_for(context_, allocation).name()), bytes_name(allocation.bytes)),
+          fmt::format("Every allocation needs its own {}, on every way out of the function.", release)};
+    }
+  }
+
+ private:
+  static const char* release_call(Origin origin) {
+    if (origin == Origin::device || origin == Origin::managed) return "cudaFree";
+    if (origin == Origin::pinned) return "cudaFreeHost";
+    return origin == Origin::heap ? "free" : nullptr;
+  }
+
+  CheckContext context_;
+  std::size_t first_ = 0;
+};
+
+}  // namespace
+
+Check make_leak_check(CheckContext context) { return std::make_unique<LeakCheck>(context); }
+
+}  // namespace sim

@@ -1,0 +1,127 @@
+/// @file
+/// Decides whether a past access is certain to come before the present one on any GPU.
+///
+/// Threads run one warp at a time, so one clock orders all events. What each barrier, `__syncwarp`
+/// or fence promises is then a single time: all that its threads did before that time is done.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+
+#include "checks/race/handovers.hpp"
+#include "engine/observer.hpp"
+
+namespace sim {
+
+/// When each lane of a warp last caught up with each other lane.
+class LaneOrder {
+ public:
+  void reset() {
+    whole_warp_ = 0;
+    pairs_.reset();
+  }
+  void join(Lanes lanes, bool is_whole_warp, Time time);
+  [[nodiscard]] Time caught_up(unsigned lane, unsigned other) const {
+    return pairs_ ? std::max(whole_warp_, (*pairs_)[lane][other]) : whole_warp_;
+  }
+
+ private:
+  Time whole_warp_ = 0;
+  std::unique_ptr<std::array<std::array<Time, warp_size>, warp_size>> pairs_;
+};
+
+struct WarpOrder {
+  LaneOrder synchronised;  ///< By `__syncwarp`, which orders memory.
+  /// By any `*_sync` operation. Loads have delivered by then, but stores need not have landed.
+  LaneOrder converged;
+  Time last_sync = 0;
+  PublishedByScope published;
+  Knowledge knowledge;
+};
+
+struct BlockOrder {
+  Time began = 0;
+  Time resumed = 0;
+  Time last_barrier = 0;
+  std::array<Time, 2> last_fence{};
+  std::array<Time, 2> fence_before_barrier{};
+  Knowledge knowledge;
+  std::unordered_map<std::uint64_t, Flag*> shared_flags;
+  std::vector<WarpOrder> warps;
+};
+
+/// A launch that has left records.
+struct PastLaunch {
+  Time began;
+  Moment moment;
+  HostCall call;
+};
+
+class HappensBefore {
+ public:
+  void begin_launch(const Grid& grid);
+  void begin_block(Block& block);
+  void resume_block(Block& block);
+  void pass_barrier();
+  void converge(const Warp& warp, const Party& party);
+  void fence(const Warp& warp, bool is_device_wide);
+  /// For a strong access: learns what its flags carry, before it is checked.
+  void acquire(const Access& access);
+  /// For a strong write: adds what its warp has fenced to its flags.
+  void release(const Access& access);
+
+  /// The time to put in a record.
+  Time stamp() {
+    has_records_ = true;
+    return now_;
+  }
+  /// All records before this time are ordered before the running block.
+  [[nodiscard]] Time horizon(Space space) const { return space == Space::shared ? block_->last_barrier : horizon_; }
+  /// Records from this time on were made since the warp last synchronised with anything.
+  [[nodiscard]] Time last_sync(const Warp& warp) const {
+    return std::max({block_->resumed, block_->last_barrier, block_->warps[warp.index].last_sync});
+  }
+
+  [[nodiscard]] bool is_ordered(Record past, const Warp& warp, unsigned lane) const {
+    const Time time = past.time();
+    if (time < block_->resumed && !is_from_running_block(time)) return is_ordered_from_elsewhere(past, warp);
+    if (time < block_->last_barrier || past.thread() == warp.thread(lane)) return true;
+    if (past.thread() / warp_size == warp.index) {
+      const WarpOrder& order = block_->warps[warp.index];
+      const LaneOrder& lanes = writes(past.touch()) ? order.synchronised : order.converged;
+      if (time < lanes.caught_up(lane, past.thread() % warp_size)) return true;
+    }
+    return !flags_.empty() && is_handed_over(past, warp, block_index_);
+  }
+
+  [[nodiscard]] bool is_from_running_launch(Time time) const { return time >= launches_.back().began; }
+  [[nodiscard]] const PastLaunch& launch_at(Time time) const;
+  /// Only for the running launch.
+  [[nodiscard]] std::uint64_t block_at(Time time) const;
+
+ private:
+  Time tick();
+  [[nodiscard]] bool is_from_running_block(Time time) const { return time >= block_->began && block_at(time) == block_index_; }
+  [[nodiscard]] bool is_ordered_from_elsewhere(Record past, const Warp& warp) const;
+  [[nodiscard]] bool is_handed_over(Record past, const Warp& warp, std::uint64_t block) const;
+  Flag* flag_at(const Access& access, unsigned lane, bool makes_one);
+
+  struct Turn {
+    Time began;
+    std::uint64_t block;
+  };
+
+  Time now_ = 0;
+  bool has_records_ = true;
+  Time horizon_ = 0;
+  const Grid* grid_ = nullptr;
+  BlockOrder* block_ = nullptr;
+  std::uint64_t block_index_ = 0;
+  std::vector<PastLaunch> launches_;
+  std::vector<std::vector<PastLaunch>> launches_by_stream_;
+  std::vector<Turn> turns_;
+  std::deque<Flag> flags_;
+  std::unordered_map<std::uint64_t, Flag*> global_flags_;
+};
+
+}  // namespace sim

@@ -1,0 +1,214 @@
+#include "checks/race/word_check.hpp"
+
+namespace sim {
+namespace {
+
+constexpr unsigned word_bytes = 4;
+
+/// For each byte, a word keeps its last write and, of each other kind of access, the oldest and
+/// the newest of those that nothing orders. A thread that is ordered after both of these is in
+/// all but contrived cases ordered after those in between.
+class WordCheck {
+ public:
+  WordCheck(const Access& access, RecordTable& table, HappensBefore& order, std::vector<Conflict>& conflicts)
+      : access_(access),
+        table_(table),
+        order_(order),
+        conflicts_(conflicts),
+        touch_(touch_of(access)),
+        horizon_(order.horizon(access.region.space)),
+        last_sync_(order.last_sync(access.warp)),
+        is_shared_(access.region.space == Space::shared),
+        first_lanes_record_(Record::of(order.stamp(), access.site(), access.warp.thread(0), touch_, 0)) {
+    agreed_ = access.warp.find_attached<AgreedStores>();
+    if (agreed_ != nullptr && agreed_->since != last_sync_) agreed_ = nullptr;
+  }
+
+  void run() {
+    const unsigned size = access_.bytes();
+    if (access_.is_contiguous && size == word_bytes && agreed_ == nullptr) {
+      const unsigned in_first_line = Layer::words - access_.offsets[0] / word_bytes % Layer::words;
+      check_run(0, in_first_line);
+      if (in_first_line < warp_size) check_run(in_first_line, warp_size - in_first_line);
+      return;
+    }
+    for (const unsigned lane : EachLane{distinct_lanes()}) {
+      const std::uint64_t offset = access_.offsets[lane];
+      if (size < word_bytes) {
+        check(lane, offset / word_bytes, low_bits(size) << (offset % word_bytes));
+        continue;
+      }
+      for (unsigned word = 0; word < size / word_bytes; ++word) check(lane, offset / word_bytes + word, Record::whole_word);
+    }
+  }
+
+ private:
+  /// Of neighbouring lanes that read one address, only the first and the last would be kept.
+  [[nodiscard]] Lanes distinct_lanes() const {
+    if (touch_ == Touch::write) return access_.lanes;
+    Lanes repeats = 0;
+    for (const unsigned lane : EachLane{access_.lanes & (access_.lanes << 1)}) {
+      repeats |= access_.offsets[lane] == access_.offsets[lane - 1] ? lane_bit(lane) : 0;
+    }
+    return access_.lanes & ~(repeats & (repeats >> 1));
+  }
+
+  /// Consecutive lanes on consecutive words of one line. If all that the line remembers of those
+  /// words is long past, they are recorded in one sweep.
+  void check_run(unsigned first, unsigned count) {
+    const std::uint64_t word = access_.offsets[first] / word_bytes;
+    const unsigned start = word % Layer::words;
+    Layer* target = nullptr;
+    unsigned layers = 0;
+    Layer** link = &table_.line(word);
+    for (; *link != nullptr; link = &(*link)->next, ++layers) {
+      const Summary summary = summarise(&(*link)->records[start], count);
+      if (summary.has_recent) {
+        for (unsigned index = 0; index < count; ++index) check(first + index, word + index, Record::whole_word);
+        return;
+      }
+      if (target == nullptr && !summary.must_stay) target = *link;
+    }
+    if (target == nullptr && layers == Layer::most_per_line) {
+      for (unsigned index = 0; index < count; ++index) check(first + index, word + index, Record::whole_word);
+      return;
+    }
+    if (target == nullptr) target = *link = table_.new_layer();
+    const Record record{first_lanes_record_.bits | Record::whole_word};
+    for (unsigned index = 0; index < count; ++index) target->records[start + index] = record.by_lane(first + index);
+  }
+
+  struct Summary {
+    bool has_recent;
+    bool must_stay;
+  };
+
+  [[nodiscard]] Summary summarise(const Record* records, unsigned count) const {
+    unsigned recent = 0;
+    unsigned other_kind = 0;
+    for (unsigned index = 0; index < count; ++index) {
+      recent |= records[index].time() >= horizon_ ? records[index].bytes() : 0;
+      other_kind |= records[index].touch() != touch_ ? records[index].bytes() : 0;
+    }
+    return {recent != 0, other_kind != 0 && !is_shared_ && touch_ != Touch::write};
+  }
+
+  void check(unsigned lane, std::uint64_t word, unsigned bytes) {
+    if (touch_ == Touch::read && agreed_ != nullptr && has_agreed(lane, word)) return;
+    const Record present{first_lanes_record_.by_lane(lane).bits | bytes};
+    const std::size_t old_conflicts = conflicts_.size();
+    Record* unused = nullptr;
+    Record* rival = nullptr;  // Unordered, and of the same kind.
+    Record* expendable = nullptr;
+    unsigned layers = 0;
+    Layer** link = &table_.line(word);
+    for (; *link != nullptr; link = &(*link)->next, ++layers) {
+      Record& past = (*link)->records[word % Layer::words];
+      // No later access can race with shared memory's records from before the last barrier.
+      if (is_shared_ && past.time() < horizon_) past.drop(Record::whole_word);
+      if ((past.bytes() & bytes) != 0) {
+        if (is_read_of_own_write(past, present)) {
+          conflicts_.resize(old_conflicts);
+          return;
+        }
+        if (past.time() < horizon_ || order_.is_ordered(past, access_.warp, lane)) {
+          if (touch_ == Touch::write || past.touch() == touch_) past.drop(bytes);
+        } else if (can_race(past.touch(), touch_) && !is_agreed_store(past, lane, word, bytes)) {
+          conflicts_.push_back({lane, past, word});
+          if (touch_ == Touch::write) past.drop(bytes);
+        } else if (past.touch() == touch_) {
+          keep_oldest(rival, past, bytes);
+        }
+      }
+      if (past.bytes() != 0 && (past.bits ^ present.bits) <= Record::whole_word) unused = &past;
+      if (past.bytes() == 0 && unused == nullptr) unused = &past;
+      if (expendable == nullptr || !writes(past.touch())) expendable = &past;
+    }
+    if (unused == nullptr && rival != nullptr && rival->bytes() == 0) unused = rival;
+    if (unused == nullptr && layers < Layer::most_per_line) {
+      *link = table_.new_layer();
+      unused = &(*link)->records[word % Layer::words];
+    }
+    if (unused != nullptr) {
+      unused->bits = present.bits | unused->bytes();
+    } else {
+      *expendable = present;
+    }
+  }
+
+  /// Of two rivals, the newer gives way to the present access. `rival` is left at the one that did.
+  static void keep_oldest(Record*& rival, Record& past, unsigned bytes) {
+    if (rival == nullptr || (rival->bytes() & bytes) == 0) {
+      rival = &past;
+    } else if (past.time() < rival->time()) {
+      rival->drop(bytes);
+    } else {
+      past.drop(bytes);
+    }
+  }
+
+  /// Whatever would race with such a read races with the write as well.
+  [[nodiscard]] bool is_read_of_own_write(Record past, Record present) const {
+    return touch_ == Touch::read && past.touch() == Touch::write && past.thread() == present.thread() &&
+           past.time() >= last_sync_ && (present.bytes() & ~past.bytes()) == 0;
+  }
+
+  [[nodiscard]] const std::uint8_t* data_of(std::uint64_t word) const { return access_.region.data + word * word_bytes; }
+
+  [[nodiscard]] bool has_agreed(unsigned lane, std::uint64_t word) const {
+    const auto found = agreed_->by_word.find(data_of(word));
+    return found != agreed_->by_word.end() && has_lane(found->second, lane);
+  }
+
+  /// What a byte holds once the lower lanes of this store have had their turn.
+  [[nodiscard]] std::uint8_t byte_before(unsigned lane, std::uint64_t offset) const {
+    for (unsigned other = lane; other-- > 0;) {
+      if (has_lane(access_.lanes, other) && offset - access_.offsets[other] < access_.bytes()) {
+        return access_.stored_byte(other, offset - access_.offsets[other]);
+      }
+    }
+    return access_.region.data[offset];
+  }
+
+  bool is_agreed_store(Record past, unsigned lane, std::uint64_t word, unsigned bytes) {
+    if (touch_ != Touch::write || past.touch() != Touch::write) return false;
+    for (const unsigned byte : EachLane{bytes & past.bytes()}) {
+      const std::uint64_t offset = word * word_bytes + byte;
+      if (access_.stored_byte(lane, offset - access_.offsets[lane]) != byte_before(lane, offset)) return false;
+    }
+    if (agreed_ == nullptr) {
+      agreed_ = &access_.warp.attached<AgreedStores>();
+      agreed_->by_word.clear();
+      agreed_->since = last_sync_;
+    }
+    agreed_->by_word[data_of(word)] |= lane_bit(lane);
+    return true;
+  }
+
+  const Access& access_;
+  RecordTable& table_;
+  HappensBefore& order_;
+  std::vector<Conflict>& conflicts_;
+  Touch touch_;
+  Time horizon_;
+  Time last_sync_;
+  bool is_shared_;
+  Record first_lanes_record_;
+  AgreedStores* agreed_ = nullptr;
+};
+
+}  // namespace
+
+Touch touch_of(const Access& access) {
+  if (access.kind() == AccessKind::atomic) return Touch::strong_write;
+  // `volatile` on shared memory is the old way to do without __syncwarp, and it no longer holds.
+  const bool strong = access.instruction.is_strong && !(access.instruction.is_volatile && access.region.space == Space::shared);
+  if (access.kind() == AccessKind::load) return strong ? Touch::strong_read : Touch::read;
+  return strong ? Touch::strong_write : Touch::write;
+}
+
+void check_words(const Access& access, RecordTable& table, HappensBefore& order, std::vector<Conflict>& conflicts) {
+  WordCheck(access, table, order, conflicts).run();
+}
+
+}  // namespace sim
