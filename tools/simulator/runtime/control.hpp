@@ -29,6 +29,9 @@ constexpr int stopped_status = 86;
 void name_buffer(const void* device, const char* name, const char* elements,
                  std::size_t element_bytes);
 
+/// Declares that what the allocation holds is garbage, as an output's poison is.
+void mark_unset(const void* device);
+
 /// Starts a piece of code under test. Findings fold only within a scope.
 /// @param instructions warp instructions allowed to all its kernels together
 /// @param host_seconds processor time allowed to its host code

@@ -1,0 +1,107 @@
+// What the device says of itself. Its limits are those of compute capability 7.5; clocks, caches
+// and buses are nominal, there only so that programs which print or divide by them run.
+#include <algorithm>
+#include <cstdio>
+
+#include "runtime/runtime.hpp"
+
+using namespace sim;
+
+namespace {
+
+constexpr int nominal_kilohertz = 1'000'000;
+
+cudaDeviceProp properties_of(const Device& device) {
+  cudaDeviceProp p{};
+  std::snprintf(p.name, sizeof p.name, "CUDA Workbook simulator");
+  p.major = 7;
+  p.minor = 5;
+  p.totalGlobalMem = device.memory.capacity;
+  p.totalConstMem = 64 << 10;
+  p.sharedMemPerBlock = hardware::shared_bytes_per_block;
+  p.sharedMemPerBlockOptin = p.sharedMemPerMultiprocessor = hardware::shared_bytes_per_multiprocessor;
+  p.regsPerBlock = p.regsPerMultiprocessor = 64 << 10;
+  p.warpSize = warp_size;
+  p.memPitch = 0x7fffffff;
+  p.textureAlignment = 512;
+  p.multiProcessorCount = hardware::multiprocessors;
+  p.maxThreadsPerBlock = hardware::threads_per_block;
+  p.maxThreadsPerMultiProcessor = hardware::threads_per_multiprocessor;
+  p.maxBlocksPerMultiProcessor = hardware::blocks_per_multiprocessor;
+  std::ranges::copy(hardware::largest_block, p.maxThreadsDim);
+  std::ranges::copy(hardware::largest_grid, p.maxGridSize);
+  p.l2CacheSize = 4 << 20;
+  p.memoryBusWidth = 256;
+  p.asyncEngineCount = 2;
+  p.canMapHostMemory = p.concurrentKernels = p.unifiedAddressing = p.managedMemory = p.concurrentManagedAccess = 1;
+  p.cooperativeLaunch = p.streamPrioritiesSupported = p.memoryPoolsSupported = p.hostRegisterSupported = 1;
+  p.canUseHostPointerForRegisteredMem = p.globalL1CacheSupported = p.localL1CacheSupported = 1;
+#if CUDART_VERSION < 13000
+  p.clockRate = p.memoryClockRate = nominal_kilohertz;
+  p.deviceOverlap = 1;
+#endif
+  return p;
+}
+
+std::uint64_t attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
+  switch (attribute) {
+    case cudaDevAttrMaxThreadsPerBlock: return p.maxThreadsPerBlock;
+    case cudaDevAttrMaxBlockDimX:
+    case cudaDevAttrMaxBlockDimY:
+    case cudaDevAttrMaxBlockDimZ: return p.maxThreadsDim[attribute - cudaDevAttrMaxBlockDimX];
+    case cudaDevAttrMaxGridDimX:
+    case cudaDevAttrMaxGridDimY:
+    case cudaDevAttrMaxGridDimZ: return p.maxGridSize[attribute - cudaDevAttrMaxGridDimX];
+    case cudaDevAttrMaxSharedMemoryPerBlock: return p.sharedMemPerBlock;
+    case cudaDevAttrMaxSharedMemoryPerBlockOptin: return p.sharedMemPerBlockOptin;
+    case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return p.sharedMemPerMultiprocessor;
+    case cudaDevAttrTotalConstantMemory: return p.totalConstMem;
+    case cudaDevAttrWarpSize: return p.warpSize;
+    case cudaDevAttrMaxPitch: return p.memPitch;
+    case cudaDevAttrTextureAlignment: return p.textureAlignment;
+    case cudaDevAttrMaxRegistersPerBlock: return p.regsPerBlock;
+    case cudaDevAttrMaxRegistersPerMultiprocessor: return p.regsPerMultiprocessor;
+    case cudaDevAttrClockRate:
+    case cudaDevAttrMemoryClockRate: return nominal_kilohertz;
+    case cudaDevAttrGlobalMemoryBusWidth: return p.memoryBusWidth;
+    case cudaDevAttrL2CacheSize: return p.l2CacheSize;
+    case cudaDevAttrMultiProcessorCount: return p.multiProcessorCount;
+    case cudaDevAttrMaxThreadsPerMultiProcessor: return p.maxThreadsPerMultiProcessor;
+    case cudaDevAttrMaxBlocksPerMultiprocessor: return p.maxBlocksPerMultiProcessor;
+    case cudaDevAttrAsyncEngineCount: return p.asyncEngineCount;
+    case cudaDevAttrComputeCapabilityMajor: return p.major;
+    case cudaDevAttrComputeCapabilityMinor: return p.minor;
+    case cudaDevAttrSingleToDoublePrecisionPerfRatio: return 32;
+    case cudaDevAttrGpuOverlap:
+    case cudaDevAttrCanMapHostMemory:
+    case cudaDevAttrConcurrentKernels:
+    case cudaDevAttrUnifiedAddressing:
+    case cudaDevAttrManagedMemory:
+    case cudaDevAttrConcurrentManagedAccess:
+    case cudaDevAttrCooperativeLaunch:
+    case cudaDevAttrStreamPrioritiesSupported:
+    case cudaDevAttrMemoryPoolsSupported:
+    case cudaDevAttrHostRegisterSupported:
+    case cudaDevAttrCanUseHostPointerForRegisteredMem:
+    case cudaDevAttrGlobalL1CacheSupported:
+    case cudaDevAttrLocalL1CacheSupported: return 1;
+    default: return 0;  // A feature that it lacks, a limit of such a feature, or its place on a bus.
+  }
+}
+
+}  // namespace
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
+  return api_call([&](Runtime& runtime) {
+    demand(device == 0, cudaErrorInvalidDevice);
+    give(properties, properties_of(runtime.device));
+  });
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+  return api_call([&](Runtime& runtime) {
+    demand(device == 0, cudaErrorInvalidDevice);
+    demand(attribute > 0 && attribute < cudaDevAttrMax);
+    give(value, attribute_of(properties_of(runtime.device), attribute));
+  });
+}

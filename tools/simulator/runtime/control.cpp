@@ -1,0 +1,45 @@
+#include "runtime/control.hpp"
+
+#include "runtime/host_signals.hpp"
+#include "runtime/runtime.hpp"
+
+namespace sim {
+
+void name_buffer(const void* device, const char* name, const char* elements, std::size_t element_bytes) {
+  api_call([&](Runtime& runtime) {
+    if (Allocation* allocation = runtime.device.memory.near(address_of(device))) allocation->label = {name, elements, element_bytes};
+  });
+}
+
+void mark_unset(const void* device) {
+  api_call([&](Runtime& runtime) {
+    Allocation* allocation = runtime.device.memory.near(address_of(device));
+    if (allocation != nullptr && !allocation->is_freed) runtime.device.tell(&Observer::on_content_dropped, *allocation);
+  });
+}
+
+void begin_scope(std::uint64_t instructions, double host_seconds) {
+  Runtime& runtime = Runtime::get();
+  const std::lock_guard lock(runtime.mutex);
+  Device& device = runtime.device;
+  runtime.has_had_scope = true;
+  runtime.findings.forget();
+  // What the host program queued to set things up is not the tested code's to wait for.
+  device.timeline.host_waits_for(device.timeline.all_work());
+  device.tell(&Observer::on_host_wait);
+  device.instructions_per_block = Device::unlimited;
+  device.last_allowed_instruction = device.instructions + std::min(instructions, Device::unlimited);
+  device.tell(&Observer::on_scope_begin);
+  limit_host_time(host_seconds);
+}
+
+void end_scope() {
+  Runtime& runtime = Runtime::get();
+  const std::lock_guard lock(runtime.mutex);
+  limit_host_time(0);
+  runtime.device.last_allowed_instruction = Device::unlimited;
+  if (api_call([](Runtime& waiting) { waiting.wait_for_device(); }) == cudaSuccess) runtime.device.tell(&Observer::on_scope_end);
+  runtime.findings.forget();
+}
+
+}  // namespace sim

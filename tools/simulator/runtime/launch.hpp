@@ -1,0 +1,27 @@
+/// @file
+/// Checks a launch and runs it.
+#pragma once
+
+#include "runtime/runtime.hpp"
+
+namespace sim {
+
+struct LaunchRequest {
+  const void* function = nullptr;
+  dim3 blocks;
+  dim3 threads;
+  void** arguments = nullptr;
+  std::size_t shared_bytes = 0;
+  cudaStream_t stream = nullptr;
+  bool is_cooperative = false;
+  HostCall call = 0;  ///< If it is not the present one.
+};
+
+void launch(Runtime& runtime, const LaunchRequest& request);
+
+/// Fails the call unless `function` is a kernel.
+Modules::Entry& kernel_entry(Runtime& runtime, const void* function);
+std::uint64_t most_threads(const Kernel& kernel);
+std::uint64_t most_dynamic_shared_bytes(const Modules::Entry& entry, const Kernel& kernel);
+
+}  // namespace sim

@@ -1,0 +1,48 @@
+/// @file
+/// The device code that nvcc's start-up code registers, and the host names for its parts.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "engine/device.hpp"
+#include "engine/program.hpp"
+
+namespace sim {
+
+class Modules {
+ public:
+  struct Module {
+    const void* fat_binary = nullptr;
+    std::unique_ptr<Program> program;  ///< Parsed on first use.
+  };
+  struct Entry {
+    Module* module = nullptr;
+    std::string name;
+    std::uint64_t most_dynamic_shared_bytes = 0;  ///< 0 unless the program has opted in to more.
+  };
+
+  explicit Modules(Device& device) : device_(device) {}
+
+  Module& add(const void* fat_binary) { return modules_.emplace_back(Module{fat_binary, nullptr}); }
+  void add_kernel(Module& module, const void* host_function, const char* name) { kernels_[host_function] = {&module, name}; }
+  void add_variable(Module& module, const void* host_variable, const char* name) { variables_[host_variable] = {&module, name}; }
+
+  /// These give null for a host address that stands for no such thing.
+  Entry* kernel_entry(const void* host_function);
+  Allocation* variable(const void* host_variable);
+
+  const Kernel& kernel(const Entry& entry);
+  Program& program_of(Module& module);
+  void initialise_variables();
+
+ private:
+  Device& device_;
+  std::deque<Module> modules_;
+  std::map<const void*, Entry> kernels_;
+  std::map<const void*, Entry> variables_;
+};
+
+}  // namespace sim
