@@ -42,6 +42,19 @@ function(_workbook_write_doxyfile)
     "${root}/tests/harness/cases.hpp" "${root}/tests/harness/api"
     "${root}/tools/simulator/report/report.hpp" "${root}/tools/simulator/runtime/control.hpp")
   list(JOIN inputs "\" \"" inputs)
+  # Figures keep their folders, so that two chapters may use the same name.
+  file(GLOB_RECURSE figures CONFIGURE_DEPENDS RELATIVE "${root}"
+    "${root}/chapters/*.svg" "${root}/docs/*.svg")
+  file(MAKE_DIRECTORY "${book_folder}/figures")
+  foreach(figure IN LISTS figures)
+    configure_file("${root}/${figure}" "${book_folder}/figures/${figure}" COPYONLY)
+  endforeach()
+
+  set(newer_settings "")
+  if(DOXYGEN_VERSION VERSION_GREATER_EQUAL 1.13)
+    # Otherwise a lesson would describe its folder, and be no page of its own.
+    set(newer_settings "IMPLICIT_DIR_DOCS = NO")
+  endif()
   configure_file("${root}/docs/Doxyfile.in" "${book_folder}/Doxyfile" @ONLY)
 endfunction()
 
@@ -50,6 +63,8 @@ cmake_language(DEFER DIRECTORY "${PROJECT_SOURCE_DIR}" CALL _workbook_write_doxy
 
 add_custom_target(docs
   COMMAND "${CMAKE_COMMAND}" -E rm -rf "${CMAKE_CURRENT_BINARY_DIR}/html"
+  COMMAND "${CMAKE_COMMAND}" -E copy_directory
+          "${CMAKE_CURRENT_BINARY_DIR}/figures" "${CMAKE_CURRENT_BINARY_DIR}/html"
   COMMAND Doxygen::doxygen "${CMAKE_CURRENT_BINARY_DIR}/Doxyfile"
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
   COMMENT "Writing the book to ${CMAKE_CURRENT_BINARY_DIR}/html/index.html"
