@@ -1,4 +1,5 @@
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 # A student's first verdict waits for this folder, so its small files are compiled as one. Tools
 # that read compile_commands.json need them apart.
@@ -32,11 +33,10 @@ add_library(workbook_harness SHARED
   worker/protocol.cpp)
 set_source_files_properties(grader/doctest.cpp grader/json.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-find_package(nlohmann_json REQUIRED)
 target_include_directories(workbook_harness PUBLIC "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(workbook_harness
-  PUBLIC doctest::doctest workbook_report
-  PRIVATE workbook_harness_cells fmt::fmt nlohmann_json::nlohmann_json)
+  PUBLIC doctest::doctest fmt::fmt workbook_report
+  PRIVATE workbook_harness_cells nlohmann_json::nlohmann_json)
 target_compile_options(workbook_harness PUBLIC -O0)
 
 add_library(workbook_grader_main OBJECT grader/main.cpp)
@@ -53,5 +53,6 @@ foreach(backend sim gpu)
   # With debug information, the simulator would take the worker's lines for the student's.
   target_compile_options(workbook_worker_${backend} PRIVATE -O0 -g0)
 endforeach()
-target_link_libraries(workbook_worker_sim PRIVATE workbook_sim)
+# conda's linker does not find the libraries of a library by itself.
+target_link_libraries(workbook_worker_sim PRIVATE workbook_sim fmt::fmt)
 target_link_libraries(workbook_worker_gpu PRIVATE CUDA::cudart)
