@@ -8,6 +8,18 @@
 #include "system/text.hpp"
 
 namespace cli {
+namespace {
+
+std::string fault_reason(const Exercise& exercise, int exit_status, const std::string& errors) {
+  const std::string signature = exercise.name + ": ";
+  std::string reason =
+      trimmed(errors.starts_with(signature) ? errors.substr(signature.size()) : errors);
+  if (!reason.empty()) return reason;
+  return fmt::format("the grader ended with status {} and no result. If it recurs, run `selftest`.",
+                     exit_status);
+}
+
+}  // namespace
 
 Exit Verdict::exit() const {
   if (passed()) return Exit::ok;
@@ -41,13 +53,7 @@ Verdict grade(const Exercise& exercise, const GradeRequest& request) {
 
 Verdict read_verdict(const Exercise& exercise, int exit_status, const std::string& output,
                      const std::string& errors) {
-  Verdict none{
-      .exercise = &exercise,
-      .text = !trimmed(errors).empty()
-                  ? trimmed(errors)
-                  : fmt::format("the grader ended with status {} and no result. Try again, and if "
-                                "it recurs run `selftest`.",
-                                exit_status)};
+  Verdict none{.exercise = &exercise, .text = fault_reason(exercise, exit_status, errors)};
   try {
     const nlohmann::json record = nlohmann::json::parse(output).at("exercises").at(0);
     const Verdict verdict{.exercise = &exercise,

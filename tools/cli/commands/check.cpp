@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <set>
+#include <map>
 
 #include "check/record.hpp"
 #include "check/verdicts_json.hpp"
@@ -48,11 +48,14 @@ void build_graders(const Workspace& workspace, const Selection& selection,
 
 // A fault of the machine is the same for every exercise, and is told once.
 void warn_of_faults(const std::vector<Verdict>& verdicts) {
-  std::set<std::string> told;
+  std::map<std::string, std::vector<std::string>> names_by_reason;
   for (const Verdict& verdict : verdicts) {
-    if (!verdict.reached() && told.insert(verdict.text).second) {
-      warn(fmt::format("{} was not checked: {}", verdict.exercise->name, verdict.text));
-    }
+    if (!verdict.reached()) names_by_reason[verdict.text].push_back(verdict.exercise->name);
+  }
+  for (const auto& [reason, names] : names_by_reason) {
+    warn(fmt::format("could not check {}: {}",
+                     names.size() == 1 ? names.front() : counted(names.size(), "exercise"),
+                     reason));
   }
 }
 
