@@ -17,7 +17,6 @@ TEST_CASE_FIXTURE(Sandbox, "a bad command line exits with 2, says why, and print
       {"check vector_add --solution --file answer.cu", "excludes"},
       {"check vector_add --file ''", "empty"},
       {"check vector_add --file nowhere.cu", "nowhere.cu does not exist"},
-      {"check vector_add --solution --case nonesuch", "nonesuch"},
       {"check --file answer.cu", "which exercise"},
       {"check answer.cu", "--file answer.cu"},
       {"check --all --case 1", "one exercise"},
@@ -35,6 +34,13 @@ TEST_CASE_FIXTURE(Sandbox, "a bad command line exits with 2, says why, and print
     CHECK(contains(result.err, reason.second));
   }
   CHECK(read("answer.cu").empty());
+}
+
+TEST_CASE_FIXTURE(Sandbox, "a case that does not exist gives no mark") {
+  const ShellResult result = shell("./workbook check vector_add --solution --case nonesuch --json");
+  CHECK(result.status == 2);
+  CHECK(result.json().at("exercises").empty());
+  CHECK(contains(result.err, "nonesuch"));
 }
 
 TEST_CASE_FIXTURE(Sandbox, "list gives the course as JSON and as text") {
