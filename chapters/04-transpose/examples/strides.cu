@@ -1,0 +1,41 @@
+// One warp reads global and shared memory with a stride. Predict its sectors and wavefronts.
+//   ./workbook run chapters/04-transpose/examples/strides.cu --optimized --counters
+#include "../../cuda_check.hpp"
+
+constexpr int warp_size = 32;
+constexpr int largest_stride = 33;
+constexpr int length = warp_size * largest_stride;
+
+template <int stride>
+__global__ void read_with_stride(const float* data, float* out) {
+  __shared__ float words[length];
+  for (int index = threadIdx.x; index < length; index += warp_size) words[index] = index;
+  __syncthreads();
+
+  out[threadIdx.x] = data[threadIdx.x * stride] + words[threadIdx.x * stride];
+}
+
+template <int stride>
+void launch(const float* data, float* out) {
+  read_with_stride<stride><<<1, warp_size>>>(data, out);
+  CUDA_CHECK(cudaGetLastError());
+}
+
+int main() {
+  float* data = nullptr;
+  float* out = nullptr;
+  CUDA_CHECK(cudaMalloc(&data, length * sizeof(float)));
+  CUDA_CHECK(cudaMalloc(&out, warp_size * sizeof(float)));
+  CUDA_CHECK(cudaMemset(data, 0, length * sizeof(float)));
+
+  launch<0>(data, out);
+  launch<1>(data, out);
+  launch<2>(data, out);
+  launch<3>(data, out);
+  launch<32>(data, out);
+  launch<largest_stride>(data, out);
+  CUDA_CHECK(cudaDeviceSynchronize());
+
+  CUDA_CHECK(cudaFree(data));
+  CUDA_CHECK(cudaFree(out));
+}

@@ -1,0 +1,21 @@
+/// @file
+/// Exercise transpose_tiled: read rows and write rows, by way of shared memory.
+#pragma once
+
+/// Transposes a matrix: the element in row `r` and column `c` of `in` goes to row `c` and column
+/// `r` of `out`.
+///
+/// Both pointers are device pointers to row-major matrices, which do not overlap. The function may
+/// return before its kernel ends.
+///
+/// @param in `rows` rows of `cols` floats; they must not change
+/// @param out `cols` rows of `rows` floats; it holds garbage on entry
+/// @param rows from 1 to 32,768, and not always a multiple of the tile's side
+/// @param cols likewise
+///
+/// @par Budget
+/// A kernel of your own writes `out`, and a large matrix is spread over at least 256 threads.
+/// Loads and stores are both coalesced: each moves at most 1.5 bytes for each byte that is used,
+/// measured on matrices whose sides are multiples of 8. Tiles of 16, 32 or 64 all meet this. Bank
+/// conflicts are allowed.
+void transpose_tiled(const float* in, float* out, int rows, int cols);
