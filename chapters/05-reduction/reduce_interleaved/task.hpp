@@ -1,0 +1,21 @@
+/// @file
+/// Exercise reduce_interleaved: add in pairs, as a tree.
+#pragma once
+
+/// Sets `*sum` to the sum of `values[0]` to `values[n - 1]`.
+///
+/// Both pointers are device pointers. The function may return before its kernels end.
+///
+/// @param values `n` ints of either sign; they must not change. No sum of any of them overflows
+/// @param sum one int; it holds garbage on entry
+/// @param n at least 1
+///
+/// @par Budget
+/// Kernels of your own compute `*sum`, a long vector is spread over at least 256 threads, and there
+/// is at most one global atomic for every 32 values. Each block adds as a tree in shared memory, in
+/// any order of pairs:
+/// - For each thread that loads values, there are at least 0.9 shared loads and stores, and at most
+///   0.25 shared atomics.
+/// - No thread loads more than 4 words of shared memory for each level of a tree, which makes 36 in
+///   a block of 256.
+void reduce_interleaved(const int* values, int* sum, int n);

@@ -1,0 +1,45 @@
+// The lengths, the reference and the budget that the three sums of a vector share.
+#pragma once
+
+#include <climits>
+#include <numeric>
+#include <vector>
+
+#include "harness/cases.hpp"
+#include "reduction_budgets.hpp"
+
+namespace reductions {
+
+inline Shapes lengths() {
+  return {length(1, "a single value"),
+          length(2),
+          length(3),
+          length(31, "one short of a warp"),
+          length(32, "one warp"),
+          length(33, "one past a warp"),
+          length(255, "one short of a block of 256"),
+          length(256, "one block of 256"),
+          length(257, "one past a block of 256"),
+          length(1024, "the largest block"),
+          length(1025, "one past the largest block"),
+          length(4099, "a prime"),
+          length(65'537, "one past 256 blocks of 256"),
+          length(270'336, "past 1,024 blocks of 256").measured(),
+          length(4'000'037).gpu_only()};
+}
+
+template <class Function>
+void describe(Case& test) {
+  const int n = test.shape.count();
+  // As large as the contract allows, so that a float cannot hold the sums. Odd lengths have a
+  // negative sum, as a rule.
+  const int largest = INT_MAX / n;
+  const std::vector<int> values = n % 2 == 0 ? test.random.ints(n, -largest / 2, largest)
+                                             : test.random.ints(n, -largest, largest / 2);
+  test.call<Function>(input("values", values),
+                      scalar_output("sum", std::accumulate(values.begin(), values.end(), 0)), n);
+  test.require(spread_work());
+  test.require(few_global_atomics());
+}
+
+}  // namespace reductions
