@@ -1,0 +1,11 @@
+#include "table_cases.hpp"
+#include "task.hpp"
+
+using namespace harness;
+
+TEST_CASE("row_pointers_roundtrip") {
+  for_each_case(table_shapes(), [](Case& test) {
+    call_table_sum<decltype(row_pointers_roundtrip)>(test, Side::host);
+    test.require(parallel_work());
+  });
+}
