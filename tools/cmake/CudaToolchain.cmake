@@ -15,7 +15,9 @@ endif()
 set(WORKBOOK_NVCC "${CUDAToolkit_NVCC_EXECUTABLE}")
 set(WORKBOOK_NVCC_FLAGS -std=c++17 -ccbin "${CMAKE_CXX_COMPILER}")
 # sm_75 and not compute_75, because only ptxas enforces limits such as the size of shared memory.
-# Host code keeps -g -O0 so that the simulator can blame a host line.
-set(WORKBOOK_SIM_OBJECT_FLAGS -arch=sm_75 -lineinfo --no-compress -g -O0 -Xcompiler=-fPIC -c)
+# Host code keeps -g -O0 so that the simulator can blame a host line. With DWARF 5, addr2line 2.40
+# names the wrong file for inline functions.
+set(WORKBOOK_SIM_OBJECT_FLAGS -arch=sm_75 -lineinfo --no-compress -g -O0
+                              -Xcompiler=-fPIC,-gdwarf-4 -c)
 set(WORKBOOK_SIM_PTX_FLAGS -arch=sm_75 -G -ptx)
 set(WORKBOOK_GPU_OBJECT_FLAGS -lineinfo -g -Xcompiler=-fPIC -c)

@@ -41,7 +41,8 @@ Compiled compile_program(const Toolchain& toolchain, const fs::path& source, boo
   const Captured nvcc =
       run_tool({toolchain.nvcc, "-ccbin", toolchain.host_compiler, "-std=c++17", "-arch=sm_75",
                 "--no-compress", "--extended-lambda", "--expt-relaxed-constexpr", "-g", "-O0",
-                optimized ? "-lineinfo" : "-G", "-c", write_includer(source, folder), "-o", object},
+                "-Xcompiler=-gdwarf-4", optimized ? "-lineinfo" : "-G", "-c",
+                write_includer(source, folder), "-o", object},
                folder);
   const CompilerMessages messages = read_compiler_messages(nvcc.output, source);
   if (nvcc.status != 0) {
@@ -54,10 +55,11 @@ Compiled compile_program(const Toolchain& toolchain, const fs::path& source, boo
   // This is the link that `nvcc -cudart none` would do, without its device link and its quoting.
   const fs::path program = folder / "bin" / source.stem();
   fs::create_directory(program.parent_path());
-  const Captured linker = run_tool(
-      {toolchain.host_compiler, object, toolchain.sim_library, "-Xlinker", "-rpath", "-Xlinker",
-       toolchain.sim_library.parent_path(), "-pthread", "-ldl", "-lrt", "-o", program},
-      folder);
+  const Captured linker =
+      run_tool({toolchain.host_compiler, object, toolchain.sim_library, "-Xlinker", "-rpath",
+                "-Xlinker", toolchain.sim_library.parent_path(), "-Wl,--allow-shlib-undefined",
+                "-pthread", "-ldl", "-lrt", "-o", program},
+               folder);
   if (linker.status != 0) {
     const std::vector<sim::Finding> errors = read_linker_messages(linker.output, source);
     if (errors.empty()) throw tool_fault("the linker", linker);

@@ -1,4 +1,5 @@
-// Explains accesses that the engine refused: out-of-bounds, misaligned, use-after-free, host-pointer.
+// Explains accesses that the engine refused: out-of-bounds, misaligned, use-after-free,
+// host-pointer.
 #include <fmt/core.h>
 
 #include "checks/checks.hpp"
@@ -17,8 +18,10 @@ class AddressCheck : public Observer {
     std::string_view kind = is_hosts ? "host-pointer" : "out-of-bounds";
     Site other = is_hosts ? context_.host_calls.site_of(access.warp.grid->operation.call) : no_site;
     if (access.problem == Problem::misaligned) kind = "misaligned";
-    if (access.problem == Problem::freed || access.problem == Problem::dead_frame) kind = "use-after-free";
-    if (access.problem == Problem::freed) other = context_.host_calls.site_of(access.allocation->freed_by);
+    if (access.problem == Problem::freed || access.problem == Problem::dead_frame)
+      kind = "use-after-free";
+    if (access.problem == Problem::freed)
+      other = context_.host_calls.site_of(access.allocation->freed_by);
 
     Tally& tally = context_.findings.in_kernel(kind, access.warp, access.lanes,
                                                access.warp.frame->blame(access.instruction), other);
@@ -31,64 +34,85 @@ class AddressCheck : public Observer {
   [[nodiscard]] ArrayWords array_of(const BadAccess& access) const {
     const unsigned size = access.instruction.access_bytes;
     if (access.allocation != nullptr) return words_for(context_, *access.allocation, size);
-    return {*access.label, access.space == Space::shared ? "a shared array" : "the function's local variables",
+    return {*access.label,
+            access.space == Space::shared ? "a shared array" : "the function's local variables",
             access.array_bytes, size};
   }
 
   [[nodiscard]] Explanation explain(const BadAccess& access, bool is_hosts, Site other) const {
     const bool reads = access.instruction.access == AccessKind::load;
     const std::string action = reads ? "read" : "write";
-    const std::string did = capitalised(thread_name(access.warp, first_lane(access.lanes))) + (reads ? " read" : " wrote");
+    const std::string did = capitalised(thread_name(access.warp, first_lane(access.lanes))) +
+                            (reads ? " read" : " wrote");
     const unsigned size = access.instruction.access_bytes;
     if (is_hosts) {
-      return {"host pointer in a kernel", did + " through a pointer to host memory, which a kernel cannot reach.",
-              "Pass the pointer that cudaMalloc gave. A pointer inside a struct or a table must be a device "
+      return {"host pointer in a kernel",
+              did + " through a pointer to host memory, which a kernel cannot reach.",
+              "Pass the pointer that cudaMalloc gave. A pointer inside a struct or a table must be "
+              "a device "
               "pointer too: cudaMemcpy does not follow it."};
     }
     if (access.problem == Problem::nowhere) return explain_wild(access, action, did);
     if (access.problem == Problem::dead_frame) {
-      return {"use of a local variable that is gone", did + " through a pointer to a local variable that this thread does not have.",
+      return {"use of a local variable that is gone",
+              did + " through a pointer to a local variable that this thread does not have.",
               "A local variable belongs to one thread, and only until its function returns."};
     }
     const ArrayWords array = array_of(access);
     switch (access.problem) {
       case Problem::freed:
-        return {action + " after free",
-                fmt::format("{} {}, but {} was freed{}.", did, array.element(access.offset), array.name(),
-                            other == no_site ? "" : " on " + line_name(context_, other)),
-                "Free a buffer only after the last launch that uses it."};
+        return {
+            action + " after free",
+            fmt::format("{} {}, but {} was freed{}.", did, array.element(access.offset),
+                        array.name(), other == no_site ? "" : " on " + line_name(context_, other)),
+            "Free a buffer only after the last launch that uses it."};
       case Problem::misaligned:
         return {"misaligned " + action,
-                fmt::format("{} {} at byte {} of {}, an address that is not a multiple of {}.", did, bytes_name(size),
-                            access.offset, array.name(), size),
-                "A pointer was cast to a wider type, and a GPU can only access a type at a multiple of its size."};
+                fmt::format("{} {} at byte {} of {}, an address that is not a multiple of {}.", did,
+                            bytes_name(size), access.offset, array.name(), size),
+                "A pointer was cast to a wider type, and a GPU can only access a type at a "
+                "multiple of its size."};
       case Problem::read_only:
-        return {"write to read-only memory", fmt::format("{} {}, which kernels can only read.", did, array.element(access.offset)),
-                "Constant memory is set from the host, with cudaMemcpyToSymbol."};
+        return {
+            "write to read-only memory",
+            fmt::format("{} {}, which kernels can only read.", did, array.element(access.offset)),
+            "Constant memory is set from the host, with cudaMemcpyToSymbol."};
       default: return explain_overrun(access, array, action, did);
     }
   }
 
-  static Explanation explain_wild(const BadAccess& access, const std::string& action, const std::string& did) {
+  static Explanation explain_wild(const BadAccess& access, const std::string& action,
+                                  const std::string& did) {
     constexpr std::uint64_t null_reach = 1ULL << 30;
     if (access.address < null_reach) {
       return {action + " through a null pointer", did + " through a null pointer.",
-              "The pointer was never given memory: check that cudaMalloc was called for it, and succeeded."};
+              "The pointer was never given memory: check that cudaMalloc was called for it, and "
+              "succeeded."};
     }
     return {"out-of-bounds " + action, did + " at an address that is near no array.",
-            "The pointer was never set, or the index is huge: a negative one held in an unsigned type, for example."};
+            "The pointer was never set, or the index is huge: a negative one held in an unsigned "
+            "type, for example."};
   }
 
-  static Explanation explain_overrun(const BadAccess& access, const ArrayWords& array, const std::string& action,
-                                     const std::string& did) {
-    const bool straddles = access.offset >= 0 && static_cast<std::uint64_t>(access.offset) < access.array_bytes;
-    const std::string what = (straddles ? bytes_name(access.instruction.access_bytes) + " from " : "") + array.element(access.offset);
-    std::string cause = "The grid is rounded up to whole blocks, so some threads fall past the end: check the "
-                        "guard and the index, and that the buffer's size was given in bytes.";
-    if (access.space != Space::global) cause = "The index runs past the size that the array was declared with.";
-    if (access.is_dynamic_shared) cause = "The third launch parameter gives the size of an extern __shared__ array, in bytes.";
-    if (access.offset < 0) cause = "The index is negative: the first thread or row has no neighbour before it.";
-    return {"out-of-bounds " + action, fmt::format("{} {}, but {} holds {}.", did, what, array.name(), array.capacity()), cause};
+  static Explanation explain_overrun(const BadAccess& access, const ArrayWords& array,
+                                     const std::string& action, const std::string& did) {
+    const bool straddles =
+        access.offset >= 0 && static_cast<std::uint64_t>(access.offset) < access.array_bytes;
+    const std::string what =
+        (straddles ? bytes_name(access.instruction.access_bytes) + " from " : "") +
+        array.element(access.offset);
+    std::string cause =
+        "The grid is rounded up to whole blocks, so some threads fall past the end: check the "
+        "guard and the index, and that the buffer's size was given in bytes.";
+    if (access.space != Space::global)
+      cause = "The index runs past the size that the array was declared with.";
+    if (access.is_dynamic_shared)
+      cause = "The third launch parameter gives the size of an extern __shared__ array, in bytes.";
+    if (access.offset < 0)
+      cause = "The index is negative: the first thread or row has no neighbour before it.";
+    return {"out-of-bounds " + action,
+            fmt::format("{} {}, but {} holds {}.", did, what, array.name(), array.capacity()),
+            cause};
   }
 
   CheckContext context_;

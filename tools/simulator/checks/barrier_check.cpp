@@ -17,8 +17,11 @@ bool is_same_place(const Path& a, const Path& b) {
   if (&a.instruction() != &b.instruction()) return false;
   const Frame* first = a.frame;
   const Frame* second = b.frame;
-  for (; first->caller != nullptr && second->caller != nullptr; first = first->caller, second = second->caller) {
-    if (first->call_position != second->call_position || first->caller->function != second->caller->function) return false;
+  for (; first->caller != nullptr && second->caller != nullptr;
+       first = first->caller, second = second->caller) {
+    if (first->call_position != second->call_position ||
+        first->caller->function != second->caller->function)
+      return false;
   }
   return first->caller == second->caller;
 }
@@ -61,9 +64,11 @@ class BarrierCheck : public Observer {
     Tally& tally = context_.findings.in_kernel("barrier", warp, lanes, path.site());
     if (!tally.needs_explanation()) return;
     const unsigned lane = first_lane(lanes);
-    tally.explanation = {"caller missing from its mask",
-        fmt::format("{} is lane {} of its warp, and passed the mask {:#010x}, which leaves that lane out.",
-                    capitalised(thread_name(warp, lane)), lane, warp.sync_masks[lane]),
+    tally.explanation = {
+        "caller missing from its mask",
+        fmt::format(
+            "{} is lane {} of its warp, and passed the mask {:#010x}, which leaves that lane out.",
+            capitalised(thread_name(warp, lane)), lane, warp.sync_masks[lane]),
         "A mask has one bit for each of the warp's 32 lanes: all of them is 0xffffffff."};
   }
 
@@ -76,10 +81,12 @@ class BarrierCheck : public Observer {
     }
     Tally& tally = context_.findings.in_kernel("barrier", warp, path.lanes, path.site(), other);
     if (!tally.needs_explanation()) return;
-    tally.explanation = {"mask names lanes that never call",
-        fmt::format("{} passed the mask {:#010x}, but {} of its warp went on to wait {}.", capitalised(thread_name(warp, lane)),
-                    warp.sync_masks[lane], lanes_name(missing),
-                    other == path.site() ? "with another mask" : "on " + line_name(context_, other)),
+    tally.explanation = {
+        "mask names lanes that never call",
+        fmt::format(
+            "{} passed the mask {:#010x}, but {} of its warp went on to wait {}.",
+            capitalised(thread_name(warp, lane)), warp.sync_masks[lane], lanes_name(missing),
+            other == path.site() ? "with another mask" : "on " + line_name(context_, other)),
         mask_cause};
   }
 
@@ -111,28 +118,38 @@ class BarrierCheck : public Observer {
 
  private:
   /// Whether lanes wait for a `*_sync` call in the running frame, or in something that it called.
-  static bool is_waited_in(const Warp& warp) { return (warp.frame->lanes & warp.at_collective) != 0; }
+  static bool is_waited_in(const Warp& warp) {
+    return (warp.frame->lanes & warp.at_collective) != 0;
+  }
 
   void report_split(const Warp& first_warp, const Warp& warp, const Path& path) const {
     const Path& first = first_warp.paths.front();
-    Tally& tally = context_.findings.in_kernel("barrier", warp, path.lanes, first.site(), path.site());
+    Tally& tally =
+        context_.findings.in_kernel("barrier", warp, path.lanes, first.site(), path.site());
     if (!tally.needs_explanation()) return;
-    tally.explanation = {"threads wait at different barriers",
+    tally.explanation = {
+        "threads wait at different barriers",
         fmt::format("{} waits at the barrier on {}, while {} waits {}.",
-                    capitalised(thread_name(first_warp, first_lane(first.lanes))), line_name(context_, first.site()),
-                    thread_name(warp, first_lane(path.lanes)),
-                    first.site() == path.site() ? "there in another call" : "at the one on " + line_name(context_, path.site())),
-        "Every thread of a block must reach the same __syncthreads(): take it out of any condition or loop "
+                    capitalised(thread_name(first_warp, first_lane(first.lanes))),
+                    line_name(context_, first.site()), thread_name(warp, first_lane(path.lanes)),
+                    first.site() == path.site()
+                        ? "there in another call"
+                        : "at the one on " + line_name(context_, path.site())),
+        "Every thread of a block must reach the same __syncthreads(): take it out of any condition "
+        "or loop "
         "that differs between threads."};
   }
 
   void report_skipped(const Warp& warp, const Bystanders& bystanders) const {
-    Tally& tally = context_.findings.in_kernel("barrier", warp, bystanders.callers, bystanders.call);
+    Tally& tally =
+        context_.findings.in_kernel("barrier", warp, bystanders.callers, bystanders.call);
     if (!tally.needs_explanation()) return;
-    tally.explanation = {"mask names lanes that never call",
-        fmt::format("{} passed a mask that names {} of its warp, which skipped the call and went on to {}.",
-                    capitalised(thread_name(warp, first_lane(bystanders.callers))), lanes_name(bystanders.lanes),
-                    line_name(context_, bystanders.went_on_to->site)),
+    tally.explanation = {
+        "mask names lanes that never call",
+        fmt::format(
+            "{} passed a mask that names {} of its warp, which skipped the call and went on to {}.",
+            capitalised(thread_name(warp, first_lane(bystanders.callers))),
+            lanes_name(bystanders.lanes), line_name(context_, bystanders.went_on_to->site)),
         mask_cause};
   }
 

@@ -26,7 +26,8 @@ void write_all(int file, std::string_view text) {
 std::string repeats(const Tally& tally) {
   if (tally.count < 2) return "";
   if (!tally.counts_threads) return fmt::format(" This happened {} times.", tally.count);
-  return fmt::format(" {} more {} did the same.", tally.count - 1, tally.count == 2 ? "thread" : "threads");
+  return fmt::format(" {} more {} did the same.", tally.count - 1,
+                     tally.count == 2 ? "thread" : "threads");
 }
 
 }  // namespace
@@ -37,9 +38,10 @@ Findings::Findings(Device& device, HostCalls& host_calls, const char* report_fil
   file_ = open(report_file, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
   if (file_ >= 0) return;
   // Going on would lose every finding, and the program would seem to be correct.
-  write_all(STDERR_FILENO, fmt::format("The simulator cannot write its report to {}: {}. Set "
-                                       "WORKBOOK_SIM_REPORT to a file in a folder that you can write to.\n",
-                                       report_file, std::strerror(errno)));
+  write_all(STDERR_FILENO,
+            fmt::format("The simulator cannot write its report to {}: {}. Set "
+                        "WORKBOOK_SIM_REPORT to a file in a folder that you can write to.\n",
+                        report_file, std::strerror(errno)));
   _exit(2);
 }
 
@@ -54,7 +56,8 @@ Tally& Findings::tally(std::string_view kind, Site site, Site other) {
   return *found;
 }
 
-Tally& Findings::in_kernel(std::string_view kind, const Warp& warp, Lanes lanes, Site site, Site other) {
+Tally& Findings::in_kernel(std::string_view kind, const Warp& warp, Lanes lanes, Site site,
+                           Site other) {
   if (site == no_site) site = host_calls_.site_of(warp.grid->operation.call);
   Tally& found = tally(kind, site, other);
   found.counts_threads = true;
@@ -82,7 +85,8 @@ void Findings::on_host(std::string_view kind, Site site, Site other, Explanation
 int Findings::rank_of(const Tally& tally) const {
   if (tally.kind == "barrier") return 0;
   const auto races_here = [&](const Tally& race) {
-    return race.kind == "race" && !race.is_withdrawn && (race.site == tally.site || race.other == tally.site);
+    return race.kind == "race" && !race.is_withdrawn &&
+           (race.site == tally.site || race.other == tally.site);
   };
   return tally.kind == "uninitialized" && std::ranges::any_of(tallies_, races_here) ? 2 : 1;
 }

@@ -46,7 +46,8 @@ class Findings {
   Findings(Device& device, HostCalls& host_calls, const char* report_file);
 
   /// For a mistake in a kernel. It is written by the `flush` that follows the launch.
-  Tally& in_kernel(std::string_view kind, const Warp& warp, Lanes lanes, Site site, Site other = no_site);
+  Tally& in_kernel(std::string_view kind, const Warp& warp, Lanes lanes, Site site,
+                   Site other = no_site);
   /// The same, for a mistake that is counted once and not by threads.
   Tally& once(std::string_view kind, Site site);
   /// For a mistake in host code, which is written at once.

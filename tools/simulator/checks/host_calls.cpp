@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 #include <link.h>
 #include <spawn.h>
-#include <sys/syscall.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -32,7 +32,8 @@ std::string output_of(std::vector<std::string> command) {
   posix_spawn_file_actions_adddup2(&actions, pipe_ends[1], STDOUT_FILENO);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
   pid_t child = 0;
-  const bool started = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ) == 0;
+  const bool started =
+      posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ) == 0;
   posix_spawn_file_actions_destroy(&actions);
   close(pipe_ends[1]);
 
@@ -51,17 +52,20 @@ std::string output_of(std::vector<std::string> command) {
 const link_map* object_at(std::uintptr_t address) {
   Dl_info info;
   void* object = nullptr;
-  const bool found = dladdr1(reinterpret_cast<void*>(address), &info, &object, RTLD_DL_LINKMAP) != 0;
+  const bool found =
+      dladdr1(reinterpret_cast<void*>(address), &info, &object, RTLD_DL_LINKMAP) != 0;
   return found ? static_cast<const link_map*>(object) : nullptr;
 }
 
 /// The system libraries and the simulator hold no line of the student's.
 bool is_searched(const link_map* object) {
-  if (object == nullptr || object == object_at(reinterpret_cast<std::uintptr_t>(&object_at))) return false;
+  if (object == nullptr || object == object_at(reinterpret_cast<std::uintptr_t>(&object_at)))
+    return false;
   const std::string path = object->l_name;
   const std::string name = path.substr(path.rfind('/') + 1);
-  return std::ranges::none_of(std::array{"libc.so", "libm.so", "libstdc++", "libgcc", "libpthread", "ld-linux"},
-                              [&](const char* prefix) { return name.starts_with(prefix); });
+  return std::ranges::none_of(
+      std::array{"libc.so", "libm.so", "libstdc++", "libgcc", "libpthread", "ld-linux"},
+      [&](const char* prefix) { return name.starts_with(prefix); });
 }
 
 std::string path_of(const link_map& object) {
@@ -93,13 +97,16 @@ HostCall HostCalls::capture(std::uintptr_t interrupted) {
 void HostCalls::look_up(const Stack& stack) {
   std::map<const link_map*, Stack> by_object;
   for (const std::uintptr_t address : stack) {
-    if (sites_by_address_.try_emplace(address, no_site).second) by_object[object_at(address)].push_back(address);
+    if (sites_by_address_.try_emplace(address, no_site).second)
+      by_object[object_at(address)].push_back(address);
   }
   for (const auto& [object, addresses] : by_object) {
     if (!is_searched(object)) continue;
     const char* program = access(WORKBOOK_ADDR2LINE, X_OK) == 0 ? WORKBOOK_ADDR2LINE : "addr2line";
-    std::vector<std::string> command{program, "--addresses", "--inlines", "--exe", path_of(*object)};
-    for (const std::uintptr_t address : addresses) command.push_back(fmt::format("{:#x}", address - object->l_addr));
+    std::vector<std::string> command{program, "--addresses", "--inlines", "--exe",
+                                     path_of(*object)};
+    for (const std::uintptr_t address : addresses)
+      command.push_back(fmt::format("{:#x}", address - object->l_addr));
 
     std::istringstream lines(output_of(command));
     Site* site = nullptr;
@@ -130,7 +137,8 @@ Site HostCalls::site_of(HostCall call) {
 bool is_host_memory(std::uint64_t address, std::uint64_t bytes) {
   const auto page = static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
   const std::uint64_t start = address / page * page;
-  return address + bytes >= address && syscall(SYS_msync, start, address + bytes - start, MS_ASYNC) == 0;
+  return address + bytes >= address &&
+         syscall(SYS_msync, start, address + bytes - start, MS_ASYNC) == 0;
 }
 
 }  // namespace sim

@@ -19,13 +19,18 @@ class LeakCheck : public Observer {
       const Allocation& allocation = allocations[index];
       const char* release = release_call(allocation.origin);
       if (allocation.is_freed || release == nullptr) continue;
-      const Site site = allocation.allocated_at != no_site ? allocation.allocated_at
-                                                           : context_.host_calls.site_of(allocation.allocated_by);
+      const Site site = allocation.allocated_at != no_site
+                            ? allocation.allocated_at
+                            : context_.host_calls.site_of(allocation.allocated_by);
       Tally& tally = context_.findings.once("leak", site);
       if (!tally.needs_explanation()) continue;
-      tally.explanation = {"memory leak",
-          fmt::format("{} ({}) was never freed.", capitalised(words_for(context_, allocation).name()), bytes_name(allocation.bytes)),
-          fmt::format("Every allocation needs its own {}, on every way out of the function.", release)};
+      tally.explanation = {
+          "memory leak",
+          fmt::format("{} ({}) was never freed.",
+                      capitalised(words_for(context_, allocation).name()),
+                      bytes_name(allocation.bytes)),
+          fmt::format("Every allocation needs its own {}, on every way out of the function.",
+                      release)};
     }
   }
 

@@ -14,31 +14,47 @@ class StopCheck : public Observer {
 
   void on_kernel_stop(const Grid& grid, const KernelStop& stop) override {
     using Reason = KernelStop::Reason;
-    const std::string thread = stop.warp != nullptr ? capitalised(thread_name(*stop.warp, stop.lane)) : "";
+    const std::string thread =
+        stop.warp != nullptr ? capitalised(thread_name(*stop.warp, stop.lane)) : "";
     const auto report = [&](std::string_view kind, Explanation explanation) {
-      const Site site = stop.site != no_site ? stop.site : context_.host_calls.site_of(grid.operation.call);
+      const Site site =
+          stop.site != no_site ? stop.site : context_.host_calls.site_of(grid.operation.call);
       context_.findings.once(kind, site).explanation = std::move(explanation);
     };
     switch (stop.reason) {
       case Reason::assertion:
-        return report("assert", {"assertion failed", fmt::format("{} found `{}` to be false.", thread, stop.detail),
-                                 "A failed assertion stops the kernel, and every later CUDA call fails."});
+        return report(
+            "assert",
+            {"assertion failed", fmt::format("{} found `{}` to be false.", thread, stop.detail),
+             "A failed assertion stops the kernel, and every later CUDA call fails."});
       case Reason::trap:
         return report("crash", {"kernel trap", thread + " ran a trap instruction.",
-                                "Code traps when it cannot go on: grid.sync() does in a launch that is not cooperative."});
+                                "Code traps when it cannot go on: grid.sync() does in a launch "
+                                "that is not cooperative."});
       case Reason::stack_overflow:
-        return report("crash", {"stack overflow in a kernel", thread + " is more than a thousand calls deep.",
-                                "A recursive function is not reaching its base case."});
+        return report(
+            "crash", {"stack overflow in a kernel", thread + " is more than a thousand calls deep.",
+                      "A recursive function is not reaching its base case."});
       case Reason::bad_call:
-        return report("crash", {"call through a bad function pointer", thread + " called an address that is no device function.",
-                                "Function pointers and objects with virtual functions must be made on the device."});
+        return report(
+            "crash",
+            {"call through a bad function pointer",
+             thread + " called an address that is no device function.",
+             "Function pointers and objects with virtual functions must be made on the device."});
       case Reason::bad_free:
-        return report("bad-free", {"bad free in a kernel", thread + " freed a pointer that is not a live block from malloc.",
-                                   "In a kernel, free takes only what malloc gave in a kernel, and takes it once."});
+        return report(
+            "bad-free",
+            {"bad free in a kernel",
+             thread + " freed a pointer that is not a live block from malloc.",
+             "In a kernel, free takes only what malloc gave in a kernel, and takes it once."});
       case Reason::timeout:
-        return report("timeout", {"kernel does not end",
-                                  fmt::format("{} was still here when `{}` had spent its budget of instructions.", thread, grid.kernel->name),
-                                  "Check that the loop's variable moves towards its end, and that nothing waits for a flag that is never set."});
+        return report(
+            "timeout",
+            {"kernel does not end",
+             fmt::format("{} was still here when `{}` had spent its budget of instructions.",
+                         thread, grid.kernel->name),
+             "Check that the loop's variable moves towards its end, and that nothing waits for a "
+             "flag that is never set."});
       case Reason::unsupported: return report("unsupported", explain_unsupported(stop.detail));
       case Reason::illegal_address:
       case Reason::misaligned_address: return;  // The access itself has been explained.

@@ -27,8 +27,8 @@ std::string name_in_allocating_call(const std::string& line) {
   return std::ranges::count(name, '[') == std::ranges::count(name, ']') ? name : "";
 }
 
-std::string name_among(const std::vector<Array>& arrays, std::uint64_t offset, std::uint64_t access_bytes,
-                       const char* fallback) {
+std::string name_among(const std::vector<Array>& arrays, std::uint64_t offset,
+                       std::uint64_t access_bytes, const char* fallback) {
   // Later arrays are the more exact: a function's named variables follow the block that holds them.
   for (std::size_t index = arrays.size(); index-- > 0;) {
     const Array& array = arrays[index];
@@ -42,7 +42,8 @@ std::string name_among(const std::vector<Array>& arrays, std::uint64_t offset, s
 }  // namespace
 
 std::string thread_name(const Grid& grid, std::uint64_t block, unsigned thread) {
-  return fmt::format("thread {} of block {}", coordinates(grid.threads, thread), coordinates(grid.blocks, block));
+  return fmt::format("thread {} of block {}", coordinates(grid.threads, thread),
+                     coordinates(grid.blocks, block));
 }
 
 std::string thread_name(const Warp& warp, unsigned lane) {
@@ -66,7 +67,9 @@ std::string lanes_name(Lanes lanes) {
   return text;
 }
 
-std::string bytes_name(std::uint64_t count) { return fmt::format("{} byte{}", count, count == 1 ? "" : "s"); }
+std::string bytes_name(std::uint64_t count) {
+  return fmt::format("{} byte{}", count, count == 1 ? "" : "s");
+}
 
 Explanation explain_unsupported(const std::string& what) {
   return {"unsupported by the simulator", "The simulator does not support " + what + ".",
@@ -78,14 +81,17 @@ std::string line_name(CheckContext context, Site site) {
   return site == no_site ? "another line" : fmt::format("line {}", context.device.sites[site].line);
 }
 
-ArrayWords::ArrayWords(ArrayLabel label, std::string fallback, std::uint64_t bytes, std::uint64_t access_bytes)
+ArrayWords::ArrayWords(ArrayLabel label, std::string fallback, std::uint64_t bytes,
+                       std::uint64_t access_bytes)
     : label_(std::move(label)), fallback_(std::move(fallback)), bytes_(bytes) {
   if (label_.element_bytes != 0) return;
   label_.element_bytes = access_bytes;
   label_.elements.clear();
 }
 
-std::string ArrayWords::name() const { return label_.name.empty() ? fallback_ : '`' + label_.name + '`'; }
+std::string ArrayWords::name() const {
+  return label_.name.empty() ? fallback_ : '`' + label_.name + '`';
+}
 
 std::string ArrayWords::element(std::int64_t offset) const {
   const auto size = static_cast<std::int64_t>(label_.element_bytes);
@@ -103,17 +109,22 @@ std::string ArrayWords::capacity() const {
                        bytes_name(label_.element_bytes));
   }
   const bool drops_plural = count == 1 && label_.elements.ends_with('s');
-  return fmt::format("{} {}", count, label_.elements.substr(0, label_.elements.size() - (drops_plural ? 1 : 0)));
+  return fmt::format("{} {}", count,
+                     label_.elements.substr(0, label_.elements.size() - (drops_plural ? 1 : 0)));
 }
 
-ArrayWords words_for(CheckContext context, const Allocation& allocation, std::uint64_t access_bytes) {
+ArrayWords words_for(CheckContext context, const Allocation& allocation,
+                     std::uint64_t access_bytes) {
   ArrayLabel label = allocation.label;
   if (!label.name.empty()) return {label, "", allocation.bytes, access_bytes};
-  if (allocation.space == Space::param) return {label, "the kernel's parameters", allocation.bytes, access_bytes};
-  const Site site = allocation.allocated_at != no_site ? allocation.allocated_at
-                                                       : context.host_calls.site_of(allocation.allocated_by);
+  if (allocation.space == Space::param)
+    return {label, "the kernel's parameters", allocation.bytes, access_bytes};
+  const Site site = allocation.allocated_at != no_site
+                        ? allocation.allocated_at
+                        : context.host_calls.site_of(allocation.allocated_by);
   label.name = name_in_allocating_call(source_text(context.device.sites[site]));
-  return {label, site == no_site ? "a buffer" : "the buffer allocated on " + line_name(context, site),
+  return {label,
+          site == no_site ? "a buffer" : "the buffer allocated on " + line_name(context, site),
           allocation.bytes, access_bytes};
 }
 
@@ -124,11 +135,13 @@ std::string element_name(CheckContext context, const Access& access, std::uint64
   if (access.region.space == Space::local) {
     for (const Frame* frame = access.warp.frame; frame != nullptr; frame = frame->caller) {
       if (&frame->locals != &access.region) continue;
-      return name_among(frame->function->locals, offset % frame->function->local_bytes, access.bytes(), "local memory");
+      return name_among(frame->function->locals, offset % frame->function->local_bytes,
+                        access.bytes(), "local memory");
     }
     return "local memory";
   }
-  return words_for(context, access.allocation(), access.bytes()).element(static_cast<std::int64_t>(offset));
+  return words_for(context, access.allocation(), access.bytes())
+      .element(static_cast<std::int64_t>(offset));
 }
 
 }  // namespace sim

@@ -24,7 +24,8 @@ Explanation explain_unsupported(const std::string& what);
 class ArrayWords {
  public:
   /// @param access_bytes stands in for the size of an element if that is unknown
-  ArrayWords(ArrayLabel label, std::string fallback, std::uint64_t bytes, std::uint64_t access_bytes);
+  ArrayWords(ArrayLabel label, std::string fallback, std::uint64_t bytes,
+             std::uint64_t access_bytes);
 
   /// "`in`", or "the buffer allocated on line 12".
   [[nodiscard]] std::string name() const;
@@ -40,7 +41,8 @@ class ArrayWords {
 };
 
 /// An allocation with no name gets the one in the call that made it: `cudaMalloc(&d_in, ...)`.
-ArrayWords words_for(CheckContext context, const Allocation& allocation, std::uint64_t access_bytes = 1);
+ArrayWords words_for(CheckContext context, const Allocation& allocation,
+                     std::uint64_t access_bytes = 1);
 /// What is at `offset` in the region of an access.
 std::string element_name(CheckContext context, const Access& access, std::uint64_t offset);
 /// "line 12", or "another line" if it is unknown.

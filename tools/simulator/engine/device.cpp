@@ -11,7 +11,8 @@ int hardware::resident_blocks_per_multiprocessor(std::uint64_t threads,
   const std::uint64_t by_threads = threads_per_multiprocessor / warp_size / warps;
   const std::uint64_t by_shared =
       shared_bytes_per_multiprocessor / std::max<std::uint64_t>(shared_bytes, 1);
-  return static_cast<int>(std::min<std::uint64_t>({blocks_per_multiprocessor, by_threads, by_shared}));
+  return static_cast<int>(
+      std::min<std::uint64_t>({blocks_per_multiprocessor, by_threads, by_shared}));
 }
 
 void Device::show_printed() {

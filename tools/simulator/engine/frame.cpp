@@ -19,7 +19,8 @@ Frame& FramePool::take(const Function& function) {
   }
   frame.locals.space = Space::local;
   frame.locals.bytes = function.local_bytes * warp_size;
-  if (frame.local_storage.size() < frame.locals.bytes) frame.local_storage.resize(frame.locals.bytes);
+  if (frame.local_storage.size() < frame.locals.bytes)
+    frame.local_storage.resize(frame.locals.bytes);
   frame.locals.data = frame.local_storage.data();
   return frame;
 }

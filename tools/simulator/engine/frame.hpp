@@ -16,8 +16,8 @@ struct Frame : Attachments {
   std::uint32_t call_position = 0;  ///< Of the call in `caller`.
   std::uint32_t depth = 0;
   std::uint32_t number = 0;
-  Lanes lanes = 0;            ///< Those that are in it or in what it called.
-  Site call_site = no_site;   ///< The nearest line of the student's up the stack.
+  Lanes lanes = 0;           ///< Those that are in it or in what it called.
+  Site call_site = no_site;  ///< The nearest line of the student's up the stack.
   std::vector<LaneValues> registers;
   /// For each register, the lanes whose value is unset or comes from an unset one.
   std::vector<Lanes> unset;
@@ -29,7 +29,9 @@ struct Frame : Attachments {
   [[nodiscard]] const LaneValues& read(Slot slot) const {
     return slot < constant_slot ? registers[slot] : function->constants[slot - constant_slot];
   }
-  [[nodiscard]] Lanes unset_lanes(Slot slot) const { return slot < constant_slot ? unset[slot] : 0; }
+  [[nodiscard]] Lanes unset_lanes(Slot slot) const {
+    return slot < constant_slot ? unset[slot] : 0;
+  }
   [[nodiscard]] Site blame(const Instruction& instruction) const {
     return instruction.site != no_site ? instruction.site : call_site;
   }

@@ -89,7 +89,7 @@ struct Grid {
   std::uint64_t grid_workspace = 0;  ///< For `grid.sync()`; 0 unless the launch is cooperative.
   Operation operation;
 
-  std::vector<Array> shared_arrays;  ///< By their number in the program.
+  std::vector<Array> shared_arrays;                         ///< By their number in the program.
   std::vector<std::array<LaneValues, 3>> thread_positions;  ///< By warp, then by axis.
   FramePool frames;
 };

@@ -96,7 +96,8 @@ class GridRunner {
     }
     fill_with_poison(block.shared.data, block.shared.bytes);
     for (Warp& warp : block.warps) {
-      warp.live = static_cast<Lanes>(low_bits(std::min<std::uint64_t>(threads_ - warp.thread(0), warp_size)));
+      warp.live = static_cast<Lanes>(
+          low_bits(std::min<std::uint64_t>(threads_ - warp.thread(0), warp_size)));
     }
     device_.tell(&Observer::on_block_begin, block);
     return block;

@@ -1,5 +1,6 @@
 /// @file
-/// Runs a launch. Blocks run one after another; more become resident only while some wait on memory.
+/// Runs a launch. Blocks run one after another; more become resident only while some wait on
+/// memory.
 #pragma once
 
 #include <optional>

@@ -33,7 +33,16 @@ using Scalar = std::uint64_t (*)(const Instruction&, const Operands&);
 using Collective = void (*)(Warp&, const Party&);
 
 /// Instructions that move lanes elsewhere or make them wait are carried out by the scheduler.
-enum class Control : std::uint8_t { none, branch, branch_table, call, ret, exit, barrier, collective };
+enum class Control : std::uint8_t {
+  none,
+  branch,
+  branch_table,
+  call,
+  ret,
+  exit,
+  barrier,
+  collective
+};
 
 /// How the bits of the result depend on those of the sources, for following unset values.
 enum class Flow : std::uint8_t {
@@ -54,7 +63,16 @@ enum class Flow : std::uint8_t {
 enum class Rounding : std::uint8_t { nearest, zero, down, up };
 enum class AccessKind : std::uint8_t { load, store, atomic };
 enum class AtomicOperation : std::uint8_t {
-  add, inc, dec, min, max, bit_and, bit_or, bit_xor, exchange, compare_and_swap
+  add,
+  inc,
+  dec,
+  min,
+  max,
+  bit_and,
+  bit_or,
+  bit_xor,
+  exchange,
+  compare_and_swap
 };
 enum class BarrierResult : std::uint8_t { none, count, all, any };
 

@@ -35,12 +35,12 @@ struct Region : Attachments {
 };
 
 enum class Origin : std::uint8_t {
-  device,       ///< `cudaMalloc` and its relatives
-  managed,      ///< `cudaMallocManaged`
-  pinned,       ///< `cudaMallocHost`
-  registered,   ///< `cudaHostRegister`: the program's own memory
-  heap,         ///< `malloc` in a kernel
-  variable,     ///< `__device__`, `__constant__`, and the simulator's own
+  device,      ///< `cudaMalloc` and its relatives
+  managed,     ///< `cudaMallocManaged`
+  pinned,      ///< `cudaMallocHost`
+  registered,  ///< `cudaHostRegister`: the program's own memory
+  heap,        ///< `malloc` in a kernel
+  variable,    ///< `__device__`, `__constant__`, and the simulator's own
   managed_variable,
 };
 

@@ -20,7 +20,8 @@ std::string demangled(std::string_view symbol) {
   for (std::size_t at = name.find(anonymous); at != std::string::npos; at = name.find(anonymous)) {
     name.erase(at, anonymous.size());
   }
-  for (std::size_t at = name.find("_INTERNAL_"); at != std::string::npos; at = name.find("_INTERNAL_")) {
+  for (std::size_t at = name.find("_INTERNAL_"); at != std::string::npos;
+       at = name.find("_INTERNAL_")) {
     const std::size_t end = name.find("::", at);
     name.erase(at, end == std::string::npos ? end : end + 2 - at);
   }

@@ -62,7 +62,15 @@ struct LaneCopy {
 /// Ends a kernel early.
 struct KernelStop {
   enum class Reason : std::uint8_t {
-    illegal_address, misaligned_address, assertion, trap, stack_overflow, bad_call, bad_free, timeout, unsupported
+    illegal_address,
+    misaligned_address,
+    assertion,
+    trap,
+    stack_overflow,
+    bad_call,
+    bad_free,
+    timeout,
+    unsupported
   };
 
   Reason reason;
@@ -117,8 +125,10 @@ class Observer {
 
   /// An instruction is about to read values marked in `Frame::unset`. Whoever set
   /// `Device::tracks_unset` must mark or clear its results in `lanes`.
-  virtual void on_unset_sources(Warp& /*warp*/, const Instruction& /*instruction*/, Lanes /*lanes*/) {}
-  virtual void on_unset_guard(Warp& /*warp*/, const Instruction& /*instruction*/, Lanes /*lanes*/) {}
+  virtual void on_unset_sources(Warp& /*warp*/, const Instruction& /*instruction*/,
+                                Lanes /*lanes*/) {}
+  virtual void on_unset_guard(Warp& /*warp*/, const Instruction& /*instruction*/, Lanes /*lanes*/) {
+  }
   /// The same duty, for copies of which at least one is of an unset value.
   virtual void on_unset_copies(std::span<const LaneCopy> /*copies*/) {}
 

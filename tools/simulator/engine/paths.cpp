@@ -31,7 +31,8 @@ void add_path(Warp& warp, const Path& path) {
 std::optional<Path> take_next_path(Warp& warp) {
   Path* next = nullptr;
   for (Path& path : warp.paths) {
-    if (path.state == Path::State::ready && (next == nullptr || is_behind(path, *next))) next = &path;
+    if (path.state == Path::State::ready && (next == nullptr || is_behind(path, *next)))
+      next = &path;
   }
   if (next == nullptr) return std::nullopt;
   const Path taken = *next;

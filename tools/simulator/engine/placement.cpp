@@ -48,7 +48,8 @@ Target local_target(Warp& warp, unsigned lane, std::uint64_t address) {
   }
   const Array& array = frame->function->locals[number];
   target.region = &frame->locals;
-  target.address = addresses::frame_address(frame->number) + addresses::local_address(number, array.offset);
+  target.address =
+      addresses::frame_address(frame->number) + addresses::local_address(number, array.offset);
   target.bytes = array.bytes;
   target.offset = array.offset;
   target.lane_stride = frame->function->local_bytes;
@@ -73,7 +74,8 @@ Target target_of(Warp& warp, unsigned lane, std::uint64_t address) {
 }
 
 /// Why one lane's access cannot go ahead, if it cannot.
-std::optional<Problem> problem_of(const Target& target, const Instruction& instruction, std::uint64_t address) {
+std::optional<Problem> problem_of(const Target& target, const Instruction& instruction,
+                                  std::uint64_t address) {
   if (target.region == nullptr) return target.problem;
   const std::uint64_t offset = address - target.address;
   if (offset >= target.bytes) return Problem::outside;
@@ -86,12 +88,16 @@ std::optional<Problem> problem_of(const Target& target, const Instruction& instr
 
 /// A GPU lets a stray access near an allocation through, so the kernel goes on without it and
 /// every thread that does the same is counted. What would fault there stops the kernel here.
-void refuse(Warp& warp, const Instruction& instruction, Problem problem, Lanes lanes, std::uint64_t address) {
+void refuse(Warp& warp, const Instruction& instruction, Problem problem, Lanes lanes,
+            std::uint64_t address) {
   const Target target = target_of(warp, first_lane(lanes), address);
-  const bool is_dynamic = target.label == &warp.grid->shared_arrays[Program::dynamic_shared_array].label;
-  warp.grid->device->tell(&Observer::on_bad_access,
-      BadAccess{warp, instruction, problem, lanes, address, target.allocation, target.label, target.space,
-                static_cast<std::int64_t>(address - target.address), target.bytes, is_dynamic});
+  const bool is_dynamic =
+      target.label == &warp.grid->shared_arrays[Program::dynamic_shared_array].label;
+  warp.grid->device->tell(
+      &Observer::on_bad_access,
+      BadAccess{warp, instruction, problem, lanes, address, target.allocation, target.label,
+                target.space, static_cast<std::int64_t>(address - target.address), target.bytes,
+                is_dynamic});
   if (problem == Problem::outside || problem == Problem::freed) return;
   const auto reason = problem == Problem::misaligned ? KernelStop::Reason::misaligned_address
                                                      : KernelStop::Reason::illegal_address;
@@ -110,8 +116,8 @@ void add_part(Placement& placement, Region* region, Lanes lanes) {
 }
 
 /// The usual case, without a branch for each lane: all 32 are sound and in the first one's array.
-bool place_whole_warp(const Target& target, const Instruction& instruction, const LaneValues& addresses,
-                      Placement& placement, bool& is_contiguous) {
+bool place_whole_warp(const Target& target, const Instruction& instruction,
+                      const LaneValues& addresses, Placement& placement, bool& is_contiguous) {
   const std::uint64_t size = instruction.access_bytes;
   const std::uint64_t last = target.bytes - size;
   std::uint64_t outside = 0;
@@ -132,8 +138,8 @@ bool place_whole_warp(const Target& target, const Instruction& instruction, cons
   return true;
 }
 
-void place_each_lane(Warp& warp, const Instruction& instruction, Lanes lanes, const LaneValues& addresses,
-                     Target target, Placement& placement) {
+void place_each_lane(Warp& warp, const Instruction& instruction, Lanes lanes,
+                     const LaneValues& addresses, Target target, Placement& placement) {
   std::array<Lanes, static_cast<unsigned>(Problem::nowhere) + 1> refused{};
   for (const unsigned lane : EachLane{lanes}) {
     const std::uint64_t address = addresses[lane];
@@ -148,7 +154,8 @@ void place_each_lane(Warp& warp, const Instruction& instruction, Lanes lanes, co
   if (placement.valid == lanes) return;
   for (unsigned problem = 0; problem < refused.size(); ++problem) {
     if (refused[problem] == 0) continue;
-    refuse(warp, instruction, static_cast<Problem>(problem), refused[problem], addresses[first_lane(refused[problem])]);
+    refuse(warp, instruction, static_cast<Problem>(problem), refused[problem],
+           addresses[first_lane(refused[problem])]);
   }
 }
 
@@ -164,8 +171,9 @@ void place_access(Warp& warp, const Instruction& instruction, Lanes lanes, Place
     addresses[lane] = ((bases[lane] + instruction.offset) & kept_bits) | window;
   }
 
-  const std::uint64_t first = addresses[first_lane(lanes)];
-  const Target target = target_of(warp, first_lane(lanes), first);
+  const unsigned leader = first_lane(lanes) % warp_size;
+  const std::uint64_t first = addresses[leader];
+  const Target target = target_of(warp, leader, first);
   bool is_contiguous = false;
   if (lanes != all_lanes || problem_of(target, instruction, first) ||
       !place_whole_warp(target, instruction, addresses, placement, is_contiguous)) {
@@ -175,7 +183,8 @@ void place_access(Warp& warp, const Instruction& instruction, Lanes lanes, Place
     const Placement::Part& part = placement.parts[index];
     if (part.region->space == Space::param) continue;
     warp.grid->device->tell(&Observer::on_access,
-        Access{warp, instruction, *part.region, part.lanes, placement.offsets, index == 0, is_contiguous});
+                            Access{warp, instruction, *part.region, part.lanes, placement.offsets,
+                                   index == 0, is_contiguous});
   }
 }
 
@@ -183,7 +192,8 @@ std::span<const std::uint8_t> bytes_from(Warp& warp, unsigned lane, std::uint64_
   const Target target = target_of(warp, lane, address);
   const std::uint64_t offset = address - target.address;
   if (target.region == nullptr || offset >= target.bytes) return {};
-  return {target.region->data + target.offset + lane * target.lane_stride + offset, target.bytes - offset};
+  return {target.region->data + target.offset + lane * target.lane_stride + offset,
+          target.bytes - offset};
 }
 
 }  // namespace sim

@@ -24,7 +24,8 @@ template <class Map>
 auto find_symbol(const Map& map, std::string_view name) {
   if (const auto exact = map.find(name); exact != map.end()) return exact;
   const std::string stable = stable_name(name);
-  return std::ranges::find_if(map, [&](const auto& entry) { return stable_name(entry.first) == stable; });
+  return std::ranges::find_if(
+      map, [&](const auto& entry) { return stable_name(entry.first) == stable; });
 }
 
 }  // namespace
@@ -34,7 +35,8 @@ Program::Program(Device& device, std::string ptx_text)
       module_(ptx::parse(std::move(ptx_text))),
       source_variables_(ptx::read_source_variables(module_)),
       decoded_(module_.functions.size()) {
-  for (const auto& [number, file] : module_.files) is_students_file_[number] = is_students_file(file);
+  for (const auto& [number, file] : module_.files)
+    is_students_file_[number] = is_students_file(file);
   for (const ptx::Variable& variable : module_.variables) {
     variables_[variable.name] = &variable;
     place(variable);
@@ -56,7 +58,8 @@ void Program::place(const ptx::Variable& variable) {
     if (shared_variables_.size() >= addresses::most_shared_variables) {
       throw Unsupported("a file with more than 4,094 __shared__ variables");
     }
-    shared_numbers_[&variable] = variable.is_extern ? dynamic_shared_array : shared_variables_.size();
+    shared_numbers_[&variable] =
+        variable.is_extern ? dynamic_shared_array : shared_variables_.size();
     if (!variable.is_extern) shared_variables_.push_back(&variable);
     return;
   }
@@ -95,8 +98,10 @@ std::vector<Array> Program::arrays_in(std::string_view symbol) const {
   const auto found = source_variables_.find(symbol);
   if (found == source_variables_.end()) return arrays;
   for (const ptx::SourceVariable& variable : found->second) {
-    arrays.push_back({variable.offset, variable.bytes,
-                      {variable.name, plural_of_type(variable.element_type), variable.element_bytes}});
+    arrays.push_back(
+        {variable.offset,
+         variable.bytes,
+         {variable.name, plural_of_type(variable.element_type), variable.element_bytes}});
   }
   return arrays;
 }
@@ -177,7 +182,8 @@ void Program::lay_out_parameters(const ptx::Function& source, Kernel& kernel) {
     end = kernel.parameters.back().offset + parameter.bytes;
   }
   kernel.parameter_memory = device_.memory.allocate(end, Origin::variable);
-  if (kernel.parameter_memory == nullptr) throw Unsupported("a launch when its memory is all taken");
+  if (kernel.parameter_memory == nullptr)
+    throw Unsupported("a launch when its memory is all taken");
   kernel.parameter_memory->space = Space::param;
 }
 
@@ -196,7 +202,8 @@ void Program::lay_out_shared_memory(const ptx::Function& source, Kernel& kernel)
   while (!waiting.empty()) {
     const std::string_view name = waiting.back();
     waiting.pop_back();
-    if (const auto variable = variables_.find(name); variable != variables_.end()) reach(*variable->second);
+    if (const auto variable = variables_.find(name); variable != variables_.end())
+      reach(*variable->second);
     const ptx::Function* function = function_named(name);
     if (function == nullptr) continue;
     std::ranges::for_each(function->variables, reach);

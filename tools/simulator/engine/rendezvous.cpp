@@ -9,7 +9,8 @@ namespace sim {
 namespace {
 
 const Path& waiting_path(const Warp& warp, unsigned lane) {
-  return *std::ranges::find_if(warp.paths, [&](const Path& path) { return has_lane(path.lanes, lane); });
+  return *std::ranges::find_if(warp.paths,
+                               [&](const Path& path) { return has_lane(path.lanes, lane); });
 }
 
 /// The lanes that wait at the same kind of operation as `lane`, with the same mask.
@@ -18,7 +19,8 @@ Lanes partners_of(const Warp& warp, unsigned lane) {
   Lanes same_operation = 0;
   for (const Path& path : warp.paths) {
     if (path.state == Path::State::at_collective &&
-        path.instruction().collective == wanted.collective && path.instruction().mode == wanted.mode) {
+        path.instruction().collective == wanted.collective &&
+        path.instruction().mode == wanted.mode) {
       same_operation |= path.lanes;
     }
   }
@@ -48,7 +50,8 @@ void carry_out(Warp& warp, Lanes lanes) {
 
 void arrive_at_collective(Warp& warp, Path path) {
   const Instruction& instruction = path.instruction();
-  const LaneValues& masks = path.frame->read(instruction.sources[instruction.source_count - 1].slot);
+  const LaneValues& masks =
+      path.frame->read(instruction.sources[instruction.source_count - 1].slot);
   Lanes left_out = 0;
   for (const unsigned lane : EachLane{path.lanes}) {
     warp.sync_masks[lane] = static_cast<Lanes>(masks[lane]);
@@ -99,7 +102,8 @@ void release_barrier(Block& block) {
       const Instruction& instruction = path.instruction();
       if (instruction.result_count == 0) continue;
       std::uint64_t result = in_favour;
-      if (BarrierResult{instruction.mode} == BarrierResult::all) result = in_favour == threads ? 1 : 0;
+      if (BarrierResult{instruction.mode} == BarrierResult::all)
+        result = in_favour == threads ? 1 : 0;
       if (BarrierResult{instruction.mode} == BarrierResult::any) result = in_favour != 0 ? 1 : 0;
       for (const unsigned lane : EachLane{path.lanes}) {
         path.frame->registers[instruction.results[0]][lane] = result;

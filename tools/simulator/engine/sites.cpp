@@ -12,8 +12,8 @@ namespace {
 bool is_in_library_folder(std::string path) {
   for (std::size_t slash = path.rfind('/'); slash != std::string::npos; slash = path.rfind('/')) {
     path.resize(slash);
-    for (const char* landmark : {"/cuda_runtime.h", "/bits/stl_vector.h", "/features.h",
-                                 "/stdatomic.h", "/nv/target"}) {
+    for (const char* landmark :
+         {"/cuda_runtime.h", "/bits/stl_vector.h", "/features.h", "/stdatomic.h", "/nv/target"}) {
       const bool is_include = path.find("/include") != std::string::npos;
       if (is_include && access((path + landmark).c_str(), F_OK) == 0) return true;
     }

@@ -87,7 +87,8 @@ class WarpRunner {
     switch (instruction.control) {
       case Control::branch: jump(path, instruction.target); break;
       case Control::branch_table:
-        for_each_value(path, [&](const Path& part, std::uint64_t value) { jump_by_table(part, value); });
+        for_each_value(path,
+                       [&](const Path& part, std::uint64_t value) { jump_by_table(part, value); });
         break;
       case Control::call:
         check_deadline(path);
@@ -133,7 +134,8 @@ class WarpRunner {
   void jump_by_table(const Path& path, std::uint64_t index) {
     const auto& table = path.frame->function->branch_tables[path.instruction().target];
     if (index >= table.size()) {
-      throw KernelStop{KernelStop::Reason::bad_call, &warp_, first_lane(path.lanes), path.site(), ""};
+      throw KernelStop{KernelStop::Reason::bad_call, &warp_, first_lane(path.lanes), path.site(),
+                       ""};
     }
     jump(path, table[index]);
   }

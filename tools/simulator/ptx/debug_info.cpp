@@ -96,7 +96,8 @@ class DebugInfoReader {
   [[nodiscard]] SourceVariables variables() const {
     SourceVariables found;
     for (const auto& [offset, entry] : entries_) {
-      if (entry.symbol.empty() || (entry.tag != tag_variable && entry.tag != tag_parameter)) continue;
+      if (entry.symbol.empty() || (entry.tag != tag_variable && entry.tag != tag_parameter))
+        continue;
       const auto origin = entries_.find(entry.origin);
       const Entry& declared = origin == entries_.end() ? entry : origin->second;
       SourceVariable variable{std::string(declared.name), entry.offset, 0, "", 0};
@@ -143,11 +144,27 @@ class DebugInfoReader {
   void read_attribute(Cursor& cursor, std::uint64_t name, std::uint64_t form, Entry& entry) const {
     std::uint64_t value = 0;
     switch (form) {
-      case 0x0a: case 0x0b: case 0x0c: case 0x11: value = cursor.fixed(1); break;
-      case 0x03: case 0x05: case 0x12: value = cursor.fixed(2); break;
-      case 0x04: case 0x06: case 0x0e: case 0x10: case 0x13: case 0x17: value = cursor.fixed(4); break;
-      case 0x01: case 0x07: case 0x14: value = cursor.fixed(8); break;
-      case 0x09: case 0x0d: case 0x0f: case 0x15: case 0x18: value = cursor.leb128(); break;
+      case 0x0a:
+      case 0x0b:
+      case 0x0c:
+      case 0x11: value = cursor.fixed(1); break;
+      case 0x03:
+      case 0x05:
+      case 0x12: value = cursor.fixed(2); break;
+      case 0x04:
+      case 0x06:
+      case 0x0e:
+      case 0x10:
+      case 0x13:
+      case 0x17: value = cursor.fixed(4); break;
+      case 0x01:
+      case 0x07:
+      case 0x14: value = cursor.fixed(8); break;
+      case 0x09:
+      case 0x0d:
+      case 0x0f:
+      case 0x15:
+      case 0x18: value = cursor.leb128(); break;
       case 0x19: break;
       case 0x08: {
         const std::string_view text = cursor.text();
@@ -156,7 +173,8 @@ class DebugInfoReader {
       }
       default: throw Damaged{};
     }
-    const bool is_block = form == 0x03 || form == 0x04 || form == 0x09 || form == 0x0a || form == 0x18;
+    const bool is_block =
+        form == 0x03 || form == 0x04 || form == 0x09 || form == 0x0a || form == 0x18;
     if (is_block) {
       if (value > info_.bytes.size()) throw Damaged{};
       if (name == at_location) read_location(Cursor(info_, cursor.at), cursor.at + value, entry);

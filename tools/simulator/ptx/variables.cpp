@@ -67,7 +67,8 @@ void parse_initialiser(Lexer& lexer, Variable& variable) {
 /// Everything before the name. `bytes` is that of one element.
 Variable parse_qualifiers(Lexer& lexer) {
   Variable variable;
-  const auto space = at_declaration(lexer) ? space_named(lexer.next().text.substr(1)) : std::nullopt;
+  const auto space =
+      at_declaration(lexer) ? space_named(lexer.next().text.substr(1)) : std::nullopt;
   if (!space) lexer.fail("a state space such as .param");
   variable.space = *space;
 

@@ -5,16 +5,19 @@
 
 namespace sim {
 
-void name_buffer(const void* device, const char* name, const char* elements, std::size_t element_bytes) {
+void name_buffer(const void* device, const char* name, const char* elements,
+                 std::size_t element_bytes) {
   api_call([&](Runtime& runtime) {
-    if (Allocation* allocation = runtime.device.memory.near(address_of(device))) allocation->label = {name, elements, element_bytes};
+    if (Allocation* allocation = runtime.device.memory.near(address_of(device)))
+      allocation->label = {name, elements, element_bytes};
   });
 }
 
 void mark_unset(const void* device) {
   api_call([&](Runtime& runtime) {
     Allocation* allocation = runtime.device.memory.near(address_of(device));
-    if (allocation != nullptr && !allocation->is_freed) runtime.device.tell(&Observer::on_content_dropped, *allocation);
+    if (allocation != nullptr && !allocation->is_freed)
+      runtime.device.tell(&Observer::on_content_dropped, *allocation);
   });
 }
 
@@ -38,7 +41,8 @@ void end_scope() {
   const std::lock_guard lock(runtime.mutex);
   limit_host_time(0);
   runtime.device.last_allowed_instruction = Device::unlimited;
-  if (api_call([](Runtime& waiting) { waiting.wait_for_device(); }) == cudaSuccess) runtime.device.tell(&Observer::on_scope_end);
+  if (api_call([](Runtime& waiting) { waiting.wait_for_device(); }) == cudaSuccess)
+    runtime.device.tell(&Observer::on_scope_end);
   runtime.findings.forget();
 }
 

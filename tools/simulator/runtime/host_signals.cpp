@@ -36,7 +36,8 @@ std::uintptr_t interrupted_instruction(void* context) {
 #endif
 }
 
-[[noreturn]] void stop_at(HostCall call, std::string_view kind, Explanation explanation, Site other = no_site) {
+[[noreturn]] void stop_at(HostCall call, std::string_view kind, Explanation explanation,
+                          Site other = no_site) {
   Runtime& runtime = Runtime::get();
   limit_host_time(0);
   alarm(seconds_to_report);
@@ -46,40 +47,55 @@ std::uintptr_t interrupted_instruction(void* context) {
 
 [[noreturn]] void stop_for_time(HostCall call) {
   stop_at(call, "timeout",
-          {"host code does not end", fmt::format("Host code was still here after {:g} seconds of processor time.", allowed_seconds),
+          {"host code does not end",
+           fmt::format("Host code was still here after {:.3g} seconds of processor time.",
+                       allowed_seconds),
            "Check that the loop's variable moves towards its end."});
 }
 
-[[noreturn]] void stop_for_cuda_memory(Runtime& runtime, HostCall call, const Allocation& allocation, std::uint64_t address) {
+[[noreturn]] void stop_for_cuda_memory(Runtime& runtime, HostCall call,
+                                       const Allocation& allocation, std::uint64_t address) {
   const ArrayWords array = words_for(runtime.context(), allocation);
   const auto offset = static_cast<std::int64_t>(address - allocation.address);
   if (!allocation.is_host_visible()) {
     stop_at(call, "device-pointer",
-            {"device pointer on the host", fmt::format("Host code used byte {} of {}, which is in device memory.", offset, array.name()),
-             "The host cannot follow a pointer from cudaMalloc: move the data with cudaMemcpy, and release it with cudaFree."});
+            {"device pointer on the host",
+             fmt::format("Host code used byte {} of {}, which is in device memory.", offset,
+                         array.name()),
+             "The host cannot follow a pointer from cudaMalloc: move the data with cudaMemcpy, and "
+             "release it with cudaFree."});
   }
   if (allocation.is_freed) {
     stop_at(call, "use-after-free",
-            {"use after free", fmt::format("Host code used {} after it was freed.", array.name()), "Free a buffer only after its last use."},
+            {"use after free", fmt::format("Host code used {} after it was freed.", array.name()),
+             "Free a buffer only after its last use."},
             runtime.host_calls.site_of(allocation.freed_by));
   }
   stop_at(call, "out-of-bounds",
-          {"out-of-bounds access on the host", fmt::format("Host code used byte {} of {}, which holds {}.", offset, array.name(), array.capacity()),
-           "Check the index, that the size was given in bytes, and that the memory is released by CUDA and not by free or delete."});
+          {"out-of-bounds access on the host",
+           fmt::format("Host code used byte {} of {}, which holds {}.", offset, array.name(),
+                       array.capacity()),
+           "Check the index, that the size was given in bytes, and that the memory is released by "
+           "CUDA and not by free or delete."});
 }
 
 Explanation explain_crash(int signal) {
   switch (signal) {
-    case SIGFPE: return {"host crash", "Host code divided an integer by zero.", "Check the divisor: a block size, perhaps."};
+    case SIGFPE:
+      return {"host crash", "Host code divided an integer by zero.",
+              "Check the divisor: a block size, perhaps."};
     case SIGABRT:
-      return {"host abort", "Host code called abort.",
-              "That is how a failed assert, an uncaught exception or a damaged heap ends a program."};
+      return {
+          "host abort", "Host code called abort.",
+          "That is how a failed assert, an uncaught exception or a damaged heap ends a program."};
     case SIGILL:
     case SIGTRAP:
-      return {"host crash", "Host code ran into a trap.", "Check that every function with a result returns one."};
+      return {"host crash", "Host code ran into a trap.",
+              "Check that every function with a result returns one."};
     default:
       return {"host crash", "Host code used memory that it does not have (a segmentation fault).",
-              "Look for a null or unset pointer, an index far out of range, an endless recursion, or an array too large for the stack."};
+              "Look for a null or unset pointer, an index far out of range, an endless recursion, "
+              "or an array too large for the stack."};
   }
 }
 
@@ -89,7 +105,9 @@ void on_crash(int signal, siginfo_t* info, void* context) {
   const std::lock_guard lock(runtime.mutex);
   const HostCall call = runtime.host_calls.capture(interrupted_instruction(context));
   if (is_kernel_running) {
-    stop_at(call, "unsupported", explain_unsupported(fmt::format("this kernel: it failed itself while running it ({})", strsignal(signal))));
+    stop_at(call, "unsupported",
+            explain_unsupported(fmt::format("this kernel: it failed itself while running it ({})",
+                                            strsignal(signal))));
   }
   if (signal == SIGSEGV) {
     const std::uint64_t address = address_of(info->si_addr);
@@ -98,7 +116,8 @@ void on_crash(int signal, siginfo_t* info, void* context) {
       errno = saved_errno;
       return;
     }
-    if (const Allocation* allocation = runtime.device.memory.near(address)) stop_for_cuda_memory(runtime, call, *allocation, address);
+    if (const Allocation* allocation = runtime.device.memory.near(address))
+      stop_for_cuda_memory(runtime, call, *allocation, address);
   }
   stop_at(call, "crash", explain_crash(signal));
 }
@@ -106,8 +125,10 @@ void on_crash(int signal, siginfo_t* info, void* context) {
 bool is_in_library(std::uintptr_t instruction) {
   Dl_info info{};
   if (dladdr(pointer_to(instruction), &info) == 0 || info.dli_fname == nullptr) return false;
-  return std::strstr(info.dli_fname, "/libc.so") != nullptr || std::strstr(info.dli_fname, "/libworkbook_sim") != nullptr ||
-         std::strstr(info.dli_fname, "/libgcc") != nullptr || std::strstr(info.dli_fname, "/libstdc++") != nullptr;
+  return std::strstr(info.dli_fname, "/libc.so") != nullptr ||
+         std::strstr(info.dli_fname, "/libworkbook_sim") != nullptr ||
+         std::strstr(info.dli_fname, "/libgcc") != nullptr ||
+         std::strstr(info.dli_fname, "/libstdc++") != nullptr;
 }
 
 /// Sampling leaves kernels out of the count without a system call for every launch.
@@ -120,7 +141,7 @@ void on_tick(int /*signal*/, siginfo_t* /*info*/, void* context) {
 }
 
 void handle(int signal, void (*handler)(int, siginfo_t*, void*)) {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_sigaction = handler;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
   sigemptyset(&action.sa_mask);
@@ -135,7 +156,8 @@ void catch_host_signals() {
   static std::array<char, signal_stack_bytes> signal_stack;
   const stack_t stack{signal_stack.data(), 0, signal_stack.size()};
   sigaltstack(&stack, nullptr);
-  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) handle(signal, on_crash);
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT})
+    handle(signal, on_crash);
   handle(SIGPROF, on_tick);
 }
 

@@ -10,7 +10,8 @@
 namespace sim {
 namespace {
 
-constexpr cudaError_t bad_shape = CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
+constexpr cudaError_t bad_shape =
+    CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
 
 struct Objection {
   cudaError_t status;
@@ -26,41 +27,69 @@ std::string shape_name(const Dim3& size) {
 std::optional<Objection> objection_to_shape(const Grid& grid) {
   for (unsigned axis = 0; axis < 3; ++axis) {
     if (grid.blocks[axis] != 0 && grid.threads[axis] != 0) continue;
-    return Objection{bad_shape, fmt::format("It asks for {} blocks of {} threads, and no size may be zero.", shape_name(grid.blocks), shape_name(grid.threads)),
-                     "Integer division rounds down: the number of blocks is (n + threads - 1) / threads."};
+    return Objection{
+        bad_shape,
+        fmt::format("It asks for {} blocks of {} threads, and no size may be zero.",
+                    shape_name(grid.blocks), shape_name(grid.threads)),
+        "Integer division rounds down: the number of blocks is (n + threads - 1) / threads."};
   }
-  const bool is_huge = std::max({grid.threads[0], grid.threads[1], grid.threads[2]}) > hardware::threads_per_block;
+  const bool is_huge =
+      std::max({grid.threads[0], grid.threads[1], grid.threads[2]}) > hardware::threads_per_block;
   if (is_huge || volume(grid.threads) > hardware::threads_per_block) {
-    return Objection{bad_shape, fmt::format("It asks for {} threads in a block, and the limit is 1024 in all.", shape_name(grid.threads)),
-                     "Use more blocks rather than larger ones. Blocks come first: <<<blocks, threads>>>."};
+    return Objection{
+        bad_shape,
+        fmt::format("It asks for {} threads in a block, and the limit is 1024 in all.",
+                    shape_name(grid.threads)),
+        "Use more blocks rather than larger ones. Blocks come first: <<<blocks, threads>>>."};
   }
   if (grid.threads[2] > hardware::largest_block[2]) {
-    return Objection{bad_shape, fmt::format("It asks for {} threads along z, and the limit is 64.", grid.threads[2]), "Put the long side of the block along x."};
+    return Objection{
+        bad_shape,
+        fmt::format("It asks for {} threads along z, and the limit is 64.", grid.threads[2]),
+        "Put the long side of the block along x."};
   }
   for (unsigned axis = 0; axis < 3; ++axis) {
     if (grid.blocks[axis] <= hardware::largest_grid[axis]) continue;
-    return Objection{bad_shape, fmt::format("It asks for {} blocks along {}, and the limit is {}.", grid.blocks[axis], "xyz"[axis], hardware::largest_grid[axis]),
-                     "Put the long side of the grid along x, and check that the count is not negative."};
+    return Objection{
+        bad_shape,
+        fmt::format("It asks for {} blocks along {}, and the limit is {}.", grid.blocks[axis],
+                    "xyz"[axis], hardware::largest_grid[axis]),
+        "Put the long side of the grid along x, and check that the count is not negative."};
   }
   return std::nullopt;
 }
 
-std::optional<Objection> objection_to(const Grid& grid, const Modules::Entry& entry, bool is_cooperative) {
+std::optional<Objection> objection_to(const Grid& grid, const Modules::Entry& entry,
+                                      bool is_cooperative) {
   if (std::optional<Objection> objection = objection_to_shape(grid)) return objection;
   const Kernel& kernel = *grid.kernel;
   if (volume(grid.threads) > most_threads(kernel)) {
-    return Objection{cudaErrorInvalidValue, fmt::format("It asks for {} threads in a block, and the kernel's __launch_bounds__ allow {}.", volume(grid.threads), most_threads(kernel)),
-                     "Launch smaller blocks, or raise the bound."};
+    return Objection{
+        cudaErrorInvalidValue,
+        fmt::format(
+            "It asks for {} threads in a block, and the kernel's __launch_bounds__ allow {}.",
+            volume(grid.threads), most_threads(kernel)),
+        "Launch smaller blocks, or raise the bound."};
   }
-  if (const std::uint64_t most = most_dynamic_shared_bytes(entry, kernel); grid.dynamic_shared_bytes > most) {
-    return Objection{cudaErrorInvalidValue, fmt::format("It asks for {} bytes of dynamic shared memory, and this kernel can have {}.", grid.dynamic_shared_bytes, most),
-                     "Shared memory belongs to one block: size it by the block and not by the whole input."};
+  if (const std::uint64_t most = most_dynamic_shared_bytes(entry, kernel);
+      grid.dynamic_shared_bytes > most) {
+    return Objection{
+        cudaErrorInvalidValue,
+        fmt::format("It asks for {} bytes of dynamic shared memory, and this kernel can have {}.",
+                    grid.dynamic_shared_bytes, most),
+        "Shared memory belongs to one block: size it by the block and not by the whole input."};
   }
-  const std::uint64_t resident = hardware::multiprocessors * hardware::resident_blocks_per_multiprocessor(
-      volume(grid.threads), kernel.static_shared_bytes + grid.dynamic_shared_bytes);
+  const std::uint64_t resident =
+      hardware::multiprocessors *
+      hardware::resident_blocks_per_multiprocessor(
+          volume(grid.threads), kernel.static_shared_bytes + grid.dynamic_shared_bytes);
   if (is_cooperative && volume(grid.blocks) > resident) {
-    return Objection{cudaErrorCooperativeLaunchTooLarge, fmt::format("It asks for {} blocks, and only {} can run at once on this device.", volume(grid.blocks), resident),
-                     "Size a cooperative grid by cudaOccupancyMaxActiveBlocksPerMultiprocessor and the number of multiprocessors."};
+    return Objection{
+        cudaErrorCooperativeLaunchTooLarge,
+        fmt::format("It asks for {} blocks, and only {} can run at once on this device.",
+                    volume(grid.blocks), resident),
+        "Size a cooperative grid by cudaOccupancyMaxActiveBlocksPerMultiprocessor and the number "
+        "of multiprocessors."};
   }
   return std::nullopt;
 }
@@ -84,16 +113,20 @@ Modules::Entry& kernel_entry(Runtime& runtime, const void* function) {
   Modules::Entry* entry = runtime.modules.kernel_entry(function);
   if (entry == nullptr) {
     runtime.refuse(cudaErrorInvalidDeviceFunction, "bad-launch",
-                   {"not a kernel", "The function given to this call is not a kernel.", "Pass a __global__ function."});
+                   {"not a kernel", "The function given to this call is not a kernel.",
+                    "Pass a __global__ function."});
   }
   return *entry;
 }
 
-std::uint64_t most_threads(const Kernel& kernel) { return kernel.max_threads != 0 ? kernel.max_threads : hardware::threads_per_block; }
+std::uint64_t most_threads(const Kernel& kernel) {
+  return kernel.max_threads != 0 ? kernel.max_threads : hardware::threads_per_block;
+}
 
 std::uint64_t most_dynamic_shared_bytes(const Modules::Entry& entry, const Kernel& kernel) {
   if (entry.most_dynamic_shared_bytes != 0) return entry.most_dynamic_shared_bytes;
-  return hardware::shared_bytes_per_block - std::min(kernel.static_shared_bytes, hardware::shared_bytes_per_block);
+  return hardware::shared_bytes_per_block -
+         std::min(kernel.static_shared_bytes, hardware::shared_bytes_per_block);
 }
 
 void launch(Runtime& runtime, const LaunchRequest& request) {
@@ -106,9 +139,13 @@ void launch(Runtime& runtime, const LaunchRequest& request) {
   grid.blocks = {request.blocks.x, request.blocks.y, request.blocks.z};
   grid.threads = {request.threads.x, request.threads.y, request.threads.z};
   grid.dynamic_shared_bytes = request.shared_bytes;
-  if (const std::optional<Objection> objection = objection_to(grid, entry, request.is_cooperative)) {
-    runtime.findings.on_host("bad-launch", runtime.host_calls.site_of(call), no_site,
-        {"launch refused", fmt::format("`{}` did not run. {}", grid.kernel->name, objection->message), objection->cause});
+  if (const std::optional<Objection> objection =
+          objection_to(grid, entry, request.is_cooperative)) {
+    runtime.findings.on_host(
+        "bad-launch", runtime.host_calls.site_of(call), no_site,
+        {"launch refused",
+         fmt::format("`{}` did not run. {}", grid.kernel->name, objection->message),
+         objection->cause});
     throw ApiError{objection->status};
   }
   grid.operation = device.timeline.enqueue(stream_of(runtime, request.stream).number, call);
@@ -116,10 +153,12 @@ void launch(Runtime& runtime, const LaunchRequest& request) {
 
   for (std::size_t index = 0; index < grid.kernel->parameters.size(); ++index) {
     const Array& parameter = grid.kernel->parameters[index];
-    std::memcpy(grid.kernel->parameter_memory->data + parameter.offset, request.arguments[index], parameter.bytes);
+    std::memcpy(grid.kernel->parameter_memory->data + parameter.offset, request.arguments[index],
+                parameter.bytes);
   }
   constexpr std::uint64_t workspace_bytes = 64;
-  Allocation* workspace = request.is_cooperative ? device.memory.allocate(workspace_bytes, Origin::variable) : nullptr;
+  Allocation* workspace =
+      request.is_cooperative ? device.memory.allocate(workspace_bytes, Origin::variable) : nullptr;
   if (workspace != nullptr) grid.grid_workspace = workspace->address;
 
   device.show_printed();

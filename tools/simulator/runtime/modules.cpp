@@ -40,12 +40,14 @@ Header header_at(const void* data) {
 std::string embedded_ptx(const void* wrapper) {
   const char* data = header_at<FatBinaryWrapper>(wrapper).data;
   const auto header = header_at<FatBinaryHeader>(data);
-  if (header.magic != fat_binary_magic) throw Unsupported("the format of this object's device code");
+  if (header.magic != fat_binary_magic)
+    throw Unsupported("the format of this object's device code");
   const char* end = data + header.header_bytes + header.content_bytes;
   for (const char* at = data + header.header_bytes; at < end;) {
     const auto image = header_at<ImageHeader>(at);
     at += image.header_bytes;
-    if (image.kind == ptx_image && image.compressed_bytes == 0) return {at, strnlen(at, image.content_bytes)};
+    if (image.kind == ptx_image && image.compressed_bytes == 0)
+      return {at, strnlen(at, image.content_bytes)};
     at += image.content_bytes;
   }
   throw Unsupported("an object without plain PTX: compile it with -arch=sm_75 --no-compress");
@@ -53,7 +55,8 @@ std::string embedded_ptx(const void* wrapper) {
 
 std::string ptx_in_file(const char* path) {
   const std::ifstream file(path);
-  if (!file) throw Unsupported(std::string("WORKBOOK_SIM_PTX naming a file that cannot be read, ") + path);
+  if (!file)
+    throw Unsupported(std::string("WORKBOOK_SIM_PTX naming a file that cannot be read, ") + path);
   std::ostringstream text;
   text << file.rdbuf();
   return std::move(text).str();
@@ -64,8 +67,9 @@ std::string ptx_in_file(const char* path) {
 Program& Modules::program_of(Module& module) {
   if (!module.program) {
     const char* path = std::getenv("WORKBOOK_SIM_PTX");
-    module.program = std::make_unique<Program>(
-        device_, path != nullptr && *path != '\0' ? ptx_in_file(path) : embedded_ptx(module.fat_binary));
+    module.program = std::make_unique<Program>(device_, path != nullptr && *path != '\0'
+                                                            ? ptx_in_file(path)
+                                                            : embedded_ptx(module.fat_binary));
   }
   return *module.program;
 }
@@ -77,17 +81,22 @@ Modules::Entry* Modules::kernel_entry(const void* host_function) {
 
 const Kernel& Modules::kernel(const Entry& entry) {
   const Kernel* found = program_of(*entry.module).kernel(entry.name);
-  if (found == nullptr) throw Unsupported("the kernel " + entry.name + ", which is missing from the PTX");
+  if (found == nullptr)
+    throw Unsupported("the kernel " + entry.name + ", which is missing from the PTX");
   return *found;
 }
 
 Allocation* Modules::variable(const void* host_variable) {
   const auto found = variables_.find(host_variable);
-  if (found != variables_.end()) return program_of(*found->second.module).variable(found->second.name);
+  if (found != variables_.end())
+    return program_of(*found->second.module).variable(found->second.name);
   // The name of a `__managed__` variable stands for the variable itself.
   const auto address = reinterpret_cast<std::uint64_t>(host_variable);
   Allocation* managed = device_.memory.near(address);
-  return managed != nullptr && managed->origin == Origin::managed_variable && managed->address == address ? managed : nullptr;
+  return managed != nullptr && managed->origin == Origin::managed_variable &&
+                 managed->address == address
+             ? managed
+             : nullptr;
 }
 
 void Modules::initialise_variables() {

@@ -27,8 +27,12 @@ class Modules {
   explicit Modules(Device& device) : device_(device) {}
 
   Module& add(const void* fat_binary) { return modules_.emplace_back(Module{fat_binary, nullptr}); }
-  void add_kernel(Module& module, const void* host_function, const char* name) { kernels_[host_function] = {&module, name}; }
-  void add_variable(Module& module, const void* host_variable, const char* name) { variables_[host_variable] = {&module, name}; }
+  void add_kernel(Module& module, const void* host_function, const char* name) {
+    kernels_[host_function] = {&module, name};
+  }
+  void add_variable(Module& module, const void* host_variable, const char* name) {
+    variables_[host_variable] = {&module, name};
+  }
 
   /// These give null for a host address that stands for no such thing.
   Entry* kernel_entry(const void* host_function);

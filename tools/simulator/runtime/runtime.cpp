@@ -22,7 +22,11 @@ std::optional<double> setting(const char* name) {
   char* end = nullptr;
   const double value = std::strtod(text, &end);
   if (*end == '\0' && value >= 0) return std::min(value, 1e12);
-  std::fputs(fmt::format("{} is \"{}\", which the simulator cannot use. Set it to a number, 0 or more.\n", name, text).c_str(), stderr);
+  std::fputs(
+      fmt::format("{} is \"{}\", which the simulator cannot use. Set it to a number, 0 or more.\n",
+                  name, text)
+          .c_str(),
+      stderr);
   _exit(2);
 }
 
@@ -31,11 +35,14 @@ void end_of_program(int status, void* /*unused*/) {
   const std::lock_guard lock(runtime.mutex);
   limit_host_time(0);
   // A program that gives up halfway has not forgotten to free anything.
-  if (status == 0 && runtime.kernel_fault == cudaSuccess && !runtime.has_had_scope) runtime.device.tell(&Observer::on_scope_end);
+  if (status == 0 && runtime.kernel_fault == cudaSuccess && !runtime.has_had_scope)
+    runtime.device.tell(&Observer::on_scope_end);
   runtime.findings.flush();
   if (!runtime.device.printed.empty()) {
-    std::fputs("note: a kernel's printf output was lost, as it can be on a GPU, because the program ended "
-               "without waiting for it. Call cudaDeviceSynchronize() after the launch.\n", stderr);
+    std::fputs(
+        "note: a kernel's printf output was lost, as it can be on a GPU, because the program ended "
+        "without waiting for it. Call cudaDeviceSynchronize() after the launch.\n",
+        stderr);
   }
 }
 
@@ -51,11 +58,14 @@ Runtime& Runtime::get() {
 
 Runtime::Runtime() : findings(device, host_calls, std::getenv("WORKBOOK_SIM_REPORT")) {
   const char* which_checks = std::getenv("WORKBOOK_SIM_CHECKS");
-  checks_ = make_checks(context(), which_checks == nullptr || std::string_view(which_checks) != "basic");
+  checks_ =
+      make_checks(context(), which_checks == nullptr || std::string_view(which_checks) != "basic");
   for (const Check& check : checks_) device.observers.push_back(check.get());
-  if (const auto megabytes = setting("WORKBOOK_SIM_MEMORY_MB")) device.memory.capacity = static_cast<std::uint64_t>(*megabytes * (1 << 20));
+  if (const auto megabytes = setting("WORKBOOK_SIM_MEMORY_MB"))
+    device.memory.capacity = static_cast<std::uint64_t>(*megabytes * (1 << 20));
   if (const auto instructions = setting("WORKBOOK_SIM_INSTRUCTIONS")) {
-    device.instructions_per_block = *instructions == 0 ? Device::unlimited : static_cast<std::uint64_t>(*instructions);
+    device.instructions_per_block =
+        *instructions == 0 ? Device::unlimited : static_cast<std::uint64_t>(*instructions);
   }
   catch_host_signals();
   limit_host_time(setting("WORKBOOK_SIM_SECONDS").value_or(default_host_seconds));
@@ -66,7 +76,8 @@ void Runtime::report(std::string_view kind, Explanation explanation, Site other)
   findings.on_host(kind, calling_site(), other, std::move(explanation));
 }
 
-void Runtime::refuse(cudaError_t status, std::string_view kind, Explanation explanation, Site other) {
+void Runtime::refuse(cudaError_t status, std::string_view kind, Explanation explanation,
+                     Site other) {
   report(kind, std::move(explanation), other);
   throw ApiError{status};
 }

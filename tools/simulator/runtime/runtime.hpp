@@ -28,12 +28,14 @@ class Runtime {
   /// Reports a mistake in the present call.
   void report(std::string_view kind, Explanation explanation, Site other = no_site);
   /// Reports it, and fails the call.
-  [[noreturn]] void refuse(cudaError_t status, std::string_view kind, Explanation explanation, Site other = no_site);
+  [[noreturn]] void refuse(cudaError_t status, std::string_view kind, Explanation explanation,
+                           Site other = no_site);
   /// Writes what is still to be written, and ends the process.
   [[noreturn]] void stop();
   [[noreturn]] void stop_unsupported(const std::string& what);
 
-  /// The host waits for `work`. This is when a kernel's output appears and its fault comes to light.
+  /// The host waits for `work`. This is when a kernel's output appears and its fault comes to
+  /// light.
   void wait_for(const Clock& work);
   void wait_for_device() { wait_for(device.timeline.all_work()); }
   void release(Allocation& allocation);
@@ -63,7 +65,9 @@ cudaError_t run_api_call(void (*body)(Runtime&, const void*), const void* closur
 /// Runs `body(runtime)` under the lock, and turns what it throws into a status.
 template <class Body>
 cudaError_t api_call(const Body& body) {
-  return run_api_call([](Runtime& runtime, const void* closure) { (*static_cast<const Body*>(closure))(runtime); }, &body);
+  return run_api_call(
+      [](Runtime& runtime, const void* closure) { (*static_cast<const Body*>(closure))(runtime); },
+      &body);
 }
 
 inline void demand(bool holds, cudaError_t otherwise = cudaErrorInvalidValue) {
@@ -77,7 +81,9 @@ void give(T* out, const Value& value) {
   *out = static_cast<T>(value);
 }
 
-inline std::uint64_t address_of(const void* pointer) { return reinterpret_cast<std::uint64_t>(pointer); }
+inline std::uint64_t address_of(const void* pointer) {
+  return reinterpret_cast<std::uint64_t>(pointer);
+}
 inline void* pointer_to(std::uint64_t address) { return reinterpret_cast<void*>(address); }
 
 }  // namespace sim

@@ -14,12 +14,15 @@ template <class Object>
 Object& usable(Runtime& runtime, Object* object, const char* what) {
   if (object == nullptr) {
     runtime.refuse(cudaErrorInvalidResourceHandle, "uninitialized",
-                   {fmt::format("{} that was never created", what), fmt::format("This call was given a value that is no {}.", what),
-                    "Streams and events must be created, with cudaStreamCreate or cudaEventCreate, before they are used."});
+                   {fmt::format("{} that was never created", what),
+                    fmt::format("This call was given a value that is no {}.", what),
+                    "Streams and events must be created, with cudaStreamCreate or cudaEventCreate, "
+                    "before they are used."});
   }
   if (object->destroyed_by != 0) {
     runtime.refuse(cudaErrorInvalidResourceHandle, "use-after-free",
-                   {fmt::format("{} used after it was destroyed", what), fmt::format("The {} given to this call has been destroyed.", what),
+                   {fmt::format("{} used after it was destroyed", what),
+                    fmt::format("The {} given to this call has been destroyed.", what),
                     "Destroy streams and events once, after their last use."},
                    runtime.host_calls.site_of(object->destroyed_by));
   }
@@ -29,7 +32,8 @@ Object& usable(Runtime& runtime, Object* object, const char* what) {
 }  // namespace
 
 cudaStream_t Streams::add_stream(unsigned flags, int priority) {
-  streams_.push_back({timeline_.add_stream((flags & cudaStreamNonBlocking) == 0), flags, priority, 0});
+  streams_.push_back(
+      {timeline_.add_stream((flags & cudaStreamNonBlocking) == 0), flags, priority, 0});
   return static_cast<cudaStream_t>(pointer_to(first_stream_handle + streams_.size() - 1));
 }
 
@@ -53,7 +57,11 @@ Event* Streams::find(cudaEvent_t handle) {
   return index < events_.size() ? &events_[index] : nullptr;
 }
 
-Stream& stream_of(Runtime& runtime, cudaStream_t handle) { return usable(runtime, runtime.streams.find(handle), "stream"); }
-Event& event_of(Runtime& runtime, cudaEvent_t handle) { return usable(runtime, runtime.streams.find(handle), "event"); }
+Stream& stream_of(Runtime& runtime, cudaStream_t handle) {
+  return usable(runtime, runtime.streams.find(handle), "stream");
+}
+Event& event_of(Runtime& runtime, cudaEvent_t handle) {
+  return usable(runtime, runtime.streams.find(handle), "event");
+}
 
 }  // namespace sim

@@ -16,78 +16,103 @@ struct End {
   Allocation* allocation;  ///< Null for plain host memory.
 
   End(Runtime& runtime, const char* end_role, Rows end_rows)
-      : role(end_role), rows(end_rows), allocation(runtime.device.memory.near(address_of(rows.start))) {}
+      : role(end_role),
+        rows(end_rows),
+        allocation(runtime.device.memory.near(address_of(rows.start))) {}
 
-  [[nodiscard]] bool is_device_only() const { return allocation != nullptr && !allocation->is_host_visible(); }
+  [[nodiscard]] bool is_device_only() const {
+    return allocation != nullptr && !allocation->is_host_visible();
+  }
   [[nodiscard]] std::uint64_t offset(std::uint64_t row) const {
-    return allocation == nullptr ? 0 : address_of(rows.start) - allocation->address + row * rows.pitch;
+    return allocation == nullptr ? 0
+                                 : address_of(rows.start) - allocation->address + row * rows.pitch;
   }
   [[nodiscard]] void* data(std::uint64_t row) const {
-    return allocation != nullptr ? allocation->data + offset(row) : pointer_to(address_of(rows.start) + row * rows.pitch);
+    return allocation != nullptr ? allocation->data + offset(row)
+                                 : pointer_to(address_of(rows.start) + row * rows.pitch);
   }
 };
 
 /// From the first byte to the last. A size that overflows is as good as endless.
 std::uint64_t span_of(Rows rows, Shape shape) {
   std::uint64_t span = 0;
-  const bool overflows = __builtin_mul_overflow(rows.pitch, shape.height - 1, &span) || __builtin_add_overflow(span, shape.width, &span);
+  const bool overflows = __builtin_mul_overflow(rows.pitch, shape.height - 1, &span) ||
+                         __builtin_add_overflow(span, shape.width, &span);
   return overflows ? ~std::uint64_t{0} : span;
 }
 
 void check_end(Runtime& runtime, const End& end, Shape shape) {
-  const auto refuse = [&](cudaError_t status, const char* title, std::string message, const char* cause) {
+  const auto refuse = [&](cudaError_t status, const char* title, std::string message,
+                          const char* cause) {
     runtime.refuse(status, "bad-copy", {title, std::move(message), cause});
   };
   if (end.rows.pitch < shape.width) {
     refuse(cudaErrorInvalidPitchValue, "pitch smaller than a row",
-           fmt::format("Each row has {}, but the {}'s pitch is {}.", bytes_name(shape.width), end.role, bytes_name(end.rows.pitch)),
-           "Pitch and width are both in bytes, and the pitch is the distance from one row to the next.");
+           fmt::format("Each row has {}, but the {}'s pitch is {}.", bytes_name(shape.width),
+                       end.role, bytes_name(end.rows.pitch)),
+           "Pitch and width are both in bytes, and the pitch is the distance from one row to the "
+           "next.");
   }
   const std::uint64_t span = span_of(end.rows, shape);
   if (end.rows.start == nullptr) {
-    refuse(cudaErrorInvalidValue, "copy with a null pointer", fmt::format("The {} is a null pointer.", end.role),
+    refuse(cudaErrorInvalidValue, "copy with a null pointer",
+           fmt::format("The {} is a null pointer.", end.role),
            "Allocate the buffer first, and check that the allocation succeeded.");
   }
   if (end.allocation == nullptr) {
     if (is_host_memory(address_of(end.rows.start), span)) return;
     refuse(cudaErrorInvalidValue, "copy outside host memory",
-           fmt::format("The {} does not point to {} of memory that the program has.", end.role, bytes_name(span)),
+           fmt::format("The {} does not point to {} of memory that the program has.", end.role,
+                       bytes_name(span)),
            "The pointer was never set, or the size is larger than the host's buffer.");
   }
   if (end.allocation->is_freed) {
     runtime.refuse(cudaErrorInvalidValue, "use-after-free",
-                   {"copy after free", fmt::format("The {}, {}, has been freed.", end.role, words_for(runtime.context(), *end.allocation).name()),
+                   {"copy after free",
+                    fmt::format("The {}, {}, has been freed.", end.role,
+                                words_for(runtime.context(), *end.allocation).name()),
                     "Free a buffer only after the last copy that uses it."},
                    runtime.host_calls.site_of(end.allocation->freed_by));
   }
   if (end.allocation->holds(address_of(end.rows.start), span)) return;
   const auto offset = static_cast<std::int64_t>(end.offset(0));
   refuse(cudaErrorInvalidValue, "copy outside its buffer",
-         fmt::format("This call covers {}{}, but the {}, {}, holds {}. Nothing was copied.", bytes_name(span),
-                     offset == 0 ? "" : fmt::format(" from byte {} on", offset), end.role,
-                     words_for(runtime.context(), *end.allocation).name(), bytes_name(end.allocation->bytes)),
-         "Sizes are in bytes, here and in the allocation: the count of elements times sizeof one element.");
+         fmt::format("This call covers {}{}, but the {}, {}, holds {}. Nothing was copied.",
+                     bytes_name(span), offset == 0 ? "" : fmt::format(" from byte {} on", offset),
+                     end.role, words_for(runtime.context(), *end.allocation).name(),
+                     bytes_name(end.allocation->bytes)),
+         "Sizes are in bytes, here and in the allocation: the count of elements times sizeof one "
+         "element.");
 }
 
 /// Managed and pinned memory may stand for either side.
 void check_direction(Runtime& runtime, const End& to, const End& from, cudaMemcpyKind kind) {
   if (kind == cudaMemcpyDefault) return;
-  constexpr std::array names{"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice", "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice"};
+  constexpr std::array names{"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice",
+                             "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice"};
   const auto index = static_cast<unsigned>(kind);
   if (index >= names.size()) {
     runtime.refuse(cudaErrorInvalidMemcpyDirection, "bad-copy",
-                   {"copy with no direction", fmt::format("{} is not a cudaMemcpyKind.", index), "Check the order of the arguments."});
+                   {"copy with no direction", fmt::format("{} is not a cudaMemcpyKind.", index),
+                    "Check the order of the arguments."});
   }
   const bool to_device = has_lane(index, 0);
   const bool from_device = has_lane(index, 1);
-  const bool lacks_device = (to_device && to.allocation == nullptr) || (from_device && from.allocation == nullptr);
-  if (!lacks_device && (to_device || !to.is_device_only()) && (from_device || !from.is_device_only())) return;
+  const bool lacks_device =
+      (to_device && to.allocation == nullptr) || (from_device && from.allocation == nullptr);
+  if (!lacks_device && (to_device || !to.is_device_only()) &&
+      (from_device || !from.is_device_only()))
+    return;
 
   const auto side = [](const End& end) { return end.is_device_only() ? "device" : "host"; };
-  runtime.report("bad-copy",
+  runtime.report(
+      "bad-copy",
       {"copy in the wrong direction",
-       fmt::format("The call says {}, but its source is {} memory and its destination is {} memory.", names[index], side(from), side(to)),
-       "The destination comes first and then the source. Pass the pointer itself, not its address."});
+       fmt::format(
+           "The call says {}, but its source is {} memory and its destination is {} memory.",
+           names[index], side(from), side(to)),
+       "The destination comes first and then the source. Pass the pointer itself, not its "
+       "address."});
   // A GPU's runtime lets device memory pass for host memory, but not the other way round.
   demand(!lacks_device);
 }
@@ -98,14 +123,17 @@ void check_or_excuse(Runtime& runtime, const End& to, const End* from, const Che
     checks();
   } catch (const ApiError&) {
     // With the ends swapped by mistake, it is the source that was meant to be filled.
-    Allocation* meant = to.allocation != nullptr || from == nullptr ? to.allocation : from->allocation;
-    if (meant != nullptr && !meant->is_freed) runtime.device.tell(&Observer::on_failed_transfer, *meant);
+    Allocation* meant =
+        to.allocation != nullptr || from == nullptr ? to.allocation : from->allocation;
+    if (meant != nullptr && !meant->is_freed)
+      runtime.device.tell(&Observer::on_failed_transfer, *meant);
     throw;
   }
 }
 
 Operation enqueue(Runtime& runtime, Queue queue) {
-  return runtime.device.timeline.enqueue(stream_of(runtime, queue.value_or(nullptr)).number, runtime.host_calls.capture());
+  return runtime.device.timeline.enqueue(stream_of(runtime, queue.value_or(nullptr)).number,
+                                         runtime.host_calls.capture());
 }
 
 void await(Runtime& runtime, const Operation& operation) {
@@ -116,23 +144,27 @@ void await(Runtime& runtime, const Operation& operation) {
 
 }  // namespace
 
-void copy_rows(Runtime& runtime, Rows to_rows, Rows from_rows, Shape shape, cudaMemcpyKind kind, Queue queue) {
+void copy_rows(Runtime& runtime, Rows to_rows, Rows from_rows, Shape shape, cudaMemcpyKind kind,
+               Queue queue) {
   if (shape.width == 0 || shape.height == 0) return;
   const End to(runtime, "destination", to_rows);
   const End from(runtime, "source", from_rows);
   check_or_excuse(runtime, to, &from, [&] {
-    if (to.rows.start != nullptr && from.rows.start != nullptr) check_direction(runtime, to, from, kind);
+    if (to.rows.start != nullptr && from.rows.start != nullptr)
+      check_direction(runtime, to, from, kind);
     check_end(runtime, to, shape);
     check_end(runtime, from, shape);
   });
 
   // A copy within the device never holds the host up, and one to pageable memory always does.
-  const bool is_awaited = to.allocation == nullptr || (!queue && !(to.is_device_only() && from.is_device_only()));
+  const bool is_awaited =
+      to.allocation == nullptr || (!queue && !(to.is_device_only() && from.is_device_only()));
   const Operation operation = enqueue(runtime, queue);
   if (is_awaited) await(runtime, operation);
   for (std::uint64_t row = 0; row < shape.height; ++row) {
     runtime.device.tell(&Observer::on_transfer,
-        Transfer{operation, to.allocation, to.offset(row), from.allocation, from.offset(row), shape.width, is_awaited});
+                        Transfer{operation, to.allocation, to.offset(row), from.allocation,
+                                 from.offset(row), shape.width, is_awaited});
     std::memmove(to.data(row), from.data(row), shape.width);
   }
 }
@@ -142,9 +174,10 @@ void fill_rows(Runtime& runtime, Rows to_rows, int value, Shape shape, Queue que
   const End to(runtime, "destination", to_rows);
   check_or_excuse(runtime, to, nullptr, [&] {
     if (to.allocation == nullptr && to.rows.start != nullptr) {
-      runtime.refuse(cudaErrorInvalidValue, "bad-copy",
-                     {"cudaMemset on host memory", "The pointer is to host memory, so nothing was set.",
-                      "Pass the device pointer itself, not its address. For host memory, use memset."});
+      runtime.refuse(
+          cudaErrorInvalidValue, "bad-copy",
+          {"cudaMemset on host memory", "The pointer is to host memory, so nothing was set.",
+           "Pass the device pointer itself, not its address. For host memory, use memset."});
     }
     check_end(runtime, to, shape);
   });
@@ -153,7 +186,8 @@ void fill_rows(Runtime& runtime, Rows to_rows, int value, Shape shape, Queue que
   const Operation operation = enqueue(runtime, queue);
   if (is_awaited) await(runtime, operation);
   for (std::uint64_t row = 0; row < shape.height; ++row) {
-    runtime.device.tell(&Observer::on_transfer, Transfer{operation, to.allocation, to.offset(row), nullptr, 0, shape.width, is_awaited});
+    runtime.device.tell(&Observer::on_transfer, Transfer{operation, to.allocation, to.offset(row),
+                                                         nullptr, 0, shape.width, is_awaited});
     std::memset(to.data(row), value, shape.width);
   }
 }

@@ -13,11 +13,15 @@ class ByteSet {
   explicit ByteSet(std::uint64_t bytes) : words_((bytes / 64 + 1) * sizeof(std::uint64_t)) {}
 
   void assign(std::uint64_t offset, std::uint64_t count, bool is_member) {
-    for_each_word(offset, count, [&](std::uint64_t& word, std::uint64_t mask) { word = is_member ? word | mask : word & ~mask; });
+    for_each_word(offset, count, [&](std::uint64_t& word, std::uint64_t mask) {
+      word = is_member ? word | mask : word & ~mask;
+    });
   }
   [[nodiscard]] std::uint64_t count(std::uint64_t offset, std::uint64_t count) const {
     std::uint64_t members = 0;
-    for_each_word(offset, count, [&](const std::uint64_t& word, std::uint64_t mask) { members += std::popcount(word & mask); });
+    for_each_word(offset, count, [&](const std::uint64_t& word, std::uint64_t mask) {
+      members += std::popcount(word & mask);
+    });
     return members;
   }
 
@@ -25,7 +29,8 @@ class ByteSet {
   template <class Visit>
   void for_each_word(std::uint64_t offset, std::uint64_t count, const Visit& visit) const {
     for (const std::uint64_t end = offset + count; offset < end; offset = (offset | 63) + 1) {
-      visit(words_.as<std::uint64_t>()[offset / 64], low_bits(std::min<std::uint64_t>(end - offset, 64)) << (offset % 64));
+      visit(words_.as<std::uint64_t>()[offset / 64],
+            low_bits(std::min<std::uint64_t>(end - offset, 64)) << (offset % 64));
     }
   }
 
@@ -50,30 +55,39 @@ class BufferUseCounter : public Observer {
     std::deque<Allocation>& allocations = context_.device.memory.allocations();
     while (first_live_ < allocations.size() && allocations[first_live_].is_freed) ++first_live_;
     for (std::size_t index = first_live_; index < allocations.size(); ++index) {
-      if (auto* usage = allocations[index].find_attached<Usage>()) *usage = Usage(allocations[index].bytes);
+      if (auto* usage = allocations[index].find_attached<Usage>())
+        *usage = Usage(allocations[index].bytes);
     }
   }
 
   void on_access(const Access& access) override {
-    if (!is_in_scope_ || (access.region.space != Space::global && access.region.space != Space::constant)) return;
+    if (!is_in_scope_ ||
+        (access.region.space != Space::global && access.region.space != Space::constant))
+      return;
     Usage& usage = usage_of(access.allocation());
     ByteSet& bytes = access.kind() == AccessKind::load ? usage.read : usage.written;
-    if (access.is_contiguous) return bytes.assign(access.offsets[0], std::uint64_t{warp_size} * access.bytes(), true);
-    for (const unsigned lane : EachLane{access.lanes}) bytes.assign(access.offsets[lane], access.bytes(), true);
+    if (access.is_contiguous)
+      return bytes.assign(access.offsets[0], std::uint64_t{warp_size} * access.bytes(), true);
+    for (const unsigned lane : EachLane{access.lanes})
+      bytes.assign(access.offsets[lane], access.bytes(), true);
   }
 
   void on_transfer(const Transfer& transfer) override {
     if (!is_in_scope_) return;
     Usage* from = transfer.from != nullptr ? &usage_of(*transfer.from) : nullptr;
-    const std::uint64_t computed = from != nullptr ? from->written.count(transfer.from_offset, transfer.bytes) : 0;
-    if (from != nullptr && (transfer.to == nullptr || transfer.to->is_host_visible())) from->downloaded += transfer.bytes;
+    const std::uint64_t computed =
+        from != nullptr ? from->written.count(transfer.from_offset, transfer.bytes) : 0;
+    if (from != nullptr && (transfer.to == nullptr || transfer.to->is_host_visible()))
+      from->downloaded += transfer.bytes;
     if (from != nullptr && transfer.to == nullptr) from->delivered += computed;
     if (transfer.to == nullptr || transfer.is_release) return;
 
     ByteSet& written = usage_of(*transfer.to).written;
-    if (computed == 0 || computed == transfer.bytes) return written.assign(transfer.to_offset, transfer.bytes, computed != 0);
+    if (computed == 0 || computed == transfer.bytes)
+      return written.assign(transfer.to_offset, transfer.bytes, computed != 0);
     for (std::uint64_t at = 0; at < transfer.bytes; ++at) {
-      written.assign(transfer.to_offset + at, 1, from->written.count(transfer.from_offset + at, 1) != 0);
+      written.assign(transfer.to_offset + at, 1,
+                     from->written.count(transfer.from_offset + at, 1) != 0);
     }
   }
 
@@ -91,17 +105,21 @@ class BufferUseCounter : public Observer {
   }
 
  private:
-  static Usage& usage_of(Allocation& allocation) { return allocation.attached<Usage>(allocation.bytes); }
+  static Usage& usage_of(Allocation& allocation) {
+    return allocation.attached<Usage>(allocation.bytes);
+  }
 
   void write_use(Allocation& allocation) const {
     // The program's own variables have names too, but a name in the report means the harness's.
-    const bool is_variable = allocation.origin == Origin::variable || allocation.origin == Origin::managed_variable;
+    const bool is_variable =
+        allocation.origin == Origin::variable || allocation.origin == Origin::managed_variable;
     const std::string name = is_variable ? "" : allocation.label.name;
     if (name.empty() && allocation.find_attached<Usage>() == nullptr) return;
     const Usage& usage = usage_of(allocation);
     const std::uint64_t written = usage.written.count(0, allocation.bytes);
-    context_.findings.write(encode_buffer({name, allocation.address, allocation.bytes, usage.read.count(0, allocation.bytes), written,
-                                           usage.downloaded, allocation.is_host_visible() ? written : usage.delivered}));
+    context_.findings.write(encode_buffer(
+        {name, allocation.address, allocation.bytes, usage.read.count(0, allocation.bytes), written,
+         usage.downloaded, allocation.is_host_visible() ? written : usage.delivered}));
   }
 
   CheckContext context_;
@@ -111,6 +129,8 @@ class BufferUseCounter : public Observer {
 
 }  // namespace
 
-Check make_buffer_use_counter(CheckContext context) { return std::make_unique<BufferUseCounter>(context); }
+Check make_buffer_use_counter(CheckContext context) {
+  return std::make_unique<BufferUseCounter>(context);
+}
 
 }  // namespace sim

@@ -39,11 +39,13 @@ GlobalCost global_cost(const LaneValues& offsets, Lanes lanes, unsigned size) {
   LaneValues sorted;
   unsigned count = 0;
   for (const unsigned lane : EachLane{lanes}) sorted[count++] = offsets[lane];
-  if (!std::is_sorted(sorted.begin(), sorted.begin() + count)) std::sort(sorted.begin(), sorted.begin() + count);
+  if (!std::is_sorted(sorted.begin(), sorted.begin() + count))
+    std::sort(sorted.begin(), sorted.begin() + count);
   GlobalCost cost;
   for (unsigned index = 0; index < count; ++index) {
     cost.bytes += index == 0 || sorted[index] != sorted[index - 1] ? size : 0;
-    cost.sectors += index == 0 || sorted[index] / sector_bytes != sorted[index - 1] / sector_bytes ? 1 : 0;
+    cost.sectors +=
+        index == 0 || sorted[index] / sector_bytes != sorted[index - 1] / sector_bytes ? 1 : 0;
   }
   return cost;
 }
@@ -51,12 +53,14 @@ GlobalCost global_cost(const LaneValues& offsets, Lanes lanes, unsigned size) {
 SharedCost shared_cost(const LaneValues& offsets, Lanes lanes, unsigned size) {
   // Wide accesses are served by half or quarter warps, or twice that if lanes ask in pairs.
   unsigned group = warp_size / std::max(size / bank_bytes, 1U);
-  if (group < warp_size && (partners_share_addresses(offsets, lanes, 1) || partners_share_addresses(offsets, lanes, 2))) {
+  if (group < warp_size && (partners_share_addresses(offsets, lanes, 1) ||
+                            partners_share_addresses(offsets, lanes, 2))) {
     group *= 2;
   }
   SharedCost cost;
   for (unsigned first = 0; first < warp_size; first += group) {
-    const unsigned wavefronts = busiest_bank(offsets, lanes & static_cast<Lanes>(low_bits(group) << first));
+    const unsigned wavefronts =
+        busiest_bank(offsets, lanes & static_cast<Lanes>(low_bits(group) << first));
     cost.wavefronts += wavefronts;
     cost.conflicts += std::max(wavefronts, 1U) - 1;
   }

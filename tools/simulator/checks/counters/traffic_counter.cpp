@@ -16,7 +16,8 @@ class LaneTotals {
   std::uint64_t add(Lanes lanes, std::uint64_t amount) {
     counted |= lanes;
     if (lanes == all_lanes) return (common_ += amount) + largest_own_;
-    for (const unsigned lane : EachLane{lanes}) largest_own_ = std::max(largest_own_, own_[lane] += amount);
+    for (const unsigned lane : EachLane{lanes})
+      largest_own_ = std::max(largest_own_, own_[lane] += amount);
     return common_ + largest_own_;
   }
   void reset() {
@@ -64,7 +65,10 @@ class TrafficCounter : public Observer {
   }
 
   void on_barrier(Block& block) override {
-    ++line(std::ranges::find_if(block.warps, [](const Warp& warp) { return warp.live != 0; })->paths.front().site()).barriers;
+    ++line(std::ranges::find_if(block.warps, [](const Warp& warp) { return warp.live != 0; })
+               ->paths.front()
+               .site())
+          .barriers;
   }
 
   void on_printf(Warp& warp, unsigned lane, Site site, std::size_t bytes) override {
@@ -74,7 +78,9 @@ class TrafficCounter : public Observer {
 
   void on_launch_end(const Grid& grid) override {
     const Sites& sites = context_.device.sites;
-    const auto place = [&](Site site) { return site == no_site ? grid.kernel->where : sites[site]; };
+    const auto place = [&](Site site) {
+      return site == no_site ? grid.kernel->where : sites[site];
+    };
     launch_.kernel = grid.kernel->name;
     launch_.where = grid.kernel->where;
     launch_.library = grid.kernel->in_library;
@@ -86,9 +92,12 @@ class TrafficCounter : public Observer {
       launch_.lines.push_back({place(static_cast<Site>(site)), *lines_[site]});
     }
     lines_.clear();
-    std::ranges::stable_sort(launch_.lines, {}, [](const LineCounters& counters) { return counters.where.line; });
-    const std::array targets{&launch_.global_load_bytes, &launch_.global_store_bytes, &launch_.shared_load_bytes, &launch_.printf_calls};
-    for (unsigned effort = 0; effort < effort_count; ++effort) *targets[effort] = {peaks_[effort].first, place(peaks_[effort].second)};
+    std::ranges::stable_sort(launch_.lines, {},
+                             [](const LineCounters& counters) { return counters.where.line; });
+    const std::array targets{&launch_.global_load_bytes, &launch_.global_store_bytes,
+                             &launch_.shared_load_bytes, &launch_.printf_calls};
+    for (unsigned effort = 0; effort < effort_count; ++effort)
+      *targets[effort] = {peaks_[effort].first, place(peaks_[effort].second)};
     if (context_.findings.has_stream()) context_.findings.write(encode_launch(launch_));
   }
 
@@ -105,16 +114,20 @@ class TrafficCounter : public Observer {
 
   void count_global(const Access& access) {
     const bool loads = access.kind() == AccessKind::load;
-    add_effort(access.warp, loads ? global_loads : global_stores, access.lanes, access.bytes(), access.site());
+    add_effort(access.warp, loads ? global_loads : global_stores, access.lanes, access.bytes(),
+               access.site());
     Counters& counters = line(access.site());
     if (access.kind() == AccessKind::atomic) {
       counters.global_atomics += lane_count(access.lanes);
       return;
     }
-    const GlobalCost cost = access.is_contiguous
-        ? GlobalCost{access.bytes() + (access.offsets[0] % sector_bytes != 0 ? 1 : 0), warp_size * access.bytes()}
-        : global_cost(access.offsets, access.lanes, access.bytes());
-    (loads ? counters.global_load_requests : counters.global_store_requests) += access.starts_request ? 1 : 0;
+    const GlobalCost cost =
+        access.is_contiguous
+            ? GlobalCost{access.bytes() + (access.offsets[0] % sector_bytes != 0 ? 1 : 0),
+                         warp_size * access.bytes()}
+            : global_cost(access.offsets, access.lanes, access.bytes());
+    (loads ? counters.global_load_requests : counters.global_store_requests) +=
+        access.starts_request ? 1 : 0;
     (loads ? counters.global_load_sectors : counters.global_store_sectors) += cost.sectors;
     (loads ? counters.global_load_bytes : counters.global_store_bytes) += cost.bytes;
   }
@@ -127,8 +140,9 @@ class TrafficCounter : public Observer {
     }
     const bool loads = access.kind() == AccessKind::load;
     if (loads) add_effort(access.warp, shared_loads, access.lanes, access.bytes(), access.site());
-    const SharedCost cost = access.is_contiguous && access.bytes() == 4 ? SharedCost{1, 0}
-                                                                        : shared_cost(access.offsets, access.lanes, access.bytes());
+    const SharedCost cost = access.is_contiguous && access.bytes() == 4
+                                ? SharedCost{1, 0}
+                                : shared_cost(access.offsets, access.lanes, access.bytes());
     ++(loads ? counters.shared_load_requests : counters.shared_store_requests);
     (loads ? counters.shared_load_wavefronts : counters.shared_store_wavefronts) += cost.wavefronts;
     (loads ? counters.shared_load_conflicts : counters.shared_store_conflicts) += cost.conflicts;
@@ -143,6 +157,8 @@ class TrafficCounter : public Observer {
 
 }  // namespace
 
-Check make_traffic_counter(CheckContext context) { return std::make_unique<TrafficCounter>(context); }
+Check make_traffic_counter(CheckContext context) {
+  return std::make_unique<TrafficCounter>(context);
+}
 
 }  // namespace sim

@@ -48,7 +48,8 @@ class EarlyHostAccessCheck : public Observer {
       return;
     }
     for (const unsigned lane : EachLane{access.lanes}) {
-      note_use(access.warp.grid->operation, access.allocation(), access.offsets[lane], access.bytes(), access.kind() != AccessKind::load);
+      note_use(access.warp.grid->operation, access.allocation(), access.offsets[lane],
+               access.bytes(), access.kind() != AccessKind::load);
     }
   }
 
@@ -56,8 +57,10 @@ class EarlyHostAccessCheck : public Observer {
 
   void on_transfer(const Transfer& transfer) override {
     if (transfer.is_awaited) return;
-    if (transfer.from != nullptr && is_watched(*transfer.from)) note_use(transfer.operation, *transfer.from, transfer.from_offset, transfer.bytes, false);
-    if (transfer.to != nullptr && is_watched(*transfer.to)) note_use(transfer.operation, *transfer.to, transfer.to_offset, transfer.bytes, true);
+    if (transfer.from != nullptr && is_watched(*transfer.from))
+      note_use(transfer.operation, *transfer.from, transfer.from_offset, transfer.bytes, false);
+    if (transfer.to != nullptr && is_watched(*transfer.to))
+      note_use(transfer.operation, *transfer.to, transfer.to_offset, transfer.bytes, true);
     close_new_ranges();
   }
 
@@ -73,23 +76,30 @@ class EarlyHostAccessCheck : public Observer {
   }
 
   void on_free(Allocation& allocation) override {
-    std::erase_if(closed_, [&](const ClosedRange& range) { return range.allocation == &allocation; });
+    std::erase_if(closed_,
+                  [&](const ClosedRange& range) { return range.allocation == &allocation; });
   }
 
   bool on_host_fault(std::uint64_t address, HostCall call) override {
     Allocation* allocation = context_.device.memory.near(address);
     const LastUses* uses = allocation != nullptr ? allocation->find_attached<LastUses>() : nullptr;
-    if (uses == nullptr || address - allocation->address >= round_up(allocation->bytes)) return false;
+    if (uses == nullptr || address - allocation->address >= round_up(allocation->bytes))
+      return false;
 
     // A fault does not say whether it was a write. One that comes again on a readable page was.
     const std::uint64_t offset = address - allocation->address;
     const std::uint64_t page = address / page_bytes_ * page_bytes_;
     const bool is_write = !readable_pages_.insert(page).second;
-    const LastUses::Word word = offset < allocation->bytes ? uses->words.as<LastUses::Word>()[offset / 4] : LastUses::Word{};
+    const LastUses::Word word = offset < allocation->bytes
+                                    ? uses->words.as<LastUses::Word>()[offset / 4]
+                                    : LastUses::Word{};
     const bool is_being_written = is_pending(word.writer);
     const bool races = is_being_written || (is_write && is_pending(word.reader));
-    if (races) report(*allocation, offset, call, is_being_written ? word.writer : word.reader, is_being_written);
-    mprotect(reinterpret_cast<void*>(page), page_bytes_, races || is_write ? PROT_READ | PROT_WRITE : PROT_READ);
+    if (races)
+      report(*allocation, offset, call, is_being_written ? word.writer : word.reader,
+             is_being_written);
+    mprotect(reinterpret_cast<void*>(page), page_bytes_,
+             races || is_write ? PROT_READ | PROT_WRITE : PROT_READ);
     return true;
   }
 
@@ -99,24 +109,34 @@ class EarlyHostAccessCheck : public Observer {
     return allocation.is_host_visible() && allocation.origin != Origin::registered;
   }
 
-  [[nodiscard]] bool is_pending(std::uint32_t work) const { return !context_.device.timeline.host().covers(work_[work].moment); }
-  [[nodiscard]] std::uint64_t round_up(std::uint64_t bytes) const { return (bytes + page_bytes_ - 1) / page_bytes_ * page_bytes_; }
+  [[nodiscard]] bool is_pending(std::uint32_t work) const {
+    return !context_.device.timeline.host().covers(work_[work].moment);
+  }
+  [[nodiscard]] std::uint64_t round_up(std::uint64_t bytes) const {
+    return (bytes + page_bytes_ - 1) / page_bytes_ * page_bytes_;
+  }
 
-  void note_use(const Operation& operation, Allocation& allocation, std::uint64_t offset, std::uint64_t bytes, bool writes) {
+  void note_use(const Operation& operation, Allocation& allocation, std::uint64_t offset,
+                std::uint64_t bytes, bool writes) {
     const Moment last = work_.back().moment;
-    if (last.stream != operation.moment.stream || last.step != operation.moment.step) work_.push_back({operation.moment, operation.call});
+    if (last.stream != operation.moment.stream || last.step != operation.moment.step)
+      work_.push_back({operation.moment, operation.call});
     const auto work = static_cast<std::uint32_t>(work_.size() - 1);
     auto* words = allocation.attached<LastUses>(allocation.bytes).words.as<LastUses::Word>();
-    for (std::uint64_t word = offset / 4; word * 4 < offset + bytes; ++word) (writes ? words[word].writer : words[word].reader) = work;
+    for (std::uint64_t word = offset / 4; word * 4 < offset + bytes; ++word)
+      (writes ? words[word].writer : words[word].reader) = work;
 
-    ClosedRange& range = new_ranges_.try_emplace(&allocation, ClosedRange{&allocation, work, offset, offset}).first->second;
+    ClosedRange& range =
+        new_ranges_.try_emplace(&allocation, ClosedRange{&allocation, work, offset, offset})
+            .first->second;
     range.begin = std::min(range.begin, offset);
     range.end = std::max(range.end, offset + bytes);
   }
 
   void protect(const ClosedRange& range, int protection) const {
     const std::uint64_t begin = range.begin / page_bytes_ * page_bytes_;
-    mprotect(reinterpret_cast<void*>(range.allocation->address + begin), round_up(range.end) - begin, protection);
+    mprotect(reinterpret_cast<void*>(range.allocation->address + begin),
+             round_up(range.end) - begin, protection);
   }
 
   void close_new_ranges() {
@@ -128,13 +148,18 @@ class EarlyHostAccessCheck : public Observer {
     new_ranges_.clear();
   }
 
-  void report(const Allocation& allocation, std::uint64_t offset, HostCall call, std::uint32_t work, bool is_being_written) const {
+  void report(const Allocation& allocation, std::uint64_t offset, HostCall call, std::uint32_t work,
+              bool is_being_written) const {
     const Site other = context_.host_calls.site_of(work_[work].call);
-    context_.findings.on_host("race", context_.host_calls.site_of(call), other,
+    context_.findings.on_host(
+        "race", context_.host_calls.site_of(call), other,
         {"host does not wait for the device",
-         fmt::format("The host {} byte {} of {}, which the work queued on {} may still be {}.", is_being_written ? "used" : "changed",
-                     offset, words_for(context_, allocation).name(), line_name(context_, other), is_being_written ? "writing" : "reading"),
-         "Launches and asynchronous copies return at once: call cudaDeviceSynchronize or cudaStreamSynchronize first."});
+         fmt::format("The host {} byte {} of {}, which the work queued on {} may still be {}.",
+                     is_being_written ? "used" : "changed", offset,
+                     words_for(context_, allocation).name(), line_name(context_, other),
+                     is_being_written ? "writing" : "reading"),
+         "Launches and asynchronous copies return at once: call cudaDeviceSynchronize or "
+         "cudaStreamSynchronize first."});
   }
 
   CheckContext context_;
@@ -147,6 +172,8 @@ class EarlyHostAccessCheck : public Observer {
 
 }  // namespace
 
-Check make_early_host_access_check(CheckContext context) { return std::make_unique<EarlyHostAccessCheck>(context); }
+Check make_early_host_access_check(CheckContext context) {
+  return std::make_unique<EarlyHostAccessCheck>(context);
+}
 
 }  // namespace sim

@@ -42,7 +42,8 @@ struct Flag {
   };
 
   /// @param known what the warp has itself been handed, which it passes on
-  void release(std::uint64_t block, unsigned warp, const PublishedByScope& published, const Knowledge& known);
+  void release(std::uint64_t block, unsigned warp, const PublishedByScope& published,
+               const Knowledge& known);
 
   std::uint32_t releases = 0;
   std::unordered_map<std::uint64_t, std::vector<Release>> by_block;
@@ -50,7 +51,9 @@ struct Flag {
   Knowledge passed_on;
 };
 
-/// Whether what a warp did at `time` has been handed, by any chain of flags, to one that knows this.
-bool was_handed_over(const Knowledge& knowledge, std::uint64_t block, unsigned warp, Time time, bool is_same_block);
+/// Whether what a warp did at `time` has been handed, by any chain of flags, to one that knows
+/// this.
+bool was_handed_over(const Knowledge& knowledge, std::uint64_t block, unsigned warp, Time time,
+                     bool is_same_block);
 
 }  // namespace sim

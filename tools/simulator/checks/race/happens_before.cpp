@@ -14,7 +14,8 @@ void LaneOrder::join(Lanes lanes, bool is_whole_warp, Time time) {
   if (!pairs_) pairs_ = std::make_unique<decltype(pairs_)::element_type>();
   std::array<Time, warp_size> pooled{};
   for (const unsigned lane : EachLane{lanes}) {
-    for (unsigned other = 0; other < warp_size; ++other) pooled[other] = std::max(pooled[other], (*pairs_)[lane][other]);
+    for (unsigned other = 0; other < warp_size; ++other)
+      pooled[other] = std::max(pooled[other], (*pairs_)[lane][other]);
   }
   for (const unsigned lane : EachLane{lanes}) pooled[lane] = time;
   for (const unsigned lane : EachLane{lanes}) (*pairs_)[lane] = pooled;
@@ -43,7 +44,8 @@ void HappensBefore::begin_launch(const Grid& grid) {
     if (first_unordered != stream.end()) horizon_ = std::min(horizon_, first_unordered->began);
   }
   launches_.push_back(launch);
-  launches_by_stream_.resize(std::max<std::size_t>(launches_by_stream_.size(), launch.moment.stream + 1));
+  launches_by_stream_.resize(
+      std::max<std::size_t>(launches_by_stream_.size(), launch.moment.stream + 1));
   launches_by_stream_[launch.moment.stream].push_back(launch);
 }
 
@@ -101,7 +103,8 @@ void HappensBefore::fence(const Warp& warp, bool is_device_wide) {
 Flag* HappensBefore::flag_at(const Access& access, unsigned lane, bool makes_one) {
   const bool is_shared = access.region.space == Space::shared;
   auto& flags = is_shared ? block_->shared_flags : global_flags_;
-  const std::uint64_t address = access.offsets[lane] + (is_shared ? 0 : access.allocation().address);
+  const std::uint64_t address =
+      access.offsets[lane] + (is_shared ? 0 : access.allocation().address);
   if (const auto found = flags.find(address); found != flags.end()) return found->second;
   return makes_one ? flags[address] = &flags_.emplace_back() : nullptr;
 }
@@ -109,7 +112,8 @@ Flag* HappensBefore::flag_at(const Access& access, unsigned lane, bool makes_one
 void HappensBefore::acquire(const Access& access) {
   if (flags_.empty()) return;
   for (const unsigned lane : EachLane{access.lanes}) {
-    if (const Flag* flag = flag_at(access, lane, false)) block_->warps[access.warp.index].knowledge[flag] = flag->releases;
+    if (const Flag* flag = flag_at(access, lane, false))
+      block_->warps[access.warp.index].knowledge[flag] = flag->releases;
   }
 }
 
@@ -119,7 +123,8 @@ void HappensBefore::release(const Access& access) {
   PublishedByScope published = order.published;
   // It is as good if each thread fences, all meet at a barrier, and then one raises the flag.
   for (unsigned scope = 0; scope < published.size(); ++scope) {
-    published[scope].by_block = std::max(published[scope].by_block, block_->fence_before_barrier[scope]);
+    published[scope].by_block =
+        std::max(published[scope].by_block, block_->fence_before_barrier[scope]);
   }
   if (published == PublishedByScope{}) return;
   for (const unsigned lane : EachLane{access.lanes}) {
@@ -138,14 +143,15 @@ std::uint64_t HappensBefore::block_at(Time time) const {
 }
 
 bool HappensBefore::is_ordered_from_elsewhere(Record past, const Warp& warp) const {
-  if (!is_from_running_launch(past.time())) return grid_->operation.after.covers(launch_at(past.time()).moment);
+  if (!is_from_running_launch(past.time()))
+    return grid_->operation.after.covers(launch_at(past.time()).moment);
   return !flags_.empty() && is_handed_over(past, warp, block_at(past.time()));
 }
 
 bool HappensBefore::is_handed_over(Record past, const Warp& warp, std::uint64_t block) const {
   const auto is_in = [&](const Knowledge& knowledge) {
-    return !knowledge.empty() &&
-           was_handed_over(knowledge, block, past.thread() / warp_size, past.time(), block == block_index_);
+    return !knowledge.empty() && was_handed_over(knowledge, block, past.thread() / warp_size,
+                                                 past.time(), block == block_index_);
   };
   return is_in(block_->warps[warp.index].knowledge) || is_in(block_->knowledge);
 }

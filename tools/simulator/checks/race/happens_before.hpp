@@ -76,7 +76,9 @@ class HappensBefore {
     return now_;
   }
   /// All records before this time are ordered before the running block.
-  [[nodiscard]] Time horizon(Space space) const { return space == Space::shared ? block_->last_barrier : horizon_; }
+  [[nodiscard]] Time horizon(Space space) const {
+    return space == Space::shared ? block_->last_barrier : horizon_;
+  }
   /// Records from this time on were made since the warp last synchronised with anything.
   [[nodiscard]] Time last_sync(const Warp& warp) const {
     return std::max({block_->resumed, block_->last_barrier, block_->warps[warp.index].last_sync});
@@ -84,7 +86,8 @@ class HappensBefore {
 
   [[nodiscard]] bool is_ordered(Record past, const Warp& warp, unsigned lane) const {
     const Time time = past.time();
-    if (time < block_->resumed && !is_from_running_block(time)) return is_ordered_from_elsewhere(past, warp);
+    if (time < block_->resumed && !is_from_running_block(time))
+      return is_ordered_from_elsewhere(past, warp);
     if (time < block_->last_barrier || past.thread() == warp.thread(lane)) return true;
     if (past.thread() / warp_size == warp.index) {
       const WarpOrder& order = block_->warps[warp.index];
@@ -94,14 +97,18 @@ class HappensBefore {
     return !flags_.empty() && is_handed_over(past, warp, block_index_);
   }
 
-  [[nodiscard]] bool is_from_running_launch(Time time) const { return time >= launches_.back().began; }
+  [[nodiscard]] bool is_from_running_launch(Time time) const {
+    return time >= launches_.back().began;
+  }
   [[nodiscard]] const PastLaunch& launch_at(Time time) const;
   /// Only for the running launch.
   [[nodiscard]] std::uint64_t block_at(Time time) const;
 
  private:
   Time tick();
-  [[nodiscard]] bool is_from_running_block(Time time) const { return time >= block_->began && block_at(time) == block_index_; }
+  [[nodiscard]] bool is_from_running_block(Time time) const {
+    return time >= block_->began && block_at(time) == block_index_;
+  }
   [[nodiscard]] bool is_ordered_from_elsewhere(Record past, const Warp& warp) const;
   [[nodiscard]] bool is_handed_over(Record past, const Warp& warp, std::uint64_t block) const;
   Flag* flag_at(const Access& access, unsigned lane, bool makes_one);

@@ -13,7 +13,8 @@ namespace sim {
 namespace {
 
 constexpr const char* stream_cause =
-    "Work in different streams can run in any order. Put both in one stream, or record an event after the "
+    "Work in different streams can run in any order. Put both in one stream, or record an event "
+    "after the "
     "first and make the second's stream wait for it.";
 
 struct RegionHistory {
@@ -86,7 +87,8 @@ class RaceCheck : public Observer {
   }
 
   void on_transfer(const Transfer& transfer) override {
-    if (transfer.from != nullptr) check_transfer(transfer, *transfer.from, transfer.from_offset, false);
+    if (transfer.from != nullptr)
+      check_transfer(transfer, *transfer.from, transfer.from_offset, false);
     if (transfer.to != nullptr) check_transfer(transfer, *transfer.to, transfer.to_offset, true);
   }
 
@@ -95,9 +97,11 @@ class RaceCheck : public Observer {
   /// the atomic corrects. Such loads may race with atomics.
   void notice_peeks(const Access& access) {
     auto& last = access.warp.attached<LastLoad>();
-    if (access.kind() == AccessKind::load) last = {&access.region, access.lanes, access.site(), access.offsets};
+    if (access.kind() == AccessKind::load)
+      last = {&access.region, access.lanes, access.site(), access.offsets};
     const AtomicOperation operation = access.instruction.atomic;
-    const bool counts = operation == AtomicOperation::add || operation == AtomicOperation::inc || operation == AtomicOperation::dec;
+    const bool counts = operation == AtomicOperation::add || operation == AtomicOperation::inc ||
+                        operation == AtomicOperation::dec;
     if (access.kind() != AccessKind::atomic || counts || last.region != &access.region) return;
     for (const unsigned lane : EachLane{last.lanes & access.lanes}) {
       if (last.offsets[lane] == access.offsets[lane]) peeking_sites_.insert(last.site);
@@ -108,9 +112,12 @@ class RaceCheck : public Observer {
     const Record past = conflict.past;
     const Touch touch = touch_of(access);
     const bool is_same_launch = order_.is_from_running_launch(past.time());
-    if (is_same_launch && access.warp.grid->kernel->in_library && access.site() == no_site && past.site() == no_site) return;
+    if (is_same_launch && access.warp.grid->kernel->in_library && access.site() == no_site &&
+        past.site() == no_site)
+      return;
     const Site other = site_of(past);
-    Tally& tally = context_.findings.in_kernel("race", access.warp, lane_bit(conflict.lane), access.site(), other);
+    Tally& tally = context_.findings.in_kernel("race", access.warp, lane_bit(conflict.lane),
+                                               access.site(), other);
     if (is_same_launch && touch == Touch::read && past.touch() == Touch::strong_write) {
       reads_against_atomics_.emplace(&tally, access.site());
     } else if (is_same_launch && touch == Touch::strong_write && past.touch() == Touch::read) {
@@ -122,60 +129,83 @@ class RaceCheck : public Observer {
 
     const Warp& warp = access.warp;
     const std::uint64_t block = is_same_launch ? order_.block_at(past.time()) : 0;
-    const std::string rival = is_same_launch ? thread_name(*warp.grid, block, past.thread()) : "a kernel in another stream";
+    const std::string rival = is_same_launch ? thread_name(*warp.grid, block, past.thread())
+                                             : "a kernel in another stream";
     const std::uint64_t offset = std::max(4 * conflict.word, access.offsets[conflict.lane]);
-    tally.explanation.title = access.region.space == Space::shared ? "race on shared memory" : "race on global memory";
-    tally.explanation.message = fmt::format(
-        "{} {} {}, which {} {} on {}, and nothing orders the two.", capitalised(thread_name(warp, conflict.lane)),
-        past_tense(touch), element_name(context_, access, offset), rival, past_tense(past.touch()),
-        other == tally.site ? "this line too" : line_name(context_, other));
-    tally.explanation.cause = is_same_launch ? cause_within_launch(access, past, block) : stream_cause;
+    tally.explanation.title =
+        access.region.space == Space::shared ? "race on shared memory" : "race on global memory";
+    tally.explanation.message =
+        fmt::format("{} {} {}, which {} {} on {}, and nothing orders the two.",
+                    capitalised(thread_name(warp, conflict.lane)), past_tense(touch),
+                    element_name(context_, access, offset), rival, past_tense(past.touch()),
+                    other == tally.site ? "this line too" : line_name(context_, other));
+    tally.explanation.cause =
+        is_same_launch ? cause_within_launch(access, past, block) : stream_cause;
   }
 
   static const char* cause_within_launch(const Access& access, Record past, std::uint64_t block) {
+    const bool both_write = writes(past.touch()) && writes(touch_of(access));
+    if (past.site() == access.site() && access.region.space == Space::shared && !both_write) {
+      return "If each pass of a loop reads what the last one wrote, put __syncthreads() between "
+             "the passes. "
+             "If threads add to one element, use an atomic.";
+    }
     if (past.site() == access.site()) {
-      return "Each element needs one writer, and no reader while it is written: check the index, or use an "
+      return "Each element needs one writer, and no reader while it is written: check the index, "
+             "or use an "
              "atomic if threads must share it.";
     }
     if (block != access.warp.block->index) {
-      return "Blocks run in any order, and __syncthreads() holds only one block: use an atomic, or a second launch.";
+      return "Blocks run in any order, and __syncthreads() holds only one block: use an atomic, or "
+             "a second launch.";
     }
     if (past.thread() / warp_size == access.warp.index && access.instruction.is_volatile) {
-      return "The lanes of a warp need not run in step, and volatile does not make them: put __syncwarp() between the two.";
+      return "The lanes of a warp need not run in step, and volatile does not make them: put "
+             "__syncwarp() between the two.";
     }
-    return "Threads do not run in step: put __syncthreads() between the two, also between one pass of a loop and the next.";
+    return "Threads do not run in step: put __syncthreads() between the two, also between one pass "
+           "of a loop and the next.";
   }
 
   [[nodiscard]] Site site_of(Record past) const {
-    return past.site() != no_site ? past.site() : context_.host_calls.site_of(order_.launch_at(past.time()).call);
+    return past.site() != no_site ? past.site()
+                                  : context_.host_calls.site_of(order_.launch_at(past.time()).call);
   }
 
   void check_against_transfers(const Access& access, const PendingTransfers& transfers) {
     const Touch touch = touch_of(access);
     for (const unsigned lane : EachLane{access.lanes}) {
-      const auto* copy = transfers.racing(access.warp.grid->operation, writes(touch), access.offsets[lane], access.bytes());
+      const auto* copy = transfers.racing(access.warp.grid->operation, writes(touch),
+                                          access.offsets[lane], access.bytes());
       if (copy == nullptr) continue;
       const Site other = context_.host_calls.site_of(copy->call);
-      Tally& tally = context_.findings.in_kernel("race", access.warp, lane_bit(lane), access.site(), other);
+      Tally& tally =
+          context_.findings.in_kernel("race", access.warp, lane_bit(lane), access.site(), other);
       if (!tally.needs_explanation()) continue;
-      tally.explanation = {"race with a copy",
-          fmt::format("{} {} {}, which the call on {} may still be {} in another stream.", capitalised(thread_name(access.warp, lane)),
-                      past_tense(touch), element_name(context_, access, access.offsets[lane]), line_name(context_, other),
-                      copy->writes ? "writing" : "reading"),
+      tally.explanation = {
+          "race with a copy",
+          fmt::format("{} {} {}, which the call on {} may still be {} in another stream.",
+                      capitalised(thread_name(access.warp, lane)), past_tense(touch),
+                      element_name(context_, access, access.offsets[lane]),
+                      line_name(context_, other), copy->writes ? "writing" : "reading"),
           stream_cause};
     }
   }
 
   /// A kernel's access to these bytes that `operation` is not ordered after.
-  std::optional<Record> racing_record(RecordTable& records, const Operation& operation, bool is_write, std::uint64_t offset,
+  std::optional<Record> racing_record(RecordTable& records, const Operation& operation,
+                                      bool is_write, std::uint64_t offset,
                                       std::uint64_t bytes) const {
     Time checked = 0;
     for (std::uint64_t word = offset / 4; word * 4 < offset + bytes; ++word) {
-      const std::uint64_t covered = low_bits(std::min<std::uint64_t>(offset + bytes - word * 4, 4)) &
-                                    ~low_bits(offset - std::min(offset, word * 4));
+      const std::uint64_t covered =
+          low_bits(std::min<std::uint64_t>(offset + bytes - word * 4, 4)) &
+          ~low_bits(offset - std::min(offset, word * 4));
       for (const Layer* layer = records.line(word); layer != nullptr; layer = layer->next) {
         const Record past = layer->records[word % Layer::words];
-        if ((past.bytes() & covered) == 0 || (!is_write && !writes(past.touch())) || past.time() == checked) continue;
+        if ((past.bytes() & covered) == 0 || (!is_write && !writes(past.touch())) ||
+            past.time() == checked)
+          continue;
         if (!operation.after.covers(order_.launch_at(past.time()).moment)) return past;
         checked = past.time();
       }
@@ -183,25 +213,30 @@ class RaceCheck : public Observer {
     return std::nullopt;
   }
 
-  void check_transfer(const Transfer& transfer, Allocation& allocation, std::uint64_t offset, bool is_write) {
+  void check_transfer(const Transfer& transfer, Allocation& allocation, std::uint64_t offset,
+                      bool is_write) {
     if (transfer.is_awaited && allocation.find_attached<RegionHistory>() == nullptr) return;
     auto& history = allocation.attached<RegionHistory>(allocation.bytes);
     const Operation& operation = transfer.operation;
     const auto report_rival = [&](Site other, const char* rival, bool rival_writes) {
-      context_.findings.on_host("race", context_.host_calls.site_of(operation.call), other,
+      context_.findings.on_host(
+          "race", context_.host_calls.site_of(operation.call), other,
           {"race with a copy",
-           fmt::format("This call {} {}, which {} on {} may still be {} in another stream.", is_write ? "writes" : "reads",
-                       words_for(context_, allocation).name(), rival, line_name(context_, other), rival_writes ? "writing" : "reading"),
+           fmt::format("This call {} {}, which {} on {} may still be {} in another stream.",
+                       is_write ? "writes" : "reads", words_for(context_, allocation).name(), rival,
+                       line_name(context_, other), rival_writes ? "writing" : "reading"),
            stream_cause});
     };
     history.transfers.drop_finished(context_.device.timeline.host());
     if (history.transfers.may_overlap(operation)) {
-      if (const auto* copy = history.transfers.racing(operation, is_write, offset, transfer.bytes)) {
+      if (const auto* copy =
+              history.transfers.racing(operation, is_write, offset, transfer.bytes)) {
         report_rival(context_.host_calls.site_of(copy->call), "the call", copy->writes);
       }
     }
     if (!operation.after.covers(history.launches)) {
-      if (const auto past = racing_record(history.records, operation, is_write, offset, transfer.bytes)) {
+      if (const auto past =
+              racing_record(history.records, operation, is_write, offset, transfer.bytes)) {
         report_rival(site_of(*past), "a kernel", writes(past->touch()));
       }
     }

@@ -4,7 +4,8 @@
 
 namespace sim {
 
-RecordTable::RecordTable(std::uint64_t region_bytes) : line_count_(region_bytes / (4ULL * Layer::words) + 1) {
+RecordTable::RecordTable(std::uint64_t region_bytes)
+    : line_count_(region_bytes / (4ULL * Layer::words) + 1) {
   lines_ = Pages(line_count_ * sizeof(Layer*));  // NOLINT(bugprone-sizeof-expression): of pointers
 }
 

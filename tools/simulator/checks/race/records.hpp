@@ -19,7 +19,9 @@ enum class Touch : std::uint8_t { read, write, strong_read, strong_write };
 
 constexpr bool writes(Touch touch) { return (static_cast<unsigned>(touch) & 1U) != 0; }
 constexpr bool is_strong(Touch touch) { return (static_cast<unsigned>(touch) & 2U) != 0; }
-constexpr bool can_race(Touch a, Touch b) { return (writes(a) || writes(b)) && !(is_strong(a) && is_strong(b)); }
+constexpr bool can_race(Touch a, Touch b) {
+  return (writes(a) || writes(b)) && !(is_strong(a) && is_strong(b));
+}
 
 /// One access to one word. The time also tells the launch and the block.
 struct Record {
@@ -29,7 +31,8 @@ struct Record {
   std::uint64_t bits;
 
   static constexpr Record of(Time time, Site site, unsigned thread, Touch touch, unsigned bytes) {
-    return {std::uint64_t{time} << 32 | std::uint64_t{site} << 16 | thread << 6 | static_cast<unsigned>(touch) << 4 | bytes};
+    return {std::uint64_t{time} << 32 | std::uint64_t{site} << 16 | thread << 6 |
+            static_cast<unsigned>(touch) << 4 | bytes};
   }
   [[nodiscard]] constexpr Time time() const { return bits >> 32; }
   [[nodiscard]] constexpr Site site() const { return static_cast<Site>(bits >> 16); }
@@ -41,7 +44,8 @@ struct Record {
   constexpr void drop(unsigned gone) { bits &= ~std::uint64_t{gone}; }
 };
 
-/// One record for each word of a 128-byte line. A line has as many layers as its busiest word needs.
+/// One record for each word of a 128-byte line. A line has as many layers as its busiest word
+/// needs.
 struct Layer {
   static constexpr unsigned words = 32;
   static constexpr unsigned most_per_line = 6;

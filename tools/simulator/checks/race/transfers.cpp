@@ -9,8 +9,10 @@ bool is_same_moment(Moment a, Moment b) { return a.stream == b.stream && a.step 
 
 }  // namespace
 
-void PendingTransfers::add(const Operation& operation, bool writes, std::uint64_t offset, std::uint64_t bytes) {
-  if (entries_.empty() || !is_same_moment(entries_.back().moment, operation.moment) || entries_.back().writes != writes) {
+void PendingTransfers::add(const Operation& operation, bool writes, std::uint64_t offset,
+                           std::uint64_t bytes) {
+  if (entries_.empty() || !is_same_moment(entries_.back().moment, operation.moment) ||
+      entries_.back().writes != writes) {
     entries_.push_back({operation.moment, operation.call, writes, {}});
   }
   entries_.back().ranges.emplace_back(offset, offset + bytes);
@@ -23,11 +25,15 @@ void PendingTransfers::drop_finished(const Clock& host) {
   }
 }
 
-const PendingTransfers::Entry* PendingTransfers::racing(const Operation& operation, bool writes, std::uint64_t offset,
+const PendingTransfers::Entry* PendingTransfers::racing(const Operation& operation, bool writes,
+                                                        std::uint64_t offset,
                                                         std::uint64_t bytes) const {
   for (const Entry& entry : entries_) {
-    if ((!writes && !entry.writes) || operation.after.covers(entry.moment) || is_same_moment(entry.moment, operation.moment)) continue;
-    const auto range = std::ranges::partition_point(entry.ranges, [&](const auto& r) { return r.second <= offset; });
+    if ((!writes && !entry.writes) || operation.after.covers(entry.moment) ||
+        is_same_moment(entry.moment, operation.moment))
+      continue;
+    const auto range = std::ranges::partition_point(
+        entry.ranges, [&](const auto& r) { return r.second <= offset; });
     if (range != entry.ranges.end() && range->first < offset + bytes) return &entry;
   }
   return nullptr;

@@ -21,9 +21,12 @@ class PendingTransfers {
   void add(const Operation& operation, bool writes, std::uint64_t offset, std::uint64_t bytes);
   void drop_finished(const Clock& host);
   /// Whether any of them could run at the same time as `operation`.
-  [[nodiscard]] bool may_overlap(const Operation& operation) const { return !operation.after.covers(all_); }
+  [[nodiscard]] bool may_overlap(const Operation& operation) const {
+    return !operation.after.covers(all_);
+  }
   /// One that races with an access by `operation`, or null.
-  [[nodiscard]] const Entry* racing(const Operation& operation, bool writes, std::uint64_t offset, std::uint64_t bytes) const;
+  [[nodiscard]] const Entry* racing(const Operation& operation, bool writes, std::uint64_t offset,
+                                    std::uint64_t bytes) const;
 
  private:
   std::vector<Entry> entries_;

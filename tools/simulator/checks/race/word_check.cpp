@@ -10,7 +10,8 @@ constexpr unsigned word_bytes = 4;
 /// all but contrived cases ordered after those in between.
 class WordCheck {
  public:
-  WordCheck(const Access& access, RecordTable& table, HappensBefore& order, std::vector<Conflict>& conflicts)
+  WordCheck(const Access& access, RecordTable& table, HappensBefore& order,
+            std::vector<Conflict>& conflicts)
       : access_(access),
         table_(table),
         order_(order),
@@ -19,7 +20,8 @@ class WordCheck {
         horizon_(order.horizon(access.region.space)),
         last_sync_(order.last_sync(access.warp)),
         is_shared_(access.region.space == Space::shared),
-        first_lanes_record_(Record::of(order.stamp(), access.site(), access.warp.thread(0), touch_, 0)) {
+        first_lanes_record_(
+            Record::of(order.stamp(), access.site(), access.warp.thread(0), touch_, 0)) {
     agreed_ = access.warp.find_attached<AgreedStores>();
     if (agreed_ != nullptr && agreed_->since != last_sync_) agreed_ = nullptr;
   }
@@ -38,7 +40,8 @@ class WordCheck {
         check(lane, offset / word_bytes, low_bits(size) << (offset % word_bytes));
         continue;
       }
-      for (unsigned word = 0; word < size / word_bytes; ++word) check(lane, offset / word_bytes + word, Record::whole_word);
+      for (unsigned word = 0; word < size / word_bytes; ++word)
+        check(lane, offset / word_bytes + word, Record::whole_word);
     }
   }
 
@@ -64,18 +67,21 @@ class WordCheck {
     for (; *link != nullptr; link = &(*link)->next, ++layers) {
       const Summary summary = summarise(&(*link)->records[start], count);
       if (summary.has_recent) {
-        for (unsigned index = 0; index < count; ++index) check(first + index, word + index, Record::whole_word);
+        for (unsigned index = 0; index < count; ++index)
+          check(first + index, word + index, Record::whole_word);
         return;
       }
       if (target == nullptr && !summary.must_stay) target = *link;
     }
     if (target == nullptr && layers == Layer::most_per_line) {
-      for (unsigned index = 0; index < count; ++index) check(first + index, word + index, Record::whole_word);
+      for (unsigned index = 0; index < count; ++index)
+        check(first + index, word + index, Record::whole_word);
       return;
     }
     if (target == nullptr) target = *link = table_.new_layer();
     const Record record{first_lanes_record_.bits | Record::whole_word};
-    for (unsigned index = 0; index < count; ++index) target->records[start + index] = record.by_lane(first + index);
+    for (unsigned index = 0; index < count; ++index)
+      target->records[start + index] = record.by_lane(first + index);
   }
 
   struct Summary {
@@ -149,11 +155,14 @@ class WordCheck {
 
   /// Whatever would race with such a read races with the write as well.
   [[nodiscard]] bool is_read_of_own_write(Record past, Record present) const {
-    return touch_ == Touch::read && past.touch() == Touch::write && past.thread() == present.thread() &&
-           past.time() >= last_sync_ && (present.bytes() & ~past.bytes()) == 0;
+    return touch_ == Touch::read && past.touch() == Touch::write &&
+           past.thread() == present.thread() && past.time() >= last_sync_ &&
+           (present.bytes() & ~past.bytes()) == 0;
   }
 
-  [[nodiscard]] const std::uint8_t* data_of(std::uint64_t word) const { return access_.region.data + word * word_bytes; }
+  [[nodiscard]] const std::uint8_t* data_of(std::uint64_t word) const {
+    return access_.region.data + word * word_bytes;
+  }
 
   [[nodiscard]] bool has_agreed(unsigned lane, std::uint64_t word) const {
     const auto found = agreed_->by_word.find(data_of(word));
@@ -174,7 +183,8 @@ class WordCheck {
     if (touch_ != Touch::write || past.touch() != Touch::write) return false;
     for (const unsigned byte : EachLane{bytes & past.bytes()}) {
       const std::uint64_t offset = word * word_bytes + byte;
-      if (access_.stored_byte(lane, offset - access_.offsets[lane]) != byte_before(lane, offset)) return false;
+      if (access_.stored_byte(lane, offset - access_.offsets[lane]) != byte_before(lane, offset))
+        return false;
     }
     if (agreed_ == nullptr) {
       agreed_ = &access_.warp.attached<AgreedStores>();
@@ -202,12 +212,14 @@ class WordCheck {
 Touch touch_of(const Access& access) {
   if (access.kind() == AccessKind::atomic) return Touch::strong_write;
   // `volatile` on shared memory is the old way to do without __syncwarp, and it no longer holds.
-  const bool strong = access.instruction.is_strong && !(access.instruction.is_volatile && access.region.space == Space::shared);
+  const bool strong = access.instruction.is_strong &&
+                      !(access.instruction.is_volatile && access.region.space == Space::shared);
   if (access.kind() == AccessKind::load) return strong ? Touch::strong_read : Touch::read;
   return strong ? Touch::strong_write : Touch::write;
 }
 
-void check_words(const Access& access, RecordTable& table, HappensBefore& order, std::vector<Conflict>& conflicts) {
+void check_words(const Access& access, RecordTable& table, HappensBefore& order,
+                 std::vector<Conflict>& conflicts) {
   WordCheck(access, table, order, conflicts).run();
 }
 

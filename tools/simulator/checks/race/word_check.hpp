@@ -25,6 +25,7 @@ struct AgreedStores {
 Touch touch_of(const Access& access);
 
 /// Appends to `conflicts` the races that the access is in.
-void check_words(const Access& access, RecordTable& table, HappensBefore& order, std::vector<Conflict>& conflicts);
+void check_words(const Access& access, RecordTable& table, HappensBefore& order,
+                 std::vector<Conflict>& conflicts);
 
 }  // namespace sim

@@ -39,7 +39,8 @@ Taint SetBits::read(std::uint64_t offset, unsigned bytes) const {
   if (bits_.as() != nullptr) std::memcpy(&set, bits_.as() + offset, bytes);
   Taint taint{~set & low_bits(8 * bytes), 0, false};
   if (taint.bits == 0 || origins_.as() == nullptr) return taint;
-  const std::uint16_t origin = origins_.as<std::uint16_t>()[(offset + std::countr_zero(taint.bits) / 8) / origin_bytes];
+  const std::uint16_t origin =
+      origins_.as<std::uint16_t>()[(offset + std::countr_zero(taint.bits) / 8) / origin_bytes];
   taint.origin = origin & ~computed_flag;
   taint.is_computed = (origin & computed_flag) != 0;
   return taint;
@@ -49,8 +50,10 @@ void SetBits::write(std::uint64_t offset, unsigned bytes, const Taint& taint) {
   if ((taint.bits & low_bits(8 * bytes)) == 0) return set(offset, bytes);
   const std::uint64_t set_bits = ~taint.bits;
   std::memcpy(shadow() + offset, &set_bits, bytes);
-  if (origins_.as() == nullptr) origins_ = Pages((bytes_ / origin_bytes + 1) * sizeof(std::uint16_t));
-  for (std::uint64_t word = offset / origin_bytes; word <= (offset + bytes - 1) / origin_bytes; ++word) {
+  if (origins_.as() == nullptr)
+    origins_ = Pages((bytes_ / origin_bytes + 1) * sizeof(std::uint16_t));
+  for (std::uint64_t word = offset / origin_bytes; word <= (offset + bytes - 1) / origin_bytes;
+       ++word) {
     origins_.as<std::uint16_t>()[word] = taint.origin | (taint.is_computed ? computed_flag : 0);
   }
 }
@@ -75,7 +78,8 @@ void SetBits::clear(std::uint64_t offset, std::uint64_t bytes) {
             origins_.as<std::uint16_t>() + (offset + bytes - 1) / origin_bytes + 1, 0);
 }
 
-void SetBits::copy(std::uint64_t offset, const SetBits& from, std::uint64_t from_offset, std::uint64_t bytes) {
+void SetBits::copy(std::uint64_t offset, const SetBits& from, std::uint64_t from_offset,
+                   std::uint64_t bytes) {
   if (from.is_set(from_offset, bytes)) return set(offset, bytes);
   for (std::uint64_t done = 0; done < bytes; done += origin_bytes) {
     const auto count = static_cast<unsigned>(std::min<std::uint64_t>(origin_bytes, bytes - done));

@@ -22,7 +22,8 @@ class SetBits {
   void set(std::uint64_t offset, std::uint64_t bytes);
   /// As if never written.
   void clear(std::uint64_t offset, std::uint64_t bytes);
-  void copy(std::uint64_t offset, const SetBits& from, std::uint64_t from_offset, std::uint64_t bytes);
+  void copy(std::uint64_t offset, const SetBits& from, std::uint64_t from_offset,
+            std::uint64_t bytes);
 
  private:
   std::uint8_t* shadow();

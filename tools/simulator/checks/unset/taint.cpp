@@ -15,7 +15,8 @@ struct RegisterTaints {
 using SourceTaints = std::array<Taint, Instruction::most_sources>;
 
 /// The result of moving bits about is unset where the same move puts unset bits.
-std::uint64_t rearranged(const Instruction& instruction, const SourceTaints& taints, Operands values) {
+std::uint64_t rearranged(const Instruction& instruction, const SourceTaints& taints,
+                         Operands values) {
   for (unsigned index = 0; index < instruction.source_count; ++index) {
     if (index < instruction.data_sources) {
       values[index] = taints[index].bits;
@@ -28,7 +29,8 @@ std::uint64_t rearranged(const Instruction& instruction, const SourceTaints& tai
 
 /// Setting a bit field reads its word, clears the field and merges the value in. The other bits
 /// are only being kept.
-bool keeps_other_fields(const Instruction& instruction, const SourceTaints& taints, const Operands& values) {
+bool keeps_other_fields(const Instruction& instruction, const SourceTaints& taints,
+                        const Operands& values) {
   const unsigned width = instruction.type.bits;
   if (instruction.flow == Flow::bit_or) return (taints[0].bits | taints[1].bits) != low_bits(width);
   return instruction.sources[1].slot >= constant_slot && ((values[1] >> (width - 1)) & 1) != 0;
@@ -56,18 +58,21 @@ void set_taint(Frame& frame, Slot slot, unsigned lane, const Taint& taint) {
   frame.attached<RegisterTaints>().by_slot[slot][lane] = taint;
 }
 
-Taint result_taint(const Frame& frame, const Instruction& instruction, unsigned lane, bool is_optimised) {
+Taint result_taint(const Frame& frame, const Instruction& instruction, unsigned lane,
+                   bool is_optimised) {
   SourceTaints taints;
   Taint result;
   for (unsigned index = instruction.source_count; index-- > 0;) {
     taints[index] = taint_of(frame, instruction.sources[index], lane);
     if (taints[index].bits == 0) continue;
-    result = {result.bits | taints[index].bits, taints[index].origin, result.is_computed || taints[index].is_computed};
+    result = {result.bits | taints[index].bits, taints[index].origin,
+              result.is_computed || taints[index].is_computed};
   }
   if (result.bits == 0 || instruction.flow == Flow::copy) return result;
 
   Operands values{};
-  for (unsigned index = 0; index < values.size(); ++index) values[index] = frame.read(instruction.sources[index].slot)[lane];
+  for (unsigned index = 0; index < values.size(); ++index)
+    values[index] = frame.read(instruction.sources[index].slot)[lane];
   const std::uint64_t a = taints[0].bits;
   const std::uint64_t b = taints[1].bits;
   bool computes = true;

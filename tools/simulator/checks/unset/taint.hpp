@@ -21,6 +21,7 @@ void set_taint(Frame& frame, Slot slot, unsigned lane, const Taint& taint);
 
 /// The taint of an instruction's result in one lane.
 /// @param is_optimised shifts and masks may then be the compiler's way of copying a struct
-Taint result_taint(const Frame& frame, const Instruction& instruction, unsigned lane, bool is_optimised);
+Taint result_taint(const Frame& frame, const Instruction& instruction, unsigned lane,
+                   bool is_optimised);
 
 }  // namespace sim

@@ -24,7 +24,8 @@ struct UnsetOrigin {
 SetBits& set_bits_of(Allocation& allocation) {
   if (auto* bits = allocation.find_attached<SetBits>()) return *bits;
   auto& bits = allocation.attached<SetBits>(allocation.bytes);
-  const bool starts_unset = allocation.is_host_visible() ? allocation.is_poisoned : allocation.origin != Origin::variable;
+  const bool starts_unset =
+      allocation.is_host_visible() ? allocation.is_poisoned : allocation.origin != Origin::variable;
   if (!starts_unset) bits.set(0, allocation.bytes);
   return bits;
 }
@@ -42,7 +43,9 @@ bool still_holds_poison(const Allocation& allocation, std::uint64_t offset) {
 
 class UnsetCheck : public Observer {
  public:
-  explicit UnsetCheck(CheckContext context) : context_(context) { context.device.tracks_unset = true; }
+  explicit UnsetCheck(CheckContext context) : context_(context) {
+    context.device.tracks_unset = true;
+  }
 
   void on_launch_begin(const Grid& grid) override {
     is_optimised_ = !grid.kernel->program->module().is_debug;
@@ -54,7 +57,9 @@ class UnsetCheck : public Observer {
     origins_.resize(1);
   }
 
-  void on_block_begin(Block& block) override { block.shared.attached<SetBits>(block.shared.bytes).clear(0, block.shared.bytes); }
+  void on_block_begin(Block& block) override {
+    block.shared.attached<SetBits>(block.shared.bytes).clear(0, block.shared.bytes);
+  }
 
   void on_new_locals(Frame& frame, Lanes lanes) override {
     auto& bits = frame.locals.attached<SetBits>(frame.locals.bytes);
@@ -65,10 +70,12 @@ class UnsetCheck : public Observer {
   }
 
   void on_access(const Access& access) override {
-    const bool is_allocation = access.region.space == Space::global || access.region.space == Space::constant;
+    const bool is_allocation =
+        access.region.space == Space::global || access.region.space == Space::constant;
     // Libraries compute on the unused ends of their tiles, on purpose.
     if (!is_allocation && in_library_) return;
-    SetBits& bits = is_allocation ? set_bits_of(access.allocation()) : *access.region.find_attached<SetBits>();
+    SetBits& bits =
+        is_allocation ? set_bits_of(access.allocation()) : *access.region.find_attached<SetBits>();
     switch (access.kind()) {
       case AccessKind::load: return load(access, bits);
       case AccessKind::store: return store(access, bits);
@@ -82,16 +89,23 @@ class UnsetCheck : public Observer {
 
   void on_unset_sources(Warp& warp, const Instruction& instruction, Lanes lanes) override {
     Frame& frame = *warp.frame;
-    if (instruction.flow == Flow::memory) report_any(warp, instruction, instruction.sources[0], lanes, "was used as an address");
-    if (instruction.flow == Flow::decide) report_any(warp, instruction, instruction.sources[0], lanes, "decided a branch");
-    if (instruction.flow == Flow::exchange) report_any(warp, instruction, instruction.sources[1], lanes, "chose the lane to read");
-    const bool has_own_rule = instruction.flow == Flow::memory || instruction.flow == Flow::decide || instruction.flow == Flow::exchange;
+    if (instruction.flow == Flow::memory)
+      report_any(warp, instruction, instruction.sources[0], lanes, "was used as an address");
+    if (instruction.flow == Flow::decide)
+      report_any(warp, instruction, instruction.sources[0], lanes, "decided a branch");
+    if (instruction.flow == Flow::exchange)
+      report_any(warp, instruction, instruction.sources[1], lanes, "chose the lane to read");
+    const bool has_own_rule = instruction.flow == Flow::memory ||
+                              instruction.flow == Flow::decide ||
+                              instruction.flow == Flow::exchange;
     for (const unsigned lane : EachLane{lanes}) {
       Taint taint = has_own_rule ? Taint{} : result_taint(frame, instruction, lane, is_optimised_);
       if (taint.is_computed) taint = with_origin(taint, warp, instruction, lane);
       for (unsigned index = 0; index < instruction.result_count; ++index) {
         // A shuffle in place must keep its source's marks until the lanes have exchanged them.
-        if (instruction.flow == Flow::exchange && instruction.results[index] == instruction.sources[0].slot) continue;
+        if (instruction.flow == Flow::exchange &&
+            instruction.results[index] == instruction.sources[0].slot)
+          continue;
         set_taint(frame, instruction.results[index], lane, taint);
       }
     }
@@ -100,7 +114,8 @@ class UnsetCheck : public Observer {
   void on_unset_copies(std::span<const LaneCopy> copies) override {
     std::vector<Taint> taints;
     for (const LaneCopy& copy : copies) {
-      taints.push_back(copy.from != nullptr ? taint_of(*copy.from, copy.from_slot, copy.from_lane) : absent_lane(copy));
+      taints.push_back(copy.from != nullptr ? taint_of(*copy.from, copy.from_slot, copy.from_lane)
+                                            : absent_lane(copy));
     }
     for (std::size_t index = 0; index < copies.size(); ++index) {
       set_taint(*copies[index].to, copies[index].to_slot, copies[index].to_lane, taints[index]);
@@ -110,17 +125,22 @@ class UnsetCheck : public Observer {
   void on_transfer(const Transfer& transfer) override {
     if (transfer.to == nullptr) return;
     SetBits& bits = set_bits_of(*transfer.to);
-    if (transfer.from == nullptr || transfer.from->is_host_visible()) return bits.set(transfer.to_offset, transfer.bytes);
-    bits.copy(transfer.to_offset, set_bits_of(*transfer.from), transfer.from_offset, transfer.bytes);
+    if (transfer.from == nullptr || transfer.from->is_host_visible())
+      return bits.set(transfer.to_offset, transfer.bytes);
+    bits.copy(transfer.to_offset, set_bits_of(*transfer.from), transfer.from_offset,
+              transfer.bytes);
   }
 
   void on_failed_transfer(Allocation& to) override { set_bits_of(to).set(0, to.bytes); }
-  void on_content_dropped(Allocation& allocation) override { set_bits_of(allocation) = SetBits(allocation.bytes); }
+  void on_content_dropped(Allocation& allocation) override {
+    set_bits_of(allocation) = SetBits(allocation.bytes);
+  }
 
  private:
   template <class Story>
   std::uint16_t origin(UnsetOrigin::Kind kind, Site site, const Story& story) {
-    const auto [entry, is_new] = origin_numbers_.try_emplace({site, kind}, std::min(origins_.size(), most_origins));
+    const auto [entry, is_new] =
+        origin_numbers_.try_emplace({site, kind}, std::min(origins_.size(), most_origins));
     if (is_new && origins_.size() <= most_origins) origins_.push_back({kind, site, story()});
     return entry->second;
   }
@@ -148,12 +168,15 @@ class UnsetCheck : public Observer {
     Taint taint = bits.read(offset, access.instruction.type.bytes());
     if (taint.bits == 0) return taint;
     const Space space = access.region.space;
-    if (space == Space::global && access.allocation().is_host_visible() && !still_holds_poison(access.allocation(), offset)) return {};
+    if (space == Space::global && access.allocation().is_host_visible() &&
+        !still_holds_poison(access.allocation(), offset))
+      return {};
     if (taint.origin != 0 && taint.origin < origins_.size()) return taint;
     auto kind = space == Space::shared ? UnsetOrigin::Kind::shared : UnsetOrigin::Kind::global;
     if (space == Space::local) kind = UnsetOrigin::Kind::local;
     taint.origin = origin(kind, access.site(), [&] {
-      return fmt::format("{} read {} before anything had set it", capitalised(thread_name(access.warp, lane)),
+      return fmt::format("{} read {} before anything had set it",
+                         capitalised(thread_name(access.warp, lane)),
                          element_name(context_, access, offset));
     });
     return taint;
@@ -161,7 +184,9 @@ class UnsetCheck : public Observer {
 
   void load(const Access& access, const SetBits& bits) {
     if (bits.is_all_set()) return;
-    if (access.is_contiguous && bits.is_set(access.offsets[0], std::uint64_t{warp_size} * access.bytes())) return;
+    if (access.is_contiguous &&
+        bits.is_set(access.offsets[0], std::uint64_t{warp_size} * access.bytes()))
+      return;
     const Type type = access.instruction.type;
     for (const unsigned lane : EachLane{access.lanes}) {
       if (bits.is_set(access.offsets[lane], access.bytes())) continue;
@@ -182,16 +207,19 @@ class UnsetCheck : public Observer {
     if (access.is_contiguous) {
       bits.set(access.offsets[0], std::uint64_t{warp_size} * access.bytes());
     } else if (!bits.is_all_set()) {
-      for (const unsigned lane : EachLane{access.lanes}) bits.set(access.offsets[lane], access.bytes());
+      for (const unsigned lane : EachLane{access.lanes})
+        bits.set(access.offsets[lane], access.bytes());
     }
     for (const unsigned lane : EachLane{unset}) {
       for (unsigned index = 1; index < instruction.source_count; ++index) {
         const Taint taint = taint_of(frame, instruction.sources[index], lane);
         if (taint.bits == 0 || (in_library_ && taint.origin == 0)) continue;
-        if (access.region.space == Space::global && (taint.is_computed || is_from_absent_lane(taint))) {
+        if (access.region.space == Space::global &&
+            (taint.is_computed || is_from_absent_lane(taint))) {
           report(access.warp, instruction, lane, taint, "was stored to global memory");
         } else {
-          bits.write(access.offsets[lane] + (index - 1) * instruction.type.bytes(), instruction.type.bytes(), taint);
+          bits.write(access.offsets[lane] + (index - 1) * instruction.type.bytes(),
+                     instruction.type.bytes(), taint);
         }
       }
     }
@@ -206,7 +234,8 @@ class UnsetCheck : public Observer {
       Taint written = taint_of(frame, instruction.sources[1], lane);
       if (old.bits == 0 && written.bits == 0) continue;
       if (instruction.atomic != AtomicOperation::exchange) {
-        written = with_origin({low_bits(64), old.bits != 0 ? old.origin : written.origin, true}, access.warp, instruction, lane);
+        written = with_origin({low_bits(64), old.bits != 0 ? old.origin : written.origin, true},
+                              access.warp, instruction, lane);
       }
       set_taint(frame, instruction.results[0], lane, old);
       if (access.region.space == Space::global && written.is_computed && written.bits != 0) {
@@ -221,27 +250,34 @@ class UnsetCheck : public Observer {
     return origins_[taint.origin].kind == UnsetOrigin::Kind::absent_lane;
   }
 
-  void report_any(const Warp& warp, const Instruction& instruction, const Source& source, Lanes lanes, const char* effect) {
+  void report_any(const Warp& warp, const Instruction& instruction, const Source& source,
+                  Lanes lanes, const char* effect) {
     for (const unsigned lane : EachLane{lanes & warp.frame->unset_lanes(source.slot)}) {
       const Taint taint = with_origin(taint_of(*warp.frame, source, lane), warp, instruction, lane);
       if (taint.bits != 0) report(warp, instruction, lane, taint, effect);
     }
   }
 
-  void report(const Warp& warp, const Instruction& instruction, unsigned lane, const Taint& taint, const char* effect) {
+  void report(const Warp& warp, const Instruction& instruction, unsigned lane, const Taint& taint,
+              const char* effect) {
     constexpr std::array causes{
         "A local variable starts with garbage: give it a value where it is declared.",
-        "Memory from cudaMalloc starts with garbage: copy into it, or clear it with cudaMemset, before a kernel reads it.",
-        "Shared memory starts with garbage: every element that is read must be written first, even by threads past the end of the data.",
+        "Memory from cudaMalloc starts with garbage: copy into it, or clear it with cudaMemset, "
+        "before a kernel reads it.",
+        "Shared memory starts with garbage: every element that is read must be written first, even "
+        "by threads past the end of the data.",
         "A local array starts with garbage: set every element, or declare it with = {}.",
-        "Every lane that is read must make the call: let the lanes that have no data call it too, with a neutral value."};
+        "Every lane that is read must make the call: let the lanes that have no data call it too, "
+        "with a neutral value."};
     const UnsetOrigin& source = origins_[taint.origin];
     const bool is_mask = is_from_absent_lane(taint);
-    Tally& tally = context_.findings.in_kernel(is_mask ? "barrier" : "uninitialized", warp, lane_bit(lane), source.site);
+    Tally& tally = context_.findings.in_kernel(is_mask ? "barrier" : "uninitialized", warp,
+                                               lane_bit(lane), source.site);
     if (!tally.needs_explanation()) return;
     const Site use = warp.frame->blame(instruction);
     if (use != tally.site) tally.other = use;
-    tally.explanation = {is_mask ? "shuffle from a lane that never called" : "uninitialized value",
+    tally.explanation = {
+        is_mask ? "shuffle from a lane that never called" : "uninitialized value",
         fmt::format("{}, and a value that came from it {}{}.", source.story, effect,
                     tally.other == no_site ? "" : " on " + line_name(context_, use)),
         causes[static_cast<unsigned>(source.kind)]};

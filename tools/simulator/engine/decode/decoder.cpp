@@ -58,7 +58,8 @@ std::uint8_t Decoder::take_one(std::initializer_list<std::string_view> choices) 
 }
 
 void Decoder::take_prefixed(std::string_view prefix) {
-  std::erase_if(modifiers_, [&](std::string_view modifier) { return modifier.starts_with(prefix); });
+  std::erase_if(modifiers_,
+                [&](std::string_view modifier) { return modifier.starts_with(prefix); });
 }
 
 Type Decoder::take_type() {
@@ -110,7 +111,8 @@ const ptx::Label& Decoder::label(std::string_view name) const {
 }
 
 Source Decoder::source(const ptx::Operand& operand, Type type) {
-  if (operand.kind == Kind::vector && operand.items.size() == 1) return source(operand.items[0], type);
+  if (operand.kind == Kind::vector && operand.items.size() == 1)
+    return source(operand.items[0], type);
   if (operand.kind != Kind::name) {
     require(operand.kind == Kind::integer || operand.kind == Kind::float32 ||
             operand.kind == Kind::float64);
@@ -146,7 +148,8 @@ Slot Decoder::result(const ptx::Operand& operand) {
 
 Instruction& Decoder::emit(Handler handler, Type type, std::span<const Slot> results,
                            std::span<const Source> sources) {
-  require(results.size() <= Instruction::most_results && sources.size() <= Instruction::most_sources);
+  require(results.size() <= Instruction::most_results &&
+          sources.size() <= Instruction::most_sources);
   Instruction& instruction = builder_.function().code.emplace_back(common_);
   instruction.execute = handler;
   instruction.type = instruction.source_type = type;
@@ -157,11 +160,14 @@ Instruction& Decoder::emit(Handler handler, Type type, std::span<const Slot> res
   return instruction;
 }
 
-Instruction& Decoder::emit(Handler handler, Type type, Slot result, std::initializer_list<Source> sources) {
-  return emit(handler, type, std::span(&result, result == discard_slot ? 0 : 1), std::span(sources));
+Instruction& Decoder::emit(Handler handler, Type type, Slot result,
+                           std::initializer_list<Source> sources) {
+  return emit(handler, type, std::span(&result, result == discard_slot ? 0 : 1),
+              std::span(sources));
 }
 
-Instruction& Decoder::emit(Scalar scalar, Type type, Slot result, std::initializer_list<Source> sources) {
+Instruction& Decoder::emit(Scalar scalar, Type type, Slot result,
+                           std::initializer_list<Source> sources) {
   Instruction& instruction = emit(lane_by_lane, type, result, sources);
   instruction.scalar = scalar;
   return instruction;

@@ -57,7 +57,9 @@ class Decoder {
   template <class Work>
   Instruction& emit_plain(Work work, Type type, std::size_t count) {
     require(operand_count() == count + 1);
-    const auto nth = [&](std::size_t index) { return index <= count ? source(index, type) : Source{}; };
+    const auto nth = [&](std::size_t index) {
+      return index <= count ? source(index, type) : Source{};
+    };
     const Slot slot = result();
     Instruction& instruction = emit(work, type, slot, {nth(1), nth(2), nth(3)});
     instruction.source_count = static_cast<std::uint8_t>(count);

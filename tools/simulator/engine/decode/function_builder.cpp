@@ -24,7 +24,8 @@ std::string spelling(const ptx::Statement& statement) {
 
 }  // namespace
 
-FunctionBuilder::FunctionBuilder(Program& program, const ptx::Function& source, const Kernel* kernel)
+FunctionBuilder::FunctionBuilder(Program& program, const ptx::Function& source,
+                                 const Kernel* kernel)
     : program_(program), source_(source), kernel_(kernel) {
   constant(0);  // What an absent source reads.
   for (const ptx::Variable& variable : source.variables) {
@@ -118,7 +119,8 @@ Symbol FunctionBuilder::add_local(const ptx::Variable& variable) {
       (function_->local_bytes + variable.alignment - 1) / variable.alignment * variable.alignment;
   function_->local_bytes = offset + variable.bytes;
   std::vector<Array>& locals = function_->locals;
-  if (function_->local_bytes > most_local_bytes || locals.size() >= addresses::most_local_variables) {
+  if (function_->local_bytes > most_local_bytes ||
+      locals.size() >= addresses::most_local_variables) {
     throw Unsupported("a function with more than 512 KB of local variables");
   }
   const std::uint64_t whole = locals.size();
@@ -142,7 +144,8 @@ Symbol FunctionBuilder::add_local(const ptx::Variable& variable) {
 
 /// The compiler forms a pointer to a local variable as `%SP + offset`. Putting the variable's
 /// number into that pointer is what tells an overrun from an access to the next variable.
-std::optional<ptx::Statement> FunctionBuilder::with_local_named(const ptx::Statement& statement) const {
+std::optional<ptx::Statement> FunctionBuilder::with_local_named(
+    const ptx::Statement& statement) const {
   const std::vector<ptx::Operand>& operands = statement.operands;
   if (statement.opcode != "add" || operands.size() != 3 ||
       (operands[1].name != "%SP" && operands[1].name != "%SPL") ||
@@ -162,7 +165,8 @@ Symbol FunctionBuilder::define(const ptx::Variable& variable) {
       if (variable.bytes > 8) throw Unsupported("a register of more than 64 bits");
       return {Symbol::Kind::reg, add_registers(1, true), variable.bytes, 0};
     case Space::param:
-      return {Symbol::Kind::call_parameter, add_registers(slots_for(variable.bytes)), variable.bytes, 0};
+      return {Symbol::Kind::call_parameter, add_registers(slots_for(variable.bytes)),
+              variable.bytes, 0};
     case Space::local: return add_local(variable);
     case Space::shared:
       return {Symbol::Kind::fixed_address, 0, variable.bytes, program_.address_of_shared(variable)};
@@ -175,7 +179,8 @@ std::optional<Symbol> FunctionBuilder::find(std::string_view name, std::uint32_t
   std::uint32_t number = ~0U;
   std::from_chars(name.data() + stem.size(), name.data() + name.size(), number);
   while (true) {
-    if (const auto known = symbols_.find({scope, name}); known != symbols_.end()) return known->second;
+    if (const auto known = symbols_.find({scope, name}); known != symbols_.end())
+      return known->second;
     auto declared = declarations_.find({scope, name});
     if (declared == declarations_.end()) {
       declared = declarations_.find({scope, stem});
@@ -197,7 +202,8 @@ std::optional<Symbol> FunctionBuilder::find(std::string_view name, std::uint32_t
 
 const ptx::Label& FunctionBuilder::label(std::string_view name, std::uint32_t scope) const {
   for (;; scope = source_.scope_parents[scope]) {
-    if (const auto found = labels_.find({scope, name}); found != labels_.end()) return *found->second;
+    if (const auto found = labels_.find({scope, name}); found != labels_.end())
+      return *found->second;
     if (scope == 0) throw Unsupported("no label " + std::string(name));
   }
 }
@@ -210,7 +216,8 @@ Slot FunctionBuilder::add_registers(std::uint64_t count, bool start_unset) {
 }
 
 Slot FunctionBuilder::constant(std::uint64_t value) {
-  const auto [entry, is_new] = constants_.try_emplace(value, constant_slot + function_->constants.size());
+  const auto [entry, is_new] =
+      constants_.try_emplace(value, constant_slot + function_->constants.size());
   if (is_new) function_->constants.emplace_back().fill(value);
   return entry->second;
 }

@@ -51,7 +51,8 @@ class FunctionBuilder {
   [[nodiscard]] bool is_address_taken(std::string_view name) const;
   SlotRange spill_parameter(const ptx::Variable& parameter);
   void decode(const ptx::Statement& statement);
-  [[nodiscard]] std::optional<ptx::Statement> with_local_named(const ptx::Statement& statement) const;
+  [[nodiscard]] std::optional<ptx::Statement> with_local_named(
+      const ptx::Statement& statement) const;
   void resolve_branches(const std::vector<std::uint32_t>& starts);
 
   Program& program_;

@@ -19,7 +19,8 @@ struct BasicBlock {
 
 std::vector<std::uint32_t> jump_targets(const Function& function, const Instruction& instruction) {
   if (instruction.control == Control::branch) return {instruction.target};
-  if (instruction.control == Control::branch_table) return function.branch_tables[instruction.target];
+  if (instruction.control == Control::branch_table)
+    return function.branch_tables[instruction.target];
   return {};
 }
 

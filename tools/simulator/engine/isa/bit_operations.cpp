@@ -10,7 +10,9 @@ using ops::Word;
 constexpr Word not_found = 0xffffffff;
 
 Word unsigned_value(const Instruction& in, Word value) { return value & low_bits(in.type.bits); }
-unsigned amount(Word value, unsigned most) { return std::min(static_cast<std::uint32_t>(value), most); }
+unsigned amount(Word value, unsigned most) {
+  return std::min(static_cast<std::uint32_t>(value), most);
+}
 
 template <auto Operation, Flow How>
 void decode_logic(Decoder& decoder) {
@@ -19,7 +21,9 @@ void decode_logic(Decoder& decoder) {
 
 void decode_not(Decoder& decoder) {
   const Type type = decoder.take_type();
-  decoder.emit(lanewise<ops::bit_xor>, type, decoder.result(), {decoder.source(1, type), decoder.constant(~Word{0})})
+  decoder
+      .emit(lanewise<ops::bit_xor>, type, decoder.result(),
+            {decoder.source(1, type), decoder.constant(~Word{0})})
       .flow = Flow::bit_xor;
 }
 
@@ -45,8 +49,9 @@ void shift_left_by_constant(Warp& warp, const Instruction& instruction, Lanes la
 void decode_shift(Decoder& decoder) {
   const Type type = decoder.take_type();
   const bool is_left = decoder.opcode() == "shl";
-  Instruction& instruction = decoder.emit(is_left ? shift_left : shift_right, type, decoder.result(),
-                                          {decoder.source(1, type), decoder.source(2, ptx::u32)});
+  Instruction& instruction =
+      decoder.emit(is_left ? shift_left : shift_right, type, decoder.result(),
+                   {decoder.source(1, type), decoder.source(2, ptx::u32)});
   instruction.flow = Flow::shift;
   const ptx::Operand& distance = decoder.operand(2);
   if (is_left && distance.kind == ptx::Operand::Kind::integer && distance.value < 64) {
@@ -55,7 +60,9 @@ void decode_shift(Decoder& decoder) {
 }
 
 /// For `.wrap` (mode 0) and `.clamp` (mode 1).
-unsigned bit_count(const Instruction& in, Word value) { return in.mode != 0 ? amount(value, 32) : value & 31; }
+unsigned bit_count(const Instruction& in, Word value) {
+  return in.mode != 0 ? amount(value, 32) : value & 31;
+}
 
 template <bool Left>
 Word funnel_shift(const Instruction& in, const Operands& x) {
@@ -65,14 +72,16 @@ Word funnel_shift(const Instruction& in, const Operands& x) {
 
 void decode_funnel_shift(Decoder& decoder) {
   const bool is_left = decoder.take_one({"r", "l"}) != 0;
-  Instruction& instruction =
-      decoder.emit_plain(is_left ? funnel_shift<true> : funnel_shift<false>, decoder.take_type(), 3);
+  Instruction& instruction = decoder.emit_plain(is_left ? funnel_shift<true> : funnel_shift<false>,
+                                                decoder.take_type(), 3);
   instruction.mode = decoder.take_one({"wrap", "clamp"});
   instruction.flow = Flow::shift;
   instruction.data_sources = 2;
 }
 
-Word bit_mask(const Instruction& in, const Operands& x) { return low_bits(bit_count(in, x[1])) << bit_count(in, x[0]); }
+Word bit_mask(const Instruction& in, const Operands& x) {
+  return low_bits(bit_count(in, x[1])) << bit_count(in, x[0]);
+}
 
 Word extend_low_bits(const Instruction& in, const Operands& x) {
   const auto bits = static_cast<std::uint8_t>(bit_count(in, x[1]));
@@ -85,14 +94,19 @@ void decode_wrapped_or_clamped(Decoder& decoder) {
   decoder.emit_plain(Work, decoder.take_type(), 2).mode = mode;
 }
 
-Word is_zero(const Instruction& in, const Operands& x) { return unsigned_value(in, x[0]) == 0 ? 1 : 0; }
-Word count_ones(const Instruction& in, const Operands& x) { return std::popcount(unsigned_value(in, x[0])); }
+Word is_zero(const Instruction& in, const Operands& x) {
+  return unsigned_value(in, x[0]) == 0 ? 1 : 0;
+}
+Word count_ones(const Instruction& in, const Operands& x) {
+  return std::popcount(unsigned_value(in, x[0]));
+}
 Word leading_zeros(const Instruction& in, const Operands& x) {
   return in.type.bits - std::bit_width(unsigned_value(in, x[0]));
 }
 Word reverse_bits(const Instruction& in, const Operands& x) {
   Word reversed = 0;
-  for (unsigned bit = 0; bit < in.type.bits; ++bit) reversed = (reversed << 1) | ((x[0] >> bit) & 1);
+  for (unsigned bit = 0; bit < in.type.bits; ++bit)
+    reversed = (reversed << 1) | ((x[0] >> bit) & 1);
   return reversed;
 }
 
@@ -129,8 +143,9 @@ void decode_field_extract(Decoder& decoder) {
     return length == 0 ? 0 : widen(shift_right(in, {x[0], x[1] & 0xff}), {in.type.family, length});
   };
   const Type type = decoder.take_type();
-  decoder.emit(scalar, type, decoder.result(),
-               {decoder.source(1, type), decoder.source(2, ptx::u32), decoder.source(3, ptx::u32)})
+  decoder
+      .emit(scalar, type, decoder.result(),
+            {decoder.source(1, type), decoder.source(2, ptx::u32), decoder.source(3, ptx::u32)})
       .flow = Flow::shift;
 }
 
@@ -140,8 +155,10 @@ void decode_field_insert(Decoder& decoder) {
     return (x[1] & ~field) | (shift_left(in, {x[0], x[2] & 0xff}) & field);
   };
   const Type type = decoder.take_type();
-  Instruction& instruction = decoder.emit(scalar, type, decoder.result(),
-      {decoder.source(1, type), decoder.source(2, type), decoder.source(3, ptx::u32), decoder.source(4, ptx::u32)});
+  Instruction& instruction =
+      decoder.emit(scalar, type, decoder.result(),
+                   {decoder.source(1, type), decoder.source(2, type), decoder.source(3, ptx::u32),
+                    decoder.source(4, ptx::u32)});
   instruction.flow = Flow::rearrange;
   instruction.data_sources = 2;
 }
@@ -167,13 +184,16 @@ void decode_truth_table(Decoder& decoder) {
     Word result = 0;
     for (unsigned row = 0; row < 8; ++row) {
       if (!has_lane(x[3], row)) continue;
-      result |= (has_lane(row, 2) ? x[0] : ~x[0]) & (has_lane(row, 1) ? x[1] : ~x[1]) & (has_lane(row, 0) ? x[2] : ~x[2]);
+      result |= (has_lane(row, 2) ? x[0] : ~x[0]) & (has_lane(row, 1) ? x[1] : ~x[1]) &
+                (has_lane(row, 0) ? x[2] : ~x[2]);
     }
     return result;
   };
   const Type type = decoder.take_type();
-  decoder.emit(scalar, type, decoder.result(),
-      {decoder.source(1, type), decoder.source(2, type), decoder.source(3, type), decoder.source(4, type)})
+  decoder
+      .emit(scalar, type, decoder.result(),
+            {decoder.source(1, type), decoder.source(2, type), decoder.source(3, type),
+             decoder.source(4, type)})
       .flow = Flow::bit_xor;
 }
 

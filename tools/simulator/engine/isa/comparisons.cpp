@@ -11,9 +11,12 @@ using ops::Word;
 enum Outcome : std::uint8_t { less = 1, equal = 2, greater = 4, unordered = 8 };
 
 std::uint8_t take_comparison(Decoder& decoder) {
-  constexpr std::array<std::uint8_t, 4> unsigned_spellings{less, less | equal, greater, greater | equal};
-  if (const auto index = decoder.take_any({"lo", "ls", "hi", "hs"})) return unsigned_spellings[*index];
-  return 1 + decoder.take_one({"lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu", "equ", "leu", "gtu", "neu", "geu"});
+  constexpr std::array<std::uint8_t, 4> unsigned_spellings{less, less | equal, greater,
+                                                           greater | equal};
+  if (const auto index = decoder.take_any({"lo", "ls", "hi", "hs"}))
+    return unsigned_spellings[*index];
+  return 1 + decoder.take_one({"lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu", "equ",
+                               "leu", "gtu", "neu", "geu"});
 }
 
 template <class T>
@@ -26,7 +29,8 @@ Outcome outcome_of(T a, T b) {
 Word compare(const Instruction& in, const Operands& x) {
   Outcome outcome = outcome_of(widen(x[0], in.type), widen(x[1], in.type));
   if (in.type.is_float()) {
-    outcome = outcome_of(float_value(x[0], in.type, in.flush_to_zero), float_value(x[1], in.type, in.flush_to_zero));
+    outcome = outcome_of(float_value(x[0], in.type, in.flush_to_zero),
+                         float_value(x[1], in.type, in.flush_to_zero));
   } else if (in.type.is_signed()) {
     outcome = outcome_of<std::int64_t>(widen(x[0], in.type), widen(x[1], in.type));
   }
@@ -53,7 +57,8 @@ Handler comparison_loop(std::uint8_t holds) {
   }
 }
 
-void emit_comparison(Decoder& decoder, Slot result, Source a, Source b, Type type, std::uint8_t holds, bool flushes) {
+void emit_comparison(Decoder& decoder, Slot result, Source a, Source b, Type type,
+                     std::uint8_t holds, bool flushes) {
   if ((holds & (less | greater)) == greater) {
     std::swap(a, b);
     holds ^= less | greater;
@@ -63,9 +68,11 @@ void emit_comparison(Decoder& decoder, Slot result, Source a, Source b, Type typ
   instruction.flush_to_zero = flushes;
   if (type.is_float() || type.bits < 32) return;
   if (type.bits == 32) {
-    instruction.execute = type.is_signed() ? comparison_loop<std::int32_t>(holds) : comparison_loop<std::uint32_t>(holds);
+    instruction.execute = type.is_signed() ? comparison_loop<std::int32_t>(holds)
+                                           : comparison_loop<std::uint32_t>(holds);
   } else {
-    instruction.execute = type.is_signed() ? comparison_loop<std::int64_t>(holds) : comparison_loop<std::uint64_t>(holds);
+    instruction.execute = type.is_signed() ? comparison_loop<std::int64_t>(holds)
+                                           : comparison_loop<std::uint64_t>(holds);
   }
 }
 
@@ -91,17 +98,21 @@ void emit_predicates(Decoder& decoder, Type type, const std::vector<Slot>& resul
                     index == 0 || is_upper ? holds : holds ^ 15, flushes);
   }
   if (!logic) return;
-  constexpr std::array<Handler, 3> handlers{lanewise<ops::bit_and>, lanewise<ops::bit_or>, lanewise<ops::bit_xor>};
+  constexpr std::array<Handler, 3> handlers{lanewise<ops::bit_and>, lanewise<ops::bit_or>,
+                                            lanewise<ops::bit_xor>};
   constexpr std::array flows{Flow::bit_and, Flow::bit_or, Flow::bit_xor};
   const Source other{decoder.temporary(), 1};
   emit_copy(decoder, other.slot, decoder.source(3, ptx::pred));
   for (unsigned index = 0; index < results.size(); ++index) {
-    decoder.emit(handlers[*logic], ptx::pred, results[index], {{outcomes[index], 1}, other}).flow = flows[*logic];
+    decoder.emit(handlers[*logic], ptx::pred, results[index], {{outcomes[index], 1}, other}).flow =
+        flows[*logic];
   }
 }
 
-void emit_select(Decoder& decoder, Type type, Slot result, Source if_true, Source if_false, Source predicate) {
-  decoder.emit(lanewise<ops::select>, type, result, {if_true, if_false, predicate}).flow = Flow::select;
+void emit_select(Decoder& decoder, Type type, Slot result, Source if_true, Source if_false,
+                 Source predicate) {
+  decoder.emit(lanewise<ops::select>, type, result, {if_true, if_false, predicate}).flow =
+      Flow::select;
 }
 
 void decode_set_predicate(Decoder& decoder) {
@@ -120,10 +131,12 @@ void decode_set(Decoder& decoder) {
 
   const Word truth = result_type.is_float() ? round_to(1.0, element_of(result_type)) : ~Word{0};
   const Slot result = decoder.result();
-  emit_select(decoder, result_type, result, decoder.constant(truth), decoder.constant(0), {predicates[0], 1});
+  emit_select(decoder, result_type, result, decoder.constant(truth), decoder.constant(0),
+              {predicates[0], 1});
   if (!type.paired) return;
   const Slot upper = decoder.temporary();
-  emit_select(decoder, result_type, upper, decoder.constant(truth), decoder.constant(0), {predicates[1], 1});
+  emit_select(decoder, result_type, upper, decoder.constant(truth), decoder.constant(0),
+              {predicates[1], 1});
   emit_insert(decoder, result, {result, 16}, {upper, 16}, 2, element_of(type));
 }
 
@@ -137,8 +150,8 @@ void decode_select(Decoder& decoder) {
   } else {
     const Type sign_type = decoder.take_type();
     predicate = {decoder.temporary(), 1};
-    emit_comparison(decoder, predicate.slot, decoder.source(3, sign_type), decoder.constant(0), sign_type,
-                    greater | equal, decoder.take("ftz"));
+    emit_comparison(decoder, predicate.slot, decoder.source(3, sign_type), decoder.constant(0),
+                    sign_type, greater | equal, decoder.take("ftz"));
   }
   emit_select(decoder, type, decoder.result(), if_true, if_false, predicate);
 }
@@ -147,7 +160,10 @@ void decode_select(Decoder& decoder) {
 
 OpcodeFamily comparisons() {
   return {"Comparison and selection",
-          {{"selp", decode_select}, {"set", decode_set}, {"setp", decode_set_predicate}, {"slct", decode_select}}};
+          {{"selp", decode_select},
+           {"set", decode_set},
+           {"setp", decode_set_predicate},
+           {"slct", decode_select}}};
 }
 
 }  // namespace sim

@@ -48,7 +48,8 @@ void decode_call(Decoder& decoder) {
   if (decoder.operand(0).kind == Kind::list) {
     for (const ptx::Operand& item : decoder.operand(next++).items) {
       const std::optional<Symbol> symbol = decoder.symbol(item);
-      require(symbol && (symbol->kind == Symbol::Kind::call_parameter || symbol->kind == Symbol::Kind::reg));
+      require(symbol &&
+              (symbol->kind == Symbol::Kind::call_parameter || symbol->kind == Symbol::Kind::reg));
       call.results.push_back({symbol->slot, static_cast<std::uint32_t>((symbol->bytes + 7) / 8)});
     }
   }
@@ -81,13 +82,15 @@ void decode_barrier(Decoder& decoder) {
   decoder.take("cta");
   decoder.take("aligned");
   const bool reduces = decoder.take_one({"sync", "red"}) != 0;
-  if (decoder.operand_count() != (reduces ? 3 : 1)) throw Unsupported("a barrier for part of a block");
+  if (decoder.operand_count() != (reduces ? 3 : 1))
+    throw Unsupported("a barrier for part of a block");
   if (!reduces) {
     decoder.emit(Control::barrier);
     return;
   }
   const std::uint8_t result = decoder.take_one({"", "popc", "and", "or"});
-  Instruction& instruction = decoder.emit(Handler{}, decoder.take_type(), decoder.result(), {decoder.source(2, ptx::pred)});
+  Instruction& instruction = decoder.emit(Handler{}, decoder.take_type(), decoder.result(),
+                                          {decoder.source(2, ptx::pred)});
   instruction.control = Control::barrier;
   instruction.flow = Flow::decide;
   instruction.mode = result;
@@ -95,13 +98,16 @@ void decode_barrier(Decoder& decoder) {
 
 void decode_trap(Decoder& decoder) {
   const Handler handler = [](Warp& warp, const Instruction& instruction, Lanes lanes) {
-    throw KernelStop{KernelStop::Reason::trap, &warp, first_lane(lanes), warp.frame->blame(instruction), ""};
+    throw KernelStop{KernelStop::Reason::trap, &warp, first_lane(lanes),
+                     warp.frame->blame(instruction), ""};
   };
   decoder.emit(handler, Type{}, discard_slot, {});
 }
 
 void decode_sleep(Decoder& decoder) {
-  const Handler handler = [](Warp& warp, const Instruction& /*instruction*/, Lanes /*lanes*/) { warp.polled = true; };
+  const Handler handler = [](Warp& warp, const Instruction& /*instruction*/, Lanes /*lanes*/) {
+    warp.polled = true;
+  };
   decoder.emit(handler, decoder.take_type(), discard_slot, {});
 }
 
@@ -109,7 +115,8 @@ void decode_sleep(Decoder& decoder) {
 
 void emit_unsupported(Decoder& decoder, std::string what) {
   const Handler handler = [](Warp& warp, const Instruction& instruction, Lanes lanes) {
-    throw KernelStop{KernelStop::Reason::unsupported, &warp, first_lane(lanes), warp.frame->blame(instruction),
+    throw KernelStop{KernelStop::Reason::unsupported, &warp, first_lane(lanes),
+                     warp.frame->blame(instruction),
                      warp.frame->function->problems[instruction.target]};
   };
   std::vector<std::string>& problems = decoder.builder().function().problems;

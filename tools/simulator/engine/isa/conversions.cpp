@@ -18,12 +18,15 @@ Word integer_to_integer(const Instruction& in, const Operands& x) {
   const Word value = widen(x[0], in.source_type);
   if (!in.saturate) return widen(value, in.type);
   if (in.source_type.is_signed() && static_cast<std::int64_t>(value) < 0) {
-    return std::max(static_cast<std::int64_t>(value), static_cast<std::int64_t>(lowest_of(in.type)));
+    return std::max(static_cast<std::int64_t>(value),
+                    static_cast<std::int64_t>(lowest_of(in.type)));
   }
   return std::min(value, highest_of(in.type));
 }
 
-Word sign_extend_32(Word a, Word /*b*/, Word /*c*/) { return ((a & low_bits(32)) ^ (1ULL << 31)) - (1ULL << 31); }
+Word sign_extend_32(Word a, Word /*b*/, Word /*c*/) {
+  return ((a & low_bits(32)) ^ (1ULL << 31)) - (1ULL << 31);
+}
 Word zero_extend_32(Word a, Word /*b*/, Word /*c*/) { return a & low_bits(32); }
 
 /// `.ftz` touches single precision only.
@@ -42,9 +45,11 @@ Word integer_to_float(const Instruction& in, const Operands& x) {
   const auto signed_value = static_cast<std::int64_t>(value);
   // Straight to float, since by way of double a 64-bit integer would be rounded twice.
   if (in.type == ptx::f32) {
-    return finish_float(in, in.source_type.is_signed() ? static_cast<float>(signed_value) : static_cast<float>(value));
+    return finish_float(in, in.source_type.is_signed() ? static_cast<float>(signed_value)
+                                                       : static_cast<float>(value));
   }
-  return finish_float(in, in.source_type.is_signed() ? static_cast<double>(signed_value) : static_cast<double>(value));
+  return finish_float(in, in.source_type.is_signed() ? static_cast<double>(signed_value)
+                                                     : static_cast<double>(value));
 }
 
 Word float_to_integer(const Instruction& in, const Operands& x) {
@@ -75,7 +80,8 @@ void decode_convert(Decoder& decoder) {
   Instruction& instruction = decoder.emit_plain(scalar, from, to.paired ? 2 : 1);
   instruction.type = to;
   const std::optional<std::uint8_t> integral = decoder.take_any({"rni", "rzi", "rmi", "rpi"});
-  instruction.rounding = Rounding{integral ? *integral : decoder.take_any({"rn", "rz", "rm", "rp"}).value_or(0)};
+  instruction.rounding =
+      Rounding{integral ? *integral : decoder.take_any({"rn", "rz", "rm", "rp"}).value_or(0)};
   instruction.mode = (integral ? to_integral : 0) | (decoder.take("relu") ? without_negatives : 0);
   instruction.flush_to_zero = decoder.take("ftz");
   instruction.saturate = decoder.take("sat");
@@ -84,7 +90,8 @@ void decode_convert(Decoder& decoder) {
   instruction.flow = Flow::rearrange;
   if (from.bits == 32 && to.bits == 64) {
     instruction.execute = from.is_signed() ? lanewise<sign_extend_32> : lanewise<zero_extend_32>;
-  } else if (to.bits >= 32 && to.bits <= from.bits && decoder.symbol(decoder.operand(0)).value_or(Symbol{}).bytes == to.bytes()) {
+  } else if (to.bits >= 32 && to.bits <= from.bits &&
+             decoder.symbol(decoder.operand(0)).value_or(Symbol{}).bytes == to.bytes()) {
     instruction.execute = lanewise<ops::copy>;
   }
 }

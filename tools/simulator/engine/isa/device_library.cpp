@@ -19,15 +19,16 @@ std::string string_at(Warp& warp, unsigned lane, std::uint64_t address) {
 void device_printf(Warp& warp, const Instruction& instruction, Lanes lanes) {
   Device& device = *warp.grid->device;
   for (const unsigned lane : EachLane{lanes}) {
-    const Printed printed = format_printf(
-        string_at(warp, lane, warp.source(instruction, 0)[lane]),
-        bytes_from(warp, lane, warp.source(instruction, 1)[lane]),
-        [&](std::uint64_t address) { return string_at(warp, lane, address); });
+    const Printed printed =
+        format_printf(string_at(warp, lane, warp.source(instruction, 0)[lane]),
+                      bytes_from(warp, lane, warp.source(instruction, 1)[lane]),
+                      [&](std::uint64_t address) { return string_at(warp, lane, address); });
     device.printed += printed.text;
     // Formatting is slow, and an endless loop that prints must still run out of budget soon.
     device.instructions += printed.text.size() + 64;
     warp.result(instruction)[lane] = printed.arguments;
-    device.tell(&Observer::on_printf, warp, lane, warp.frame->blame(instruction), printed.text.size());
+    device.tell(&Observer::on_printf, warp, lane, warp.frame->blame(instruction),
+                printed.text.size());
   }
   if (device.printed.size() > most_held_output) device.show_printed();
 }
@@ -44,7 +45,8 @@ void device_malloc(Warp& warp, const Instruction& instruction, Lanes lanes) {
     const std::uint64_t bytes = warp.source(instruction, 0)[lane];
     Allocation* allocation =
         bytes <= device.heap_capacity - std::min(device.heap_used, device.heap_capacity)
-            ? device.memory.allocate(bytes, Origin::heap) : nullptr;
+            ? device.memory.allocate(bytes, Origin::heap)
+            : nullptr;
     warp.result(instruction)[lane] = allocation != nullptr ? allocation->address : 0;
     if (allocation == nullptr) continue;
     device.heap_used += bytes;
@@ -61,7 +63,8 @@ void device_free(Warp& warp, const Instruction& instruction, Lanes lanes) {
     Allocation* allocation = device.memory.near(address);
     if (allocation == nullptr || allocation->address != address || allocation->is_freed ||
         allocation->origin != Origin::heap) {
-      throw KernelStop{KernelStop::Reason::bad_free, &warp, lane, warp.frame->blame(instruction), ""};
+      throw KernelStop{KernelStop::Reason::bad_free, &warp, lane, warp.frame->blame(instruction),
+                       ""};
     }
     device.tell(&Observer::on_free, *allocation);
     device.heap_used -= allocation->bytes;

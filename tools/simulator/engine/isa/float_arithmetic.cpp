@@ -19,7 +19,9 @@ Word evaluate(const Instruction& in, const Operands& x) {
   const Type type = element_of(in.type);
   Word result = 0;
   for (unsigned shift = 0; shift < in.type.bits; shift += type.bits) {
-    const auto value = [&](unsigned index) { return float_value(x[index] >> shift, type, in.flush_to_zero); };
+    const auto value = [&](unsigned index) {
+      return float_value(x[index] >> shift, type, in.flush_to_zero);
+    };
     double computed = Compute(in, value(0), value(1), value(2));
     if (in.saturate) computed = saturated(computed);
     if (in.mode == rectified && computed < 0) computed = 0;
@@ -40,14 +42,16 @@ double fast_quotient(const Instruction& /*in*/, double a, double b, double /*c*/
 
 double fused(const Instruction& in, double a, double b, double c) {
   if (in.type == ptx::f64) return std::fma(a, b, c);
-  if (in.type == ptx::f32) return std::fmaf(static_cast<float>(a), static_cast<float>(b), static_cast<float>(c));
+  if (in.type == ptx::f32)
+    return std::fmaf(static_cast<float>(a), static_cast<float>(b), static_cast<float>(c));
   // The product is exact. Making an inexact sum odd keeps it off the ties of the narrow type.
   const double exact_product = a * b;
   const double total = exact_product + c;
   const double c_part = total - exact_product;
   const double lost = (exact_product - (total - c_part)) + (c - c_part);
   const bool is_even = (std::bit_cast<Word>(total) & 1) == 0;
-  return std::isfinite(total) && lost != 0 && is_even ? std::nextafter(total, lost * HUGE_VAL) : total;
+  return std::isfinite(total) && lost != 0 && is_even ? std::nextafter(total, lost * HUGE_VAL)
+                                                      : total;
 }
 
 template <bool Larger>
@@ -76,7 +80,9 @@ double of_first(const Instruction& /*in*/, double a, double /*b*/, double /*c*/)
 Word add_f32(Word a, Word b, Word /*c*/) { return float_bits(as_float(a) + as_float(b)); }
 Word subtract_f32(Word a, Word b, Word /*c*/) { return float_bits(as_float(a) - as_float(b)); }
 Word multiply_f32(Word a, Word b, Word /*c*/) { return float_bits(as_float(a) * as_float(b)); }
-Word fused_f32(Word a, Word b, Word c) { return float_bits(std::fmaf(as_float(a), as_float(b), as_float(c))); }
+Word fused_f32(Word a, Word b, Word c) {
+  return float_bits(std::fmaf(as_float(a), as_float(b), as_float(c)));
+}
 
 /// Even with `-G`, the compiler writes a variable that is certainly unset as this one NaN.
 bool reads_unset_variable(Decoder& decoder) {
@@ -84,7 +90,8 @@ bool reads_unset_variable(Decoder& decoder) {
   for (std::size_t index = 1; index < decoder.operand_count(); ++index) {
     const ptx::Operand& operand = decoder.operand(index);
     if (operand.kind == ptx::Operand::Kind::float32 && operand.value == 0x7fc00000) return true;
-    if (operand.kind == ptx::Operand::Kind::float64 && operand.value == 0x7ff8ULL << 48) return true;
+    if (operand.kind == ptx::Operand::Kind::float64 && operand.value == 0x7ff8ULL << 48)
+      return true;
   }
   return false;
 }
@@ -141,11 +148,16 @@ void decode_classify(Decoder& decoder) {
   const Scalar scalar = [](const Instruction& in, const Operands& x) -> Word {
     const double value = float_value(x[0], in.type);
     const bool is_subnormal = value != 0 && float_value(x[0], in.type, true) == 0;
-    const std::array holds{std::isfinite(value), std::isinf(value), !std::isnan(value),
-                           std::isnan(value), std::isfinite(value) && !is_subnormal, is_subnormal};
+    const std::array holds{std::isfinite(value),
+                           std::isinf(value),
+                           !std::isnan(value),
+                           std::isnan(value),
+                           std::isfinite(value) && !is_subnormal,
+                           is_subnormal};
     return holds[in.mode] ? 1 : 0;
   };
-  const std::uint8_t test = decoder.take_one({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
+  const std::uint8_t test =
+      decoder.take_one({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
   decoder.emit_plain(scalar, decoder.take_type(), 1).mode = test;
 }
 

@@ -19,7 +19,8 @@ struct Format {
 Format format_of(Type type) {
   if (type.bits == 64) return {52, -1022, 1ULL << 63, 0x7ffULL << 52};
   if (type.bits == 32) return {23, -126, 1ULL << 31, 0x7f800000};
-  return type.family == ptx::Family::brain ? Format{7, -126, 0x8000, 0x7f80} : Format{10, -14, 0x8000, 0x7c00};
+  return type.family == ptx::Family::brain ? Format{7, -126, 0x8000, 0x7f80}
+                                           : Format{10, -14, 0x8000, 0x7c00};
 }
 
 std::uint64_t without_subnormals(std::uint64_t bits, Type type) {
@@ -33,8 +34,9 @@ double value_of_16_bits(std::uint64_t bits, const Format& format) {
   double magnitude = fraction == 0 ? HUGE_VAL : std::nan("");
   if ((bits & format.infinity) != format.infinity) {
     const std::uint64_t leading_one = exponent == 0 ? 0 : 1ULL << format.fraction_bits;
-    magnitude = std::ldexp(static_cast<double>(leading_one + fraction),
-                           std::max(exponent - 1, 0) + format.lowest_exponent - format.fraction_bits);
+    magnitude =
+        std::ldexp(static_cast<double>(leading_one + fraction),
+                   std::max(exponent - 1, 0) + format.lowest_exponent - format.fraction_bits);
   }
   return (bits & format.sign) != 0 ? -magnitude : magnitude;
 }
@@ -45,10 +47,12 @@ std::uint64_t round_to_16_bits(double value, const Format& format) {
   if (std::isinf(value)) return sign | format.infinity;
   if (value == 0) return sign;
   const int exponent = std::max(std::ilogb(value), format.lowest_exponent);
-  const double steps = std::fabs(std::nearbyint(std::ldexp(value, format.fraction_bits - exponent)));
+  const double steps =
+      std::fabs(std::nearbyint(std::ldexp(value, format.fraction_bits - exponent)));
   // A fraction that rounds up to a power of two carries into the exponent by itself.
-  const std::uint64_t bits = (static_cast<std::uint64_t>(exponent - format.lowest_exponent) << format.fraction_bits) +
-                             static_cast<std::uint64_t>(steps);
+  const std::uint64_t bits =
+      (static_cast<std::uint64_t>(exponent - format.lowest_exponent) << format.fraction_bits) +
+      static_cast<std::uint64_t>(steps);
   if (bits < format.infinity) return sign | bits;
   const int mode = std::fegetround();
   const bool rounds_outward = mode == FE_TONEAREST || mode == (sign != 0 ? FE_DOWNWARD : FE_UPWARD);

@@ -19,9 +19,10 @@ DecodeTable table_of(const std::vector<OpcodeFamily>& families) {
 
 const std::vector<OpcodeFamily>& opcode_families() {
   // Never destroyed: the destructors of a program's globals may still launch kernels.
-  static const auto* families = new std::vector<OpcodeFamily>{
-      integer_arithmetic(), float_arithmetic(), bit_operations(),  comparisons(), conversions(),
-      moves(),              memory_operations(), warp_operations(), control_flow()};
+  static const auto* families =
+      new std::vector<OpcodeFamily>{integer_arithmetic(), float_arithmetic(), bit_operations(),
+                                    comparisons(),        conversions(),      moves(),
+                                    memory_operations(),  warp_operations(),  control_flow()};
   return *families;
 }
 

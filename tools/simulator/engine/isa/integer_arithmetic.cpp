@@ -15,7 +15,9 @@ Exact exact(Word value, Type type) {
   return type.is_signed() ? Exact{static_cast<std::int64_t>(wide)} : Exact{wide};
 }
 
-Word clamp_to_s32(Exact value) { return static_cast<Word>(std::clamp<Exact>(value, INT32_MIN, INT32_MAX)); }
+Word clamp_to_s32(Exact value) {
+  return static_cast<Word>(std::clamp<Exact>(value, INT32_MIN, INT32_MAX));
+}
 
 Word subtract(Word a, Word b, Word /*c*/) { return a - b; }
 Word multiply_add_32(Word a, Word b, Word c) {
@@ -23,7 +25,9 @@ Word multiply_add_32(Word a, Word b, Word c) {
 }
 Word multiply_add_64(Word a, Word b, Word c) { return a * b + c; }
 Word multiply_add_wide_s32(Word a, Word b, Word c) {
-  return static_cast<Word>(std::int64_t{static_cast<std::int32_t>(a)} * static_cast<std::int32_t>(b)) + c;
+  return static_cast<Word>(std::int64_t{static_cast<std::int32_t>(a)} *
+                           static_cast<std::int32_t>(b)) +
+         c;
 }
 
 Word multiply_add_wide(const Instruction& in, const Operands& x) {
@@ -47,7 +51,9 @@ void emit_with_carry(Decoder& decoder, Type type, Source a, Source b, bool subtr
   const Slot carry = decoder.builder().carry_register();
   const Source carry_in = decoder.opcode().ends_with('c') ? Source{carry, 1} : decoder.constant(0);
   const Slot sum = decoder.temporary();
-  const Scalar low = [](const Instruction& in, const Operands& x) { return static_cast<Word>(carried(in, x)); };
+  const Scalar low = [](const Instruction& in, const Operands& x) {
+    return static_cast<Word>(carried(in, x));
+  };
   const Scalar out = [](const Instruction& in, const Operands& x) {
     return static_cast<Word>(carried(in, x) >> in.type.bits) & 1;
   };
@@ -73,7 +79,8 @@ void decode_add_or_subtract(Decoder& decoder) {
     };
     decoder.emit_plain(saturating, type, 2).mode = subtracts ? 1 : 0;
   } else {
-    decoder.emit_plain(subtracts ? lanewise<subtract> : lanewise<ops::add>, type, 2).flow = Flow::carry;
+    decoder.emit_plain(subtracts ? lanewise<subtract> : lanewise<ops::add>, type, 2).flow =
+        Flow::carry;
   }
 }
 
@@ -83,7 +90,8 @@ void decode_multiply(Decoder& decoder) {
   const auto part = Part{decoder.take_one({"lo", "hi", "wide"})};
   const Type type = take_integer_type(decoder);
   require(part != wide || type.bits <= 32);
-  const Type sum_type{type.family, static_cast<std::uint8_t>(part == wide ? 2 * type.bits : type.bits)};
+  const Type sum_type{type.family,
+                      static_cast<std::uint8_t>(part == wide ? 2 * type.bits : type.bits)};
   const Source a = decoder.source(1, type);
   const Source b = decoder.source(2, type);
   const Source addend = decoder.opcode() == "mul" ? Source{} : decoder.source(3, sum_type);
@@ -110,7 +118,8 @@ void decode_multiply_24(Decoder& decoder) {
     const Type factor{in.type.family, 24};
     return ((widen(x[0], factor) * widen(x[1], factor)) >> (in.mode != 0 ? 16 : 0)) + x[2];
   };
-  decoder.emit_plain(scalar, take_integer_type(decoder), decoder.opcode() == "mad24" ? 3 : 2).mode = is_high;
+  decoder.emit_plain(scalar, take_integer_type(decoder), decoder.opcode() == "mad24" ? 3 : 2).mode =
+      is_high;
 }
 
 /// PTX leaves division by zero open; all ones is what GPUs give.
@@ -133,7 +142,9 @@ Word maximum(const Instruction& in, const Operands& x) {
   return exact(x[0], in.type) > exact(x[1], in.type) ? x[0] : x[1];
 }
 Word negate(const Instruction& /*in*/, const Operands& x) { return 0 - x[0]; }
-Word absolute(const Instruction& in, const Operands& x) { return exact(x[0], in.type) < 0 ? 0 - x[0] : x[0]; }
+Word absolute(const Instruction& in, const Operands& x) {
+  return exact(x[0], in.type) < 0 ? 0 - x[0] : x[0];
+}
 Word add_absolute_difference(const Instruction& in, const Operands& x) {
   return maximum(in, x) - minimum(in, x) + x[2];
 }
@@ -145,7 +156,8 @@ void decode_integer(Decoder& decoder) {
 
 void decode_dot_product(Decoder& decoder) {
   enum Shape : std::uint8_t { low_pair, high_pair, four };
-  const std::uint8_t shape = decoder.opcode() == "dp4a" ? std::uint8_t{four} : decoder.take_one({"lo", "hi"});
+  const std::uint8_t shape =
+      decoder.opcode() == "dp4a" ? std::uint8_t{four} : decoder.take_one({"lo", "hi"});
   const Scalar scalar = [](const Instruction& in, const Operands& x) {
     const Type a_part{in.type.family, static_cast<std::uint8_t>(in.mode == four ? 8 : 16)};
     const Type b_part{in.source_type.family, 8};

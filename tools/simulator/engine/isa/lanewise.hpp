@@ -22,7 +22,8 @@ void lanewise(Warp& warp, const Instruction& instruction, Lanes lanes) {
 #ifndef __clang__
 #pragma GCC ivdep
 #endif
-  for (unsigned lane = 0; lane < warp_size; ++lane) out[lane] = Operation(a[lane], b[lane], c[lane]);
+  for (unsigned lane = 0; lane < warp_size; ++lane)
+    out[lane] = Operation(a[lane], b[lane], c[lane]);
   if (lanes != all_lanes) copy_lanes(result, spare, lanes);
 }
 
@@ -37,7 +38,9 @@ constexpr std::uint64_t widen(std::uint64_t value, Type type) {
                           : value & low_bits(type.bits);
 }
 
-inline float as_float(std::uint64_t bits) { return std::bit_cast<float>(static_cast<std::uint32_t>(bits)); }
+inline float as_float(std::uint64_t bits) {
+  return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+}
 /// A GPU has one single-precision NaN.
 inline std::uint64_t float_bits(float value) {
   const auto bits = std::bit_cast<std::uint32_t>(value);

@@ -19,7 +19,8 @@ void for_each_placed_lane(const Placement& placement, const Visit& visit) {
     if (placement.parts[index].lanes == all_lanes) {
       for (unsigned lane = 0; lane < warp_size; ++lane) visit(lane, data + placement.offsets[lane]);
     } else {
-      for (const unsigned lane : EachLane{placement.parts[index].lanes}) visit(lane, data + placement.offsets[lane]);
+      for (const unsigned lane : EachLane{placement.parts[index].lanes})
+        visit(lane, data + placement.offsets[lane]);
     }
   }
 }
@@ -34,7 +35,8 @@ void load(Warp& warp, const Instruction& instruction, Lanes lanes) {
     for_each_placed_lane(placement, [&](unsigned lane, const std::uint8_t* bytes) {
       Element value;
       std::memcpy(&value, bytes + element * sizeof value, sizeof value);
-      result[lane] = static_cast<Word>(value);  // NOLINT(bugprone-signed-char-misuse): as `ld.s8` does
+      result[lane] =
+          static_cast<Word>(value);  // NOLINT(bugprone-signed-char-misuse): as `ld.s8` does
     });
     if (placement.valid != lanes) broadcast(result, 0, lanes & ~placement.valid);
   }
@@ -44,7 +46,8 @@ template <class Element>
 void store(Warp& warp, const Instruction& instruction, Lanes lanes) {
   Placement placement;
   place_access(warp, instruction, lanes, placement);
-  warp.changed_memory |= placement.part_count > 0 && placement.parts[0].region->space != Space::local;
+  warp.changed_memory |=
+      placement.part_count > 0 && placement.parts[0].region->space != Space::local;
   for (unsigned element = 0; element + 1 < instruction.source_count; ++element) {
     const LaneValues& values = warp.source(instruction, element + 1);
     for_each_placed_lane(placement, [&](unsigned lane, std::uint8_t* bytes) {
@@ -59,7 +62,8 @@ Word atomic_float_sum(Type whole, Word old, Word addend, bool is_global) {
   const bool flushes = is_global && type == ptx::f32;
   Word sum = 0;
   for (unsigned shift = 0; shift < whole.bits; shift += type.bits) {
-    const double exact = float_value(old >> shift, type, flushes) + float_value(addend >> shift, type, flushes);
+    const double exact =
+        float_value(old >> shift, type, flushes) + float_value(addend >> shift, type, flushes);
     sum |= round_to(exact, type, flushes) << shift;
   }
   return sum;
@@ -69,9 +73,11 @@ Word atomic_result(const Instruction& instruction, Word old, Word b, Word c, boo
   const Type type = instruction.type;
   old = widen(old, type);
   b = widen(b, type);
-  const bool is_less = type.is_signed() ? static_cast<std::int64_t>(old) < static_cast<std::int64_t>(b) : old < b;
+  const bool is_less =
+      type.is_signed() ? static_cast<std::int64_t>(old) < static_cast<std::int64_t>(b) : old < b;
   switch (instruction.atomic) {
-    case AtomicOperation::add: return type.is_float() ? atomic_float_sum(type, old, b, is_global) : old + b;
+    case AtomicOperation::add:
+      return type.is_float() ? atomic_float_sum(type, old, b, is_global) : old + b;
     case AtomicOperation::inc: return old >= b ? 0 : old + 1;
     case AtomicOperation::dec: return old == 0 || old > b ? b : old - 1;
     case AtomicOperation::min: return is_less ? old : b;
@@ -108,7 +114,8 @@ void run_atomic(Warp& warp, const Instruction& instruction, Lanes lanes) {
   Placement placement;
   place_access(warp, instruction, lanes, placement);
   warp.polled = true;
-  const bool is_global = placement.part_count > 0 && placement.parts[0].region->space == Space::global;
+  const bool is_global =
+      placement.part_count > 0 && placement.parts[0].region->space == Space::global;
   const unsigned size = instruction.type.bytes();
   LaneValues& result = warp.result(instruction);
   for_each_placed_lane(placement, [&](unsigned lane, std::uint8_t* bytes) {
@@ -125,7 +132,8 @@ void run_atomic(Warp& warp, const Instruction& instruction, Lanes lanes) {
 
 void load_parameter(Warp& warp, const Instruction& instruction, Lanes lanes) {
   Word value = 0;
-  std::memcpy(&value, warp.grid->kernel->parameter_memory->data + instruction.offset, instruction.type.bytes());
+  std::memcpy(&value, warp.grid->kernel->parameter_memory->data + instruction.offset,
+              instruction.type.bytes());
   broadcast(warp.result(instruction), widen(value, instruction.type), lanes);
 }
 

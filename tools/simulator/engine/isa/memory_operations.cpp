@@ -13,7 +13,9 @@ void emit_fence(Decoder& decoder, bool is_device_wide) {
   decoder.emit(handler, Type{}, discard_slot, {}).mode = is_device_wide ? 1 : 0;
 }
 
-bool take_device_scope(Decoder& decoder) { return decoder.take_any({"cta", "gpu", "gl", "sys"}).value_or(1) != 0; }
+bool take_device_scope(Decoder& decoder) {
+  return decoder.take_any({"cta", "gpu", "gl", "sys"}).value_or(1) != 0;
+}
 
 /// Takes `.volatile`, `.release` and so on. A release is a fence and then a strong access.
 bool take_ordering(Decoder& decoder) {
@@ -44,7 +46,8 @@ Source base_of(Decoder& decoder, const ptx::Operand& address, Space space) {
   return decoder.source(base, space == Space::shared ? ptx::u32 : ptx::u64);
 }
 
-void describe_access(Instruction& instruction, AccessKind kind, Space space, std::uint64_t offset, std::size_t elements) {
+void describe_access(Instruction& instruction, AccessKind kind, Space space, std::uint64_t offset,
+                     std::size_t elements) {
   instruction.flow = Flow::memory;
   instruction.access = kind;
   instruction.space = space;
@@ -60,9 +63,10 @@ std::span<const ptx::Operand> take_elements(Decoder& decoder, std::size_t index,
 }
 
 /// Parameters of calls live in registers, and those of kernels are the same for all lanes.
-bool decode_parameter_load(Decoder& decoder, const Symbol& parameter, std::uint64_t offset, Type type,
-                           std::span<const ptx::Operand> elements) {
-  const bool is_inside = offset <= parameter.bytes && elements.size() * type.bytes() <= parameter.bytes - offset;
+bool decode_parameter_load(Decoder& decoder, const Symbol& parameter, std::uint64_t offset,
+                           Type type, std::span<const ptx::Operand> elements) {
+  const bool is_inside =
+      offset <= parameter.bytes && elements.size() * type.bytes() <= parameter.bytes - offset;
   const bool is_kernels = parameter.kind == Symbol::Kind::kernel_parameter;
   if (!is_inside || (!is_kernels && parameter.kind != Symbol::Kind::call_parameter)) return false;
   for (const ptx::Operand& element : elements) {
@@ -70,7 +74,8 @@ bool decode_parameter_load(Decoder& decoder, const Symbol& parameter, std::uint6
     const Source word{static_cast<Slot>(parameter.slot + offset / 8), 64};
     if (is_kernels) {
       decoder.emit(load_parameter, type, result, {}).offset = parameter.value + offset;
-    } else if (offset % 8 == 0 && decoder.symbol(element).value_or(Symbol{}).bytes == type.bytes()) {
+    } else if (offset % 8 == 0 &&
+               decoder.symbol(element).value_or(Symbol{}).bytes == type.bytes()) {
       emit_copy(decoder, result, {word.slot, type.bits});
     } else {
       require(offset % 8 + type.bytes() <= 8);
@@ -81,8 +86,8 @@ bool decode_parameter_load(Decoder& decoder, const Symbol& parameter, std::uint6
   return true;
 }
 
-void decode_parameter_store(Decoder& decoder, const Symbol& parameter, std::uint64_t offset, Type type,
-                            std::span<const ptx::Operand> elements) {
+void decode_parameter_store(Decoder& decoder, const Symbol& parameter, std::uint64_t offset,
+                            Type type, std::span<const ptx::Operand> elements) {
   for (const ptx::Operand& element : elements) {
     require(offset < parameter.bytes && offset % 8 + type.bytes() <= 8);
     const auto word = static_cast<Slot>(parameter.slot + offset / 8);
@@ -131,7 +136,8 @@ void decode_store(Decoder& decoder) {
 
   std::vector<Source> sources{base_of(decoder, address, space)};
   for (const ptx::Operand& element : elements) sources.push_back(decoder.source(element, type));
-  Instruction& instruction = decoder.emit(store_handler(type), type, std::span<const Slot>(), sources);
+  Instruction& instruction =
+      decoder.emit(store_handler(type), type, std::span<const Slot>(), sources);
   describe_access(instruction, AccessKind::store, space, address.value, elements.size());
   instruction.is_strong = is_strong;
   instruction.is_volatile = is_volatile;
@@ -142,8 +148,8 @@ void decode_atomic(Decoder& decoder) {
   take_ordering(decoder);
   skip_cache_hints(decoder);
   decoder.take("noftz");
-  const auto operation =
-      AtomicOperation{decoder.take_one({"add", "inc", "dec", "min", "max", "and", "or", "xor", "exch", "cas"})};
+  const auto operation = AtomicOperation{
+      decoder.take_one({"add", "inc", "dec", "min", "max", "and", "or", "xor", "exch", "cas"})};
   const Space space = decoder.take_space();
   const Type type = decoder.take_type();
   require(type.bits >= 16 && (!type.is_float() || operation == AtomicOperation::add));
@@ -151,7 +157,8 @@ void decode_atomic(Decoder& decoder) {
   const ptx::Operand& address = address_operand(decoder, first);
 
   std::vector<Source> sources{base_of(decoder, address, space), decoder.source(first + 1, type)};
-  if (operation == AtomicOperation::compare_and_swap) sources.push_back(decoder.source(first + 2, type));
+  if (operation == AtomicOperation::compare_and_swap)
+    sources.push_back(decoder.source(first + 2, type));
   const std::array results{first == 1 ? decoder.result() : decoder.temporary()};
   Instruction& instruction = decoder.emit(run_atomic, type, results, sources);
   describe_access(instruction, AccessKind::atomic, space, address.value, 1);
@@ -173,7 +180,8 @@ void decode_prefetch(Decoder& decoder) {
 }  // namespace
 
 void emit_local_store(Decoder& decoder, Source address, std::uint64_t offset, Source value) {
-  Instruction& instruction = decoder.emit(store_handler(ptx::b64), ptx::b64, discard_slot, {address, value});
+  Instruction& instruction =
+      decoder.emit(store_handler(ptx::b64), ptx::b64, discard_slot, {address, value});
   describe_access(instruction, AccessKind::store, Space::local, offset, 1);
 }
 

@@ -16,13 +16,15 @@ void decode_move(Decoder& decoder) {
   if (count == 1) {
     const Slot result = decoder.result();
     const bool is_special = sources[0].name.starts_with('%') && !decoder.symbol(sources[0]);
-    const Source value = is_special ? Source{emit_special_register(decoder, sources[0].name, result)}
-                                    : decoder.source(1, type);
+    const Source value = is_special
+                             ? Source{emit_special_register(decoder, sources[0].name, result)}
+                             : decoder.source(1, type);
     if (value.slot != result) emit_copy(decoder, result, value);
     return;
   }
 
-  require((count == 2 || count == 4) && std::min(results.size(), sources.size()) == 1 && type.bits >= 8 * count);
+  require((count == 2 || count == 4) && std::min(results.size(), sources.size()) == 1 &&
+          type.bits >= 8 * count);
   const Type part{ptx::Family::bits, static_cast<std::uint8_t>(type.bits / count)};
   Source whole = results.size() > 1 ? decoder.source(1, type) : decoder.constant(0);
   for (unsigned index = 0; index < count; ++index) {
@@ -31,12 +33,15 @@ void decode_move(Decoder& decoder) {
       continue;
     }
     const Slot packed = index + 1 == count ? decoder.result() : decoder.temporary();
-    emit_insert(decoder, packed, whole, decoder.source(sources[index], part), index * part.bytes(), part);
+    emit_insert(decoder, packed, whole, decoder.source(sources[index], part), index * part.bytes(),
+                part);
     whole = {packed, type.bits};
   }
 }
 
-Word shared_to_generic(Word a, Word /*b*/, Word /*c*/) { return addresses::shared_window | (a & low_bits(32)); }
+Word shared_to_generic(Word a, Word /*b*/, Word /*c*/) {
+  return addresses::shared_window | (a & low_bits(32));
+}
 
 /// Only shared addresses differ from their generic form.
 void decode_convert_address(Decoder& decoder) {
@@ -46,8 +51,8 @@ void decode_convert_address(Decoder& decoder) {
   require(type.bits == 64);
   const Source address = decoder.source(1, type);
   if (space != Space::shared) return emit_copy(decoder, decoder.result(), address);
-  decoder.emit(to_generic ? lanewise<shared_to_generic> : lanewise<ops::bit_and>, type, decoder.result(),
-               {address, decoder.constant(low_bits(32))});
+  decoder.emit(to_generic ? lanewise<shared_to_generic> : lanewise<ops::bit_and>, type,
+               decoder.result(), {address, decoder.constant(low_bits(32))});
 }
 
 void test_space(Warp& warp, const Instruction& instruction, Lanes lanes) {
@@ -72,7 +77,9 @@ void emit_copy(Decoder& decoder, Slot result, Source value) {
 }
 
 void emit_extract(Decoder& decoder, Slot result, Source word, unsigned at, Type type) {
-  const Scalar scalar = [](const Instruction& in, const Operands& x) { return widen(x[0] >> in.mode, in.type); };
+  const Scalar scalar = [](const Instruction& in, const Operands& x) {
+    return widen(x[0] >> in.mode, in.type);
+  };
   Instruction& instruction = decoder.emit(scalar, type, result, {word});
   instruction.mode = static_cast<std::uint8_t>(8 * at);
   instruction.flow = Flow::rearrange;
@@ -91,7 +98,8 @@ void emit_insert(Decoder& decoder, Slot result, Source word, Source value, unsig
 
 Slot emit_local_address(Decoder& decoder, std::uint64_t address_in_frame) {
   const Handler handler = [](Warp& warp, const Instruction& instruction, Lanes lanes) {
-    broadcast(warp.result(instruction), addresses::frame_address(warp.frame->number) + instruction.offset, lanes);
+    broadcast(warp.result(instruction),
+              addresses::frame_address(warp.frame->number) + instruction.offset, lanes);
   };
   const Slot address = decoder.temporary();
   decoder.emit(handler, ptx::u64, address, {}).offset = address_in_frame;
@@ -99,8 +107,9 @@ Slot emit_local_address(Decoder& decoder, std::uint64_t address_in_frame) {
 }
 
 OpcodeFamily moves() {
-  return {"Moves and addresses",
-          {{"cvta", decode_convert_address}, {"isspacep", decode_test_space}, {"mov", decode_move}}};
+  return {
+      "Moves and addresses",
+      {{"cvta", decode_convert_address}, {"isspacep", decode_test_space}, {"mov", decode_move}}};
 }
 
 }  // namespace sim

@@ -47,7 +47,9 @@ Printed format_printf(const std::string& format, std::span<const std::uint8_t> p
   std::string text;
   for (std::size_t at = 0; at < format.size(); ++at) {
     const std::size_t start = at;
-    const std::size_t size_start = format[at] == '%' ? format.find_first_not_of("-+ #0123456789.*", at + 1) : std::string::npos;
+    const std::size_t size_start = format[at] == '%'
+                                       ? format.find_first_not_of("-+ #0123456789.*", at + 1)
+                                       : std::string::npos;
     const std::size_t end = format.find_first_not_of("hlzjt", size_start);
     if (end == std::string::npos) {
       text += format[at];
@@ -56,18 +58,23 @@ Printed format_printf(const std::string& format, std::span<const std::uint8_t> p
     at = end;
     std::string flags;
     for (const char c : format.substr(start, size_start - start)) {
-      flags += c == '*' ? std::to_string(std::clamp(arguments.next<int>(), -widest_field, widest_field)) : std::string(1, c);
+      flags += c == '*'
+                   ? std::to_string(std::clamp(arguments.next<int>(), -widest_field, widest_field))
+                   : std::string(1, c);
     }
     const std::string size = format.substr(size_start, end - size_start);
     const char conversion = format[end];
-    const auto is_one_of = [&](std::string_view set) { return set.find(conversion) != std::string_view::npos; };
+    const auto is_one_of = [&](std::string_view set) {
+      return set.find(conversion) != std::string_view::npos;
+    };
 
     if (conversion == '%') {
       text += '%';
     } else if (is_one_of("diouxX") && !size.empty() && size[0] != 'h') {
       text += formatted(flags + "ll" + conversion, arguments.next<long long>());
     } else if (is_one_of("diouxXc")) {
-      text += formatted(flags + (conversion == 'c' ? "" : size.substr(0, 2)) + conversion, arguments.next<int>());
+      text += formatted(flags + (conversion == 'c' ? "" : size.substr(0, 2)) + conversion,
+                        arguments.next<int>());
     } else if (is_one_of("fFeEgGaA")) {
       text += formatted(flags + conversion, arguments.next<double>());
     } else if (conversion == 'p') {

@@ -13,18 +13,25 @@ void same_in_all_lanes(Warp& warp, const Instruction& instruction, Lanes lanes) 
 }
 
 void thread_position(Warp& warp, const Instruction& instruction, Lanes lanes) {
-  copy_lanes(warp.result(instruction), warp.grid->thread_positions[warp.index][instruction.mode], lanes);
+  copy_lanes(warp.result(instruction), warp.grid->thread_positions[warp.index][instruction.mode],
+             lanes);
 }
 
 Word block_size(const Warp& warp, unsigned axis) { return warp.grid->threads[axis]; }
 Word block_position(const Warp& warp, unsigned axis) { return warp.block->position[axis]; }
 Word grid_size(const Warp& warp, unsigned axis) { return warp.grid->blocks[axis]; }
 Word warp_index(const Warp& warp, unsigned /*axis*/) { return warp.index; }
-Word multiprocessor(const Warp& warp, unsigned /*axis*/) { return warp.block->index % hardware::multiprocessors; }
-Word dynamic_shared_bytes(const Warp& warp, unsigned /*axis*/) { return warp.grid->dynamic_shared_bytes; }
+Word multiprocessor(const Warp& warp, unsigned /*axis*/) {
+  return warp.block->index % hardware::multiprocessors;
+}
+Word dynamic_shared_bytes(const Warp& warp, unsigned /*axis*/) {
+  return warp.grid->dynamic_shared_bytes;
+}
 Word total_shared_bytes(const Warp& warp, unsigned /*axis*/) { return warp.block->shared.bytes; }
 Word workspace_high(const Warp& warp, unsigned /*axis*/) { return warp.grid->grid_workspace >> 32; }
-Word workspace_low(const Warp& warp, unsigned /*axis*/) { return warp.grid->grid_workspace & low_bits(32); }
+Word workspace_low(const Warp& warp, unsigned /*axis*/) {
+  return warp.grid->grid_workspace & low_bits(32);
+}
 
 /// Clocks count instructions, so that a program reads the same values on every run.
 Word ticks(const Warp& warp, unsigned /*axis*/) {
@@ -78,14 +85,16 @@ constexpr std::array<SpecialRegister, 19> special_registers{{
 
 Slot emit_special_register(Decoder& decoder, std::string_view name, Slot result) {
   if (name == "%nsmid") return decoder.constant(hardware::multiprocessors).slot;
-  if (name == "%nwarpid") return decoder.constant(hardware::threads_per_multiprocessor / warp_size).slot;
+  if (name == "%nwarpid")
+    return decoder.constant(hardware::threads_per_multiprocessor / warp_size).slot;
   const std::string_view stem = name.substr(0, name.find('.'));
   const std::string_view axis = name.substr(stem.size());
   for (const SpecialRegister& special : special_registers) {
     if (special.name != stem) continue;
     require(axis.empty() || axis == ".x" || axis == ".y" || axis == ".z");
     if (result == discard_slot) result = decoder.temporary();
-    decoder.emit(special.read, ptx::u32, result, {}).mode = axis.empty() ? special.mode : axis[1] - 'x';
+    decoder.emit(special.read, ptx::u32, result, {}).mode =
+        axis.empty() ? special.mode : axis[1] - 'x';
     return result;
   }
   throw Unsupported("it reads " + std::string(name));

@@ -56,8 +56,8 @@ void pass_on_unset(Warp& warp, const Party& party, const std::array<unsigned, wa
     const Path& to = *paths[lane];
     if ((to.frame->unset_lanes(to.instruction().sources[1].slot) & lane_bit(lane)) != 0) continue;
     copies.push_back({from != nullptr ? from->frame : nullptr,
-                      from != nullptr ? from->instruction().sources[0].slot : discard_slot, sources[lane],
-                      to.frame, to.instruction().results[0], lane, to.site()});
+                      from != nullptr ? from->instruction().sources[0].slot : discard_slot,
+                      sources[lane], to.frame, to.instruction().results[0], lane, to.site()});
   }
   warp.grid->device->tell(&Observer::on_unset_copies, std::span<const LaneCopy>(copies));
 }
@@ -72,7 +72,8 @@ void shuffle(Warp& warp, const Party& party) {
   LaneValues in_range{};
   Lanes lanes_read = 0;
   for (const unsigned lane : EachLane{party.lanes}) {
-    const std::optional<unsigned> source = shuffle_source(mode, static_cast<int>(lane), distances[lane], bounds[lane]);
+    const std::optional<unsigned> source =
+        shuffle_source(mode, static_cast<int>(lane), distances[lane], bounds[lane]);
     sources[lane] = source.value_or(lane);
     lanes_read |= lane_bit(sources[lane]);
     results[lane] = has_lane(party.lanes, sources[lane]) ? values[sources[lane]] : poison_word;
@@ -90,7 +91,8 @@ void shuffle(Warp& warp, const Party& party) {
 void vote(Warp& /*warp*/, const Party& party) {
   const Lanes ballot = true_lanes(gather(party, 0));
   const bool all = ballot == party.lanes;
-  const std::array<Word, 4> results{all ? 1U : 0U, ballot != 0 ? 1U : 0U, all || ballot == 0 ? 1U : 0U, ballot};
+  const std::array<Word, 4> results{all ? 1U : 0U, ballot != 0 ? 1U : 0U,
+                                    all || ballot == 0 ? 1U : 0U, ballot};
   scatter(party, 0, results[instruction_of(party).mode]);
 }
 
@@ -116,20 +118,22 @@ void reduce(Warp& /*warp*/, const Party& party) {
   for (const unsigned lane : EachLane{party.lanes & (party.lanes - 1)}) {
     const auto value = static_cast<std::int64_t>(widen(values[lane], instruction.type));
     const std::array results{total + value, std::min(total, value), std::max(total, value),
-                             total & value, total | value, total ^ value};
+                             total & value, total | value,          total ^ value};
     total = results[instruction.mode];
   }
   scatter(party, 0, total);
 }
 
 /// `d[|p], sources..., mask`.
-Instruction& emit_collective(Decoder& decoder, Collective work, std::uint8_t mode, std::size_t source_count) {
+Instruction& emit_collective(Decoder& decoder, Collective work, std::uint8_t mode,
+                             std::size_t source_count) {
   require(decoder.take("sync") && decoder.operand_count() == source_count + 2);
   const Type type = decoder.take_type();
   std::vector<Slot> results;
   for (const ptx::Operand& part : decoder.parts(0)) results.push_back(decoder.result(part));
   std::vector<Source> sources{decoder.source(1, work == vote ? ptx::pred : type)};
-  for (std::size_t index = 2; index < decoder.operand_count(); ++index) sources.push_back(decoder.source(index, ptx::b32));
+  for (std::size_t index = 2; index < decoder.operand_count(); ++index)
+    sources.push_back(decoder.source(index, ptx::b32));
 
   Instruction& instruction = decoder.emit(Handler{}, type, results, sources);
   instruction.control = Control::collective;
@@ -140,14 +144,17 @@ Instruction& emit_collective(Decoder& decoder, Collective work, std::uint8_t mod
 }
 
 void decode_shuffle(Decoder& decoder) {
-  emit_collective(decoder, shuffle, decoder.take_one({"up", "down", "bfly", "idx"}), 3).flow = Flow::exchange;
+  emit_collective(decoder, shuffle, decoder.take_one({"up", "down", "bfly", "idx"}), 3).flow =
+      Flow::exchange;
 }
 
 void decode_vote(Decoder& decoder) {
   emit_collective(decoder, vote, decoder.take_one({"all", "any", "uni", "ballot"}), 1);
 }
 
-void decode_match(Decoder& decoder) { emit_collective(decoder, match, decoder.take_one({"any", "all"}), 1); }
+void decode_match(Decoder& decoder) {
+  emit_collective(decoder, match, decoder.take_one({"any", "all"}), 1);
+}
 
 void decode_reduce(Decoder& decoder) {
   require(!decoder.has_float_type());

@@ -8,7 +8,8 @@ namespace {
 struct Settings {
   unsigned flags = 0;
   cudaFuncCache cache = cudaFuncCachePreferNone;
-  std::array<size_t, 2> limits{1024, 1U << 20};  // The stack and the printf buffer: only remembered.
+  std::array<size_t, 2> limits{1024,
+                               1U << 20};  // The stack and the printf buffer: only remembered.
 } settings;
 
 template <class T, class Value>
@@ -22,7 +23,8 @@ cudaError_t accept() {
 
 size_t& limit_of(Runtime& runtime, cudaLimit limit) {
   if (limit == cudaLimitMallocHeapSize) return runtime.device.heap_capacity;
-  if (limit == cudaLimitStackSize || limit == cudaLimitPrintfFifoSize) return settings.limits[limit];
+  if (limit == cudaLimitStackSize || limit == cudaLimitPrintfFifoSize)
+    return settings.limits[limit];
   throw Unsupported("device limit " + std::to_string(limit));
 }
 
@@ -30,10 +32,14 @@ size_t& limit_of(Runtime& runtime, cudaLimit limit) {
 
 cudaError_t cudaGetDeviceCount(int* count) { return answer(count, 1); }
 cudaError_t cudaGetDevice(int* device) { return answer(device, 0); }
-cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* /*wanted*/) { return answer(device, 0); }
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* /*wanted*/) {
+  return answer(device, 0);
+}
 cudaError_t cudaDriverGetVersion(int* version) { return answer(version, CUDART_VERSION); }
 cudaError_t cudaRuntimeGetVersion(int* version) { return answer(version, CUDART_VERSION); }
-cudaError_t cudaDeviceCanAccessPeer(int* can, int /*device*/, int /*peer*/) { return answer(can, 0); }
+cudaError_t cudaDeviceCanAccessPeer(int* can, int /*device*/, int /*peer*/) {
+  return answer(can, 0);
+}
 
 cudaError_t cudaSetDevice(int device) {
   return api_call([&](Runtime& /*runtime*/) { demand(device == 0, cudaErrorInvalidDevice); });
@@ -49,7 +55,8 @@ cudaError_t cudaDeviceReset() {
   runtime.kernel_fault = last_error() = cudaSuccess;
   runtime.wait_for_device();
   for (Allocation& allocation : runtime.device.memory.allocations()) {
-    const bool is_variable = allocation.origin == Origin::variable || allocation.origin == Origin::managed_variable;
+    const bool is_variable =
+        allocation.origin == Origin::variable || allocation.origin == Origin::managed_variable;
     if (!allocation.is_freed && !is_variable) runtime.release(allocation);
   }
   runtime.device.heap_used = 0;
@@ -72,7 +79,9 @@ cudaError_t cudaGetDeviceFlags(unsigned* flags) { return answer(flags, settings.
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
   return api_call([&](Runtime& /*runtime*/) { settings.cache = preference; });
 }
-cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) { return answer(preference, settings.cache); }
+cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
+  return answer(preference, settings.cache);
+}
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
   if (least != nullptr) *least = 0;

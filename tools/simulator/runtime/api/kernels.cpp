@@ -3,23 +3,33 @@
 
 using namespace sim;
 
-cudaError_t cudaLaunchCooperativeKernel(const void* function, dim3 blocks, dim3 threads, void** arguments, size_t shared_bytes, cudaStream_t stream) {
-  return api_call([&](Runtime& runtime) { launch(runtime, {function, blocks, threads, arguments, shared_bytes, stream, true}); });
+cudaError_t cudaLaunchCooperativeKernel(const void* function, dim3 blocks, dim3 threads,
+                                        void** arguments, size_t shared_bytes,
+                                        cudaStream_t stream) {
+  return api_call([&](Runtime& runtime) {
+    launch(runtime, {function, blocks, threads, arguments, shared_bytes, stream, true});
+  });
 }
 
-cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* function, void** arguments) {
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* function,
+                                void** arguments) {
   return api_call([&](Runtime& runtime) {
     demand(config != nullptr);
-    LaunchRequest request{function, config->gridDim, config->blockDim, arguments, config->dynamicSmemBytes, config->stream};
+    LaunchRequest request{function,  config->gridDim,          config->blockDim,
+                          arguments, config->dynamicSmemBytes, config->stream};
     for (const cudaLaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
       switch (attribute.id) {
-        case cudaLaunchAttributeCooperative: request.is_cooperative = attribute.val.cooperative != 0; break;
+        case cudaLaunchAttributeCooperative:
+          request.is_cooperative = attribute.val.cooperative != 0;
+          break;
         // Hints, which a device may ignore.
         case cudaLaunchAttributeIgnore:
         case cudaLaunchAttributeAccessPolicyWindow:
         case cudaLaunchAttributePriority:
         case cudaLaunchAttributeProgrammaticStreamSerialization: break;
-        default: throw Unsupported("launch attribute " + std::to_string(attribute.id) + " of `cudaLaunchKernelEx`");
+        default:
+          throw Unsupported("launch attribute " + std::to_string(attribute.id) +
+                            " of `cudaLaunchKernelEx`");
       }
     }
     launch(runtime, request);
@@ -34,7 +44,8 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
     attributes->sharedSizeBytes = kernel.static_shared_bytes;
     attributes->localSizeBytes = kernel.function->local_bytes;
     attributes->maxThreadsPerBlock = static_cast<int>(most_threads(kernel));
-    attributes->maxDynamicSharedSizeBytes = static_cast<int>(most_dynamic_shared_bytes(entry, kernel));
+    attributes->maxDynamicSharedSizeBytes =
+        static_cast<int>(most_dynamic_shared_bytes(entry, kernel));
     attributes->numRegs = 32;  // PTX has no register allocation. This many never limit occupancy.
     attributes->ptxVersion = attributes->binaryVersion = 75;
     attributes->preferredShmemCarveout = cudaSharedmemCarveoutDefault;
@@ -49,7 +60,8 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
       throw Unsupported("attribute " + std::to_string(attribute) + " of `cudaFuncSetAttribute`");
     }
     demand(value >= 0);
-    if (value + runtime.modules.kernel(entry).static_shared_bytes > hardware::shared_bytes_per_multiprocessor) {
+    if (value + runtime.modules.kernel(entry).static_shared_bytes >
+        hardware::shared_bytes_per_multiprocessor) {
       throw Unsupported("more than 64 KB of shared memory for a block, which newer GPUs have");
     }
     entry.most_dynamic_shared_bytes = value;
@@ -60,16 +72,24 @@ cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache /*prefere
   return api_call([&](Runtime& runtime) { kernel_entry(runtime, function); });
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* function, int threads, size_t shared_bytes, unsigned /*flags*/) {
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks,
+                                                                   const void* function,
+                                                                   int threads, size_t shared_bytes,
+                                                                   unsigned /*flags*/) {
   return api_call([&](Runtime& runtime) {
     demand(threads > 0);
     const Modules::Entry& entry = kernel_entry(runtime, function);
     const Kernel& kernel = runtime.modules.kernel(entry);
-    const bool fits = static_cast<std::uint64_t>(threads) <= most_threads(kernel) && shared_bytes <= most_dynamic_shared_bytes(entry, kernel);
-    give(blocks, fits ? hardware::resident_blocks_per_multiprocessor(threads, kernel.static_shared_bytes + shared_bytes) : 0);
+    const bool fits = static_cast<std::uint64_t>(threads) <= most_threads(kernel) &&
+                      shared_bytes <= most_dynamic_shared_bytes(entry, kernel);
+    give(blocks, fits ? hardware::resident_blocks_per_multiprocessor(
+                            threads, kernel.static_shared_bytes + shared_bytes)
+                      : 0);
   });
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function, int threads, size_t shared_bytes) {
-  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, function, threads, shared_bytes, 0);
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function,
+                                                          int threads, size_t shared_bytes) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, function, threads,
+                                                                shared_bytes, 0);
 }

@@ -7,12 +7,16 @@ namespace {
 
 const Allocation* allocation_holding(Runtime& runtime, const void* pointer, size_t bytes) {
   const Allocation* allocation = runtime.device.memory.near(address_of(pointer));
-  return allocation != nullptr && !allocation->is_freed && allocation->holds(address_of(pointer), bytes) ? allocation : nullptr;
+  return allocation != nullptr && !allocation->is_freed &&
+                 allocation->holds(address_of(pointer), bytes)
+             ? allocation
+             : nullptr;
 }
 
 cudaMemoryType memory_type(const Allocation* allocation) {
   if (allocation == nullptr) return cudaMemoryTypeUnregistered;
-  if (allocation->origin == Origin::managed || allocation->origin == Origin::managed_variable) return cudaMemoryTypeManaged;
+  if (allocation->origin == Origin::managed || allocation->origin == Origin::managed_variable)
+    return cudaMemoryTypeManaged;
   return allocation->is_host_visible() ? cudaMemoryTypeHost : cudaMemoryTypeDevice;
 }
 
@@ -34,11 +38,13 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
     attributes->type = memory_type(allocation);
     attributes->device = allocation != nullptr ? 0 : cudaInvalidDeviceId;
     if (allocation != nullptr) attributes->devicePointer = pointer_to(address_of(pointer));
-    if (attributes->type != cudaMemoryTypeDevice) attributes->hostPointer = pointer_to(address_of(pointer));
+    if (attributes->type != cudaMemoryTypeDevice)
+      attributes->hostPointer = pointer_to(address_of(pointer));
   });
 }
 
-cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* host_pointer, unsigned /*flags*/) {
+cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* host_pointer,
+                                     unsigned /*flags*/) {
   return api_call([&](Runtime& runtime) {
     demand(memory_type(allocation_holding(runtime, host_pointer, 1)) == cudaMemoryTypeHost);
     give(device_pointer, host_pointer);
@@ -53,22 +59,27 @@ cudaError_t cudaMemGetInfo(size_t* available, size_t* total) {
 }
 
 #if CUDART_VERSION >= 13000
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation /*location*/, unsigned /*flags*/, cudaStream_t stream) {
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation /*location*/,
+                                 unsigned /*flags*/, cudaStream_t stream) {
   return accept_hint(pointer, bytes, stream);
 }
-cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/, cudaMemLocation /*location*/) {
+cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/,
+                          cudaMemLocation /*location*/) {
   return accept_hint(pointer, bytes, nullptr);
 }
 #else
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int /*device*/, cudaStream_t stream) {
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int /*device*/,
+                                 cudaStream_t stream) {
   return accept_hint(pointer, bytes, stream);
 }
-cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/, int /*device*/) {
+cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/,
+                          int /*device*/) {
   return accept_hint(pointer, bytes, nullptr);
 }
 #endif
 
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t bytes, unsigned /*flags*/) {
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t bytes,
+                                     unsigned /*flags*/) {
   return accept_hint(pointer, bytes, stream);
 }
 
@@ -79,10 +90,14 @@ cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
   });
 }
 
-cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int device) { return cudaDeviceGetDefaultMemPool(pool, device); }
+cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int device) {
+  return cudaDeviceGetDefaultMemPool(pool, device);
+}
 
-cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr /*attribute*/, void* value) {
-  return api_call([&](Runtime& /*runtime*/) { demand(pool == default_pool() && value != nullptr); });
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr /*attribute*/,
+                                    void* value) {
+  return api_call(
+      [&](Runtime& /*runtime*/) { demand(pool == default_pool() && value != nullptr); });
 }
 
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t /*kept_bytes*/) {

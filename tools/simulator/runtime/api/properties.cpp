@@ -19,7 +19,8 @@ cudaDeviceProp properties_of(const Device& device) {
   p.totalGlobalMem = device.memory.capacity;
   p.totalConstMem = 64 << 10;
   p.sharedMemPerBlock = hardware::shared_bytes_per_block;
-  p.sharedMemPerBlockOptin = p.sharedMemPerMultiprocessor = hardware::shared_bytes_per_multiprocessor;
+  p.sharedMemPerBlockOptin = p.sharedMemPerMultiprocessor =
+      hardware::shared_bytes_per_multiprocessor;
   p.regsPerBlock = p.regsPerMultiprocessor = 64 << 10;
   p.warpSize = warp_size;
   p.memPitch = 0x7fffffff;
@@ -33,8 +34,10 @@ cudaDeviceProp properties_of(const Device& device) {
   p.l2CacheSize = 4 << 20;
   p.memoryBusWidth = 256;
   p.asyncEngineCount = 2;
-  p.canMapHostMemory = p.concurrentKernels = p.unifiedAddressing = p.managedMemory = p.concurrentManagedAccess = 1;
-  p.cooperativeLaunch = p.streamPrioritiesSupported = p.memoryPoolsSupported = p.hostRegisterSupported = 1;
+  p.canMapHostMemory = p.concurrentKernels = p.unifiedAddressing = p.managedMemory =
+      p.concurrentManagedAccess = 1;
+  p.cooperativeLaunch = p.streamPrioritiesSupported = p.memoryPoolsSupported =
+      p.hostRegisterSupported = 1;
   p.canUseHostPointerForRegisteredMem = p.globalL1CacheSupported = p.localL1CacheSupported = 1;
 #if CUDART_VERSION < 13000
   p.clockRate = p.memoryClockRate = nominal_kilohertz;
@@ -85,7 +88,8 @@ std::uint64_t attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
     case cudaDevAttrCanUseHostPointerForRegisteredMem:
     case cudaDevAttrGlobalL1CacheSupported:
     case cudaDevAttrLocalL1CacheSupported: return 1;
-    default: return 0;  // A feature that it lacks, a limit of such a feature, or its place on a bus.
+    default:
+      return 0;  // A feature that it lacks, a limit of such a feature, or its place on a bus.
   }
 }
 
