@@ -8,7 +8,5 @@ if(WORKBOOK_SELFTEST)
   target_link_libraries(workbook_doctest_main PUBLIC doctest::doctest)
 
   add_subdirectory(harness_tests)
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/simulator/CMakeLists.txt")
-    add_subdirectory(simulator)
-  endif()
+  add_subdirectory(simulator)
 endif()

@@ -45,6 +45,10 @@ Findings::Findings(Device& device, HostCalls& host_calls, const char* report_fil
   _exit(2);
 }
 
+Findings::~Findings() {
+  if (has_stream()) close(file_);
+}
+
 Tally& Findings::tally(std::string_view kind, Site site, Site other) {
   Tally*& found = by_place_[{std::min(site, other), std::max(site, other), kind}];
   if (found == nullptr) {

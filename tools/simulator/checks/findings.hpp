@@ -44,6 +44,9 @@ class Findings {
  public:
   /// @param report_file null or empty for text on standard error
   Findings(Device& device, HostCalls& host_calls, const char* report_file);
+  Findings(const Findings&) = delete;
+  Findings& operator=(const Findings&) = delete;
+  ~Findings();
 
   /// For a mistake in a kernel. It is written by the `flush` that follows the launch.
   Tally& in_kernel(std::string_view kind, const Warp& warp, Lanes lanes, Site site,

@@ -1,0 +1,35 @@
+find_package(fmt REQUIRED)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(simulator_unit_tests ${unit_sources})
+target_link_libraries(simulator_unit_tests PRIVATE workbook_sim_core workbook_doctest_main)
+add_test(NAME simulator.unit COMMAND simulator_unit_tests)
+set_tests_properties(simulator.unit PROPERTIES LABELS "unit;simulator-unit")
+
+add_executable(generate_kernels differential/generate.cpp)
+target_link_libraries(generate_kernels PRIVATE fmt::fmt)
+target_compile_definitions(generate_kernels PRIVATE
+  "PRELUDE=\"${CMAKE_CURRENT_SOURCE_DIR}/differential/prelude.cuh\"")
+add_dependencies(generate_kernels workbook_sim)
+add_test(NAME simulator.differential
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/differential/compare.sh" "${PROJECT_BINARY_DIR}" 0 50
+          "${CMAKE_CURRENT_SOURCE_DIR}/differential/recorded_on_h100.txt")
+set_tests_properties(simulator.differential PROPERTIES LABELS unit)
+
+add_executable(write_support_table support_table/write_table.cpp)
+target_link_libraries(write_support_table PRIVATE workbook_sim_core)
+set(update_table "${CMAKE_CURRENT_SOURCE_DIR}/support_table/update.sh")
+set(table_arguments "${CMAKE_NM}" $<TARGET_FILE:workbook_sim> $<TARGET_FILE:write_support_table>
+                    "${PROJECT_SOURCE_DIR}/docs/supported.md")
+add_custom_target(support_table COMMAND "${update_table}" write ${table_arguments} VERBATIM)
+add_test(NAME simulator.support_table COMMAND "${update_table}" check ${table_arguments})
+set_tests_properties(simulator.support_table PROPERTIES LABELS unit)
+
+# Device code is built with -G, as for diagnosis, and the host loops with -O2.
+add_custom_command(OUTPUT speed.o
+  COMMAND "${WORKBOOK_NVCC}" ${WORKBOOK_NVCC_FLAGS} -arch=sm_75 --no-compress -G -O2 -Xcompiler=-fPIC
+          -c "${CMAKE_CURRENT_SOURCE_DIR}/benchmark/speed.cu" -o speed.o
+  DEPENDS benchmark/speed.cu VERBATIM)
+add_executable(simulator_speed speed.o)
+target_link_libraries(simulator_speed PRIVATE workbook_sim fmt::fmt)
+set_target_properties(simulator_speed PROPERTIES LINKER_LANGUAGE CXX)

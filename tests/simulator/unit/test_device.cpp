@@ -1,0 +1,96 @@
+#include "test_device.hpp"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include "engine/grid_runner.hpp"
+#include "engine/program.hpp"
+#include "report/stream.hpp"
+
+namespace {
+
+constexpr std::size_t out_words = 64;
+
+/// A file that lives in memory, and has a path.
+struct MemoryFile {
+  MemoryFile() = default;
+  MemoryFile(const MemoryFile&) = delete;
+  MemoryFile& operator=(const MemoryFile&) = delete;
+  ~MemoryFile() { close(descriptor); }
+
+  int descriptor = memfd_create("report", 0);
+  std::string path = fmt::format("/proc/self/fd/{}", descriptor);
+};
+
+}  // namespace
+
+std::string Outcome::findings() const {
+  std::string text;
+  for (const sim::Finding& finding : report.findings) {
+    text += fmt::format("{}{}@{}", text.empty() ? "" : " ", finding.kind, finding.where.line);
+    if (finding.other && *finding.other != finding.where)
+      text += fmt::format(",{}", finding.other->line);
+  }
+  return text;
+}
+
+std::string module_around(const std::string& body, const std::string& declarations) {
+  std::string text = ".version 8.4\n.target sm_75, debug\n.address_size 64\n" + declarations + R"(
+.visible .entry test(.param .u64 out, .param .u64 raw) {
+  .reg .pred %p<8>; .reg .b16 %h<8>; .reg .b32 %t, %b, %r<16>; .reg .b64 %out, %raw, %mine, %x<8>;
+  ld.param.u64 %out, [out]; ld.param.u64 %raw, [raw];
+  mov.u32 %t, %tid.x; mov.u32 %b, %ctaid.x; mad.wide.u32 %mine, %t, 8, %out;
+)";
+  std::istringstream lines(body);
+  int number = 0;
+  for (std::string line; std::getline(lines, line);)
+    text += fmt::format(".loc 1 {} 0\n{}\n", ++number, line);
+  return text + "}\n.file 1 \"test.cu\"\n";
+}
+
+Outcome run_ptx(const std::string& body, const Setup& setup) {
+  return run_module(module_around(body, setup.declarations), setup);
+}
+
+Outcome run_module(const std::string& text, const Setup& setup) {
+  const MemoryFile file;
+  sim::Device device;
+  device.instructions_per_block = 200'000;
+  device.memory.capacity = 64U << 20;
+  sim::HostCalls host_calls(device.sites);
+  sim::Findings findings(device, host_calls, file.path.c_str());
+  const std::vector<sim::Check> checks = sim::make_checks({device, host_calls, findings}, true);
+  for (const sim::Check& check : checks) device.observers.push_back(check.get());
+
+  sim::Allocation& out = *device.memory.allocate(8 * out_words, sim::Origin::variable);
+  sim::Allocation& raw = *device.memory.allocate(256, sim::Origin::device);
+  out.label = {"out", "words", 8};
+  raw.label = {"raw", "ints", 4};
+  sim::Program program(device, text);
+  sim::Grid grid;
+  grid.device = &device;
+  grid.kernel = program.kernel("test");
+  const std::array arguments{out.address, raw.address};
+  if (grid.kernel == nullptr || grid.kernel->parameter_memory->bytes != sizeof arguments)
+    throw sim::Unsupported("no test(out, raw)");
+  std::memcpy(grid.kernel->parameter_memory->data, arguments.data(), sizeof arguments);
+  grid.threads[0] = setup.threads;
+  grid.blocks[0] = setup.blocks;
+  grid.operation = device.timeline.enqueue(0, 0);
+
+  Outcome outcome;
+  outcome.stop = sim::run_grid(grid);
+  findings.flush();
+  outcome.out.resize(out_words);
+  std::memcpy(outcome.out.data(), out.data, out.bytes);
+  outcome.printed = device.printed;
+  std::ostringstream stream;
+  stream << std::ifstream(file.path).rdbuf();
+  outcome.report = sim::decode_report(stream.str());
+  return outcome;
+}
