@@ -24,12 +24,13 @@ run_program() {
     $((left < kernels_per_program ? left : kernels_per_program)) >"$work/$seed.cu"
   for mode in -G -lineinfo; do
     base=$work/$seed$mode
-    "$nvcc" -ccbin "$compiler" -arch=sm_75 --no-compress "$mode" -c "$work/$seed.cu" -o "$base.o"
+    "$nvcc" -ccbin "$compiler" -arch=sm_75 --no-compress "$mode" -c "$work/$seed.cu" -o "$base.o" \
+      -Xptxas=-suppress-stack-size-warning
     "$compiler" "$base.o" -L"$build/tools/simulator" -lworkbook_sim -Wl,--allow-shlib-undefined \
       -Wl,-rpath,"$build/tools/simulator" -o "$base.on-sim"
     WORKBOOK_SIM_REPORT=$base.report "$base.on-sim" >"$base.sim"
     if [[ -z $recorded || $recorded == - ]]; then
-      "$nvcc" -ccbin "$compiler" -arch=sm_75 "$base.o" -o "$base.on-gpu"
+      "$nvcc" -ccbin "$compiler" -arch=sm_75 --no-device-link "$base.o" -o "$base.on-gpu"
       "$base.on-gpu" >"$base.gpu"
     fi
   done
