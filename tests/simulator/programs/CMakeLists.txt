@@ -1,0 +1,35 @@
+# Every program here is a test; see README.md. They run through the command, which needs CLI11.
+find_package(CLI11 QUIET)
+if(NOT CLI11_FOUND)
+  return()
+endif()
+
+add_executable(run_program runner.cpp)
+target_compile_options(run_program PRIVATE -O0)
+target_compile_definitions(run_program PRIVATE "WORKBOOK_PROGRAM=\"$<TARGET_FILE:workbook_cli>\"")
+target_link_libraries(run_program PRIVATE workbook_commands)
+add_dependencies(run_program workbook_cli workbook_sim)
+
+# Further arguments are flags of `workbook run`.
+function(add_program_test mode program)
+  cmake_path(GET program STEM name)
+  set(test simulator.${mode}.${name})
+  if("--optimized" IN_LIST ARGN)
+    string(APPEND test .optimized)
+  endif()
+  add_test(NAME ${test} COMMAND run_program ${mode} "${program}" ${ARGN})
+  set_tests_properties(${test} PROPERTIES LABELS unit)
+endfunction()
+
+foreach(folder mistakes correct probes)
+  file(GLOB programs CONFIGURE_DEPENDS ${folder}/*.cu)
+  foreach(program IN LISTS programs)
+    add_program_test(${folder} "${program}")
+    file(STRINGS "${program}" also_optimized REGEX "^// also: --optimized$")
+    if(also_optimized)
+      add_program_test(${folder} "${program}" --optimized)
+    endif()
+  endforeach()
+endforeach()
+
+add_program_test(repeat "${CMAKE_CURRENT_SOURCE_DIR}/mistakes/race_stencil_in_place.cu")
