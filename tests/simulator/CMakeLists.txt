@@ -13,7 +13,7 @@ target_compile_definitions(generate_kernels PRIVATE
 add_dependencies(generate_kernels workbook_sim)
 add_test(NAME simulator.differential
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/differential/compare.sh" "${PROJECT_BINARY_DIR}" 0 50
-          "${CMAKE_CURRENT_SOURCE_DIR}/differential/recorded_on_h100.txt")
+          "${CMAKE_CURRENT_SOURCE_DIR}/differential/recorded_on_gpu.txt")
 set_tests_properties(simulator.differential PROPERTIES LABELS unit)
 
 add_executable(write_support_table support_table/write_table.cpp)

@@ -50,4 +50,4 @@ target_link_libraries(workbook_sim PRIVATE workbook_sim_runtime workbook_sim_cor
 target_include_directories(workbook_sim INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_options(workbook_sim PRIVATE
                     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map"
-                    LINKER:-Bsymbolic)
+                    LINKER:-Bsymbolic-functions)

@@ -30,24 +30,24 @@ run_program() {
       -Wl,-rpath,"$build/tools/simulator" -o "$base.on-sim"
     WORKBOOK_SIM_REPORT=$base.report "$base.on-sim" >"$base.sim"
     if [[ -z $recorded || $recorded == - ]]; then
-      "$nvcc" -ccbin "$compiler" -arch=sm_75 --no-device-link "$base.o" -o "$base.on-gpu"
+      "$nvcc" -ccbin "$compiler" -arch=sm_75 "$base.o" -o "$base.on-gpu"
       "$base.on-gpu" >"$base.gpu"
     fi
   done
 }
 
+status=0
 export -f run_program
 export build first count recorded kernels_per_program work nvcc compiler
 # shellcheck disable=SC2016 # The inner shell expands it.
 seq "$first" "$kernels_per_program" $((first + count - 1)) |
-  xargs -n 1 -P "$(nproc)" bash -euo pipefail -c 'run_program "$1"' -
+  xargs -n 1 -P "$(nproc)" bash -euo pipefail -c 'run_program "$1"' - || status=1
 
 if [[ $recorded == - ]]; then
   sort -n "$work"/*-lineinfo.gpu
-  exit
+  exit "$status"
 fi
 
-status=0
 for mode in -G -lineinfo; do
   if [[ -n $recorded ]]; then expected=("$recorded"); else expected=("$work"/*"$mode".gpu); fi
   matches=$(comm -12 <(sort "${expected[@]}") <(sort "$work"/*"$mode".sim) | wc -l)

@@ -127,6 +127,13 @@ TEST_CASE("barriers and masks must agree") {
         "barrier@1,2");
   CHECK(run_ptx("setp.lt.u32 %p0, %t, 16; @%p0 bar.warp.sync -1;\n st.u32 [%mine], 1;", {32})
             .findings() == "barrier@1");
+  CHECK(
+      run_ptx("setp.lt.u32 %p0, %t, 32; @%p0 bar.sync 0;\n st.u32 [%mine], 1;", {64}).findings() ==
+      "barrier@1,2");
+  CHECK(run_ptx("setp.lt.u32 %p0, %t, 40; @!%p0 bra idle; bar.sync 0; st.u32 [%mine], 1; ret;\n "
+                "idle: st.u32 [%mine], 0;",
+                {64})
+            .findings() == "");
   const std::string upper_half_returns = "setp.ge.u32 %p0, %t, 16; @%p0 ret;\n";
   CHECK(run_ptx(upper_half_returns + "shfl.sync.idx.b32 %r0, %t, 3, 31, -1; st.u32 [%mine], %r0;",
                 {32})

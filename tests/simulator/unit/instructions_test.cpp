@@ -21,6 +21,7 @@ TEST_CASE("integers wrap, saturate and carry") {
   CHECK(r0_after("rem.s32 %r0, -7, 2;") == 0xffffffff);
   CHECK(r0_after("add.cc.u32 %r1, -1, 1; addc.u32 %r0, 5, 0;") == 6);
   CHECK(r0_after("sub.cc.u32 %r1, 0, 1; subc.u32 %r0, 5, 0;") == 4);
+  CHECK(r0_after("sub.cc.u32 %r1, 1, 1; addc.u32 %r0, 5, 0;") == 6);
   CHECK(r0_after("shr.s32 %r0, 0x80000000, 99;") == 0xffffffff);
   CHECK(r0_after("add.u32 %r1, -1, 2; shr.u32 %r0, %r1, 1;") == 0);
   CHECK(r0_after("lop3.b32 %r0, 0xf0, 0xcc, 0xaa, 0x96;") == 0x96);

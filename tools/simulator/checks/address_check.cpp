@@ -48,7 +48,8 @@ class AddressCheck : public Observer {
     if (is_hosts) {
       return {"host pointer in a kernel",
               did + " through a pointer to host memory, which a kernel cannot reach.",
-              "Pass the pointer that cudaMalloc gave. A pointer inside a struct or a table must be "
+              "Pass the pointer that cudaMalloc gave, or for a __device__ variable, "
+              "cudaGetSymbolAddress. A pointer inside a struct or a table must be "
               "a device "
               "pointer too: cudaMemcpy does not follow it."};
     }
@@ -86,12 +87,32 @@ class AddressCheck : public Observer {
     constexpr std::uint64_t null_reach = 1ULL << 30;
     if (access.address < null_reach) {
       return {action + " through a null pointer", did + " through a null pointer.",
-              "The pointer was never given memory: check that cudaMalloc was called for it, and "
-              "succeeded."};
+              "The pointer was never given memory: check that cudaMalloc was given its address, as "
+              "in cudaMalloc(&p, bytes), and that it succeeded."};
     }
     return {"out-of-bounds " + action, did + " at an address that is near no array.",
             "The pointer was never set, or the index is huge: a negative one held in an unsigned "
             "type, for example."};
+  }
+
+  static const char* overrun_cause(const BadAccess& access) {
+    if (access.offset < 0)
+      return "The index is negative: the first thread or row has no neighbour before it.";
+    if (access.offset / access.instruction.access_bytes >= std::int64_t{1} << 31) {
+      return "An index this large is usually a negative number in an unsigned type, such as "
+             "threadIdx.x - 1.";
+    }
+    if (access.is_dynamic_shared)
+      return "The third launch parameter gives the size of an extern __shared__ array, in bytes.";
+    if (access.space != Space::global)
+      return "The index runs past the size that the array was declared with.";
+    if (access.allocation->is_pitched)
+      return "A pitch is in bytes, not elements. Also check the guard on rows and columns.";
+    if (volume(access.warp.grid->threads) == 1)
+      return "Check the index, and that the buffer's size was given in bytes.";
+    return "Usually a guard is missing or wrong: a grid rounded up to whole blocks has threads "
+           "past the end. "
+           "If not, check the index, and that the buffer's size was given in bytes.";
   }
 
   static Explanation explain_overrun(const BadAccess& access, const ArrayWords& array,
@@ -101,18 +122,10 @@ class AddressCheck : public Observer {
     const std::string what =
         (straddles ? bytes_name(access.instruction.access_bytes) + " from " : "") +
         array.element(access.offset);
-    std::string cause =
-        "The grid is rounded up to whole blocks, so some threads fall past the end: check the "
-        "guard and the index, and that the buffer's size was given in bytes.";
-    if (access.space != Space::global)
-      cause = "The index runs past the size that the array was declared with.";
-    if (access.is_dynamic_shared)
-      cause = "The third launch parameter gives the size of an extern __shared__ array, in bytes.";
-    if (access.offset < 0)
-      cause = "The index is negative: the first thread or row has no neighbour before it.";
     return {"out-of-bounds " + action,
-            fmt::format("{} {}, but {} holds {}.", did, what, array.name(), array.capacity()),
-            cause};
+            fmt::format("{} {}, but {} holds {}.", did, what,
+                        what.ends_with(array.name()) ? "it" : array.name(), array.capacity()),
+            overrun_cause(access)};
   }
 
   CheckContext context_;

@@ -4,8 +4,9 @@ namespace sim {
 
 std::vector<Check> make_checks(CheckContext context, bool is_thorough) {
   std::vector<Check> checks;
-  for (const auto make : {make_address_check, make_barrier_check, make_stop_check, make_leak_check,
-                          make_traffic_counter, make_buffer_use_counter}) {
+  for (const auto make :
+       {make_address_check, make_barrier_check, make_skipped_barrier_check, make_stop_check,
+        make_host_overrun_check, make_leak_check, make_traffic_counter, make_buffer_use_counter}) {
     checks.push_back(make(context));
   }
   if (!is_thorough) return checks;

@@ -15,6 +15,8 @@
 namespace sim {
 namespace {
 
+constexpr int last_rank = 4;
+
 void write_all(int file, std::string_view text) {
   while (!text.empty()) {
     const ssize_t count = ::write(file, text.data(), text.size());
@@ -84,19 +86,21 @@ void Findings::on_host(std::string_view kind, Site site, Site other, Explanation
   if (std::has_single_bit(++found.count) || found.count < 100) flush();
 }
 
-/// A barrier out of step explains the races around it, and a race explains why a line read what
-/// was not yet written. Otherwise, what happened first comes first.
+/// A barrier out of step or a wrong index explains races; a race explains why a line read what was
+/// not yet written; and any of them can stop a kernel. Otherwise what happened first comes first.
 int Findings::rank_of(const Tally& tally) const {
   if (tally.kind == "barrier") return 0;
+  if (tally.kind == "race") return 2;
+  if (tally.kind == "assert" || tally.kind == "timeout" || tally.kind == "crash") return last_rank;
   const auto races_here = [&](const Tally& race) {
     return race.kind == "race" && !race.is_withdrawn &&
            (race.site == tally.site || race.other == tally.site);
   };
-  return tally.kind == "uninitialized" && std::ranges::any_of(tallies_, races_here) ? 2 : 1;
+  return tally.kind == "uninitialized" && std::ranges::any_of(tallies_, races_here) ? 3 : 1;
 }
 
 void Findings::flush() {
-  for (int rank = 0; rank <= 2; ++rank) {
+  for (int rank = 0; rank <= last_rank; ++rank) {
     for (Tally& tally : tallies_) {
       if (tally.count != tally.written_count_ && rank_of(tally) == rank) write(tally);
     }

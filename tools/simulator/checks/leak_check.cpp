@@ -18,7 +18,7 @@ class LeakCheck : public Observer {
     for (std::size_t index = first_; index < allocations.size(); ++index) {
       const Allocation& allocation = allocations[index];
       const char* release = release_call(allocation.origin);
-      if (allocation.is_freed || release == nullptr) continue;
+      if (allocation.is_freed || allocation.is_given_up || release == nullptr) continue;
       const Site site = allocation.allocated_at != no_site
                             ? allocation.allocated_at
                             : context_.host_calls.site_of(allocation.allocated_by);

@@ -28,9 +28,20 @@ class StopCheck : public Observer {
             {"assertion failed", fmt::format("{} found `{}` to be false.", thread, stop.detail),
              "A failed assertion stops the kernel, and every later CUDA call fails."});
       case Reason::trap:
+        if (grid.kernel->uses_grid_group && grid.grid_workspace == 0) {
+          Tally& tally = context_.findings.once("bad-launch",
+                                                context_.host_calls.site_of(grid.operation.call));
+          tally.other = stop.site;
+          tally.explanation = {
+              "grid.sync() in an ordinary launch",
+              fmt::format("`{}` synchronises its whole grid, but was not launched for that.",
+                          grid.kernel->name),
+              "Launch it with cudaLaunchCooperativeKernel."};
+          return;
+        }
         return report("crash", {"kernel trap", thread + " ran a trap instruction.",
-                                "Code traps when it cannot go on: grid.sync() does in a launch "
-                                "that is not cooperative."});
+                                "Code traps when it cannot go on: look for __trap(), or a library "
+                                "call with a bad argument."});
       case Reason::stack_overflow:
         return report(
             "crash", {"stack overflow in a kernel", thread + " is more than a thousand calls deep.",

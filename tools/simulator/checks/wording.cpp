@@ -18,6 +18,10 @@ std::string coordinates(const Dim3& size, std::uint64_t index) {
 
 std::string name_in_allocating_call(const std::string& line) {
   const std::size_t call = std::min(line.find("cudaMalloc"), line.find("cudaHostAlloc"));
+  if (call == std::string::npos || line.find("cudaMalloc", call + 1) != std::string::npos ||
+      line.find("cudaHostAlloc", call + 1) != std::string::npos) {
+    return "";
+  }
   const std::size_t ampersand = line.find('&', call);
   if (ampersand == std::string::npos || ampersand > line.find(',', call)) return "";
   const std::size_t start = line.find_first_not_of(" (", ampersand + 1);
@@ -96,17 +100,33 @@ std::string ArrayWords::name() const {
 std::string ArrayWords::element(std::int64_t offset) const {
   const auto size = static_cast<std::int64_t>(label_.element_bytes);
   const std::int64_t index = offset / size - (offset % size < 0 ? 1 : 0);
+  if (is_one_struct()) return fmt::format("byte {} of {}", offset, name());
   if (label_.name.empty()) return fmt::format("element {} of {}", index, fallback_);
   const bool is_scalar = index == 0 && !label_.elements.empty() && bytes_ == label_.element_bytes;
-  return is_scalar ? name() : fmt::format("{}[{}]", label_.name, index);
+  if (is_scalar) return name();
+  std::string subscripts;
+  std::int64_t outer = index;
+  for (std::size_t axis = label_.sides.size();
+       axis > 1 && index >= 0 && label_.sides[axis - 1] != 0; --axis) {
+    const auto side = static_cast<std::int64_t>(label_.sides[axis - 1]);
+    subscripts.insert(0, fmt::format("[{}]", outer % side));
+    outer /= side;
+  }
+  return fmt::format("{}[{}]{}", label_.name, outer, subscripts);
 }
 
 std::string ArrayWords::capacity() const {
   const std::uint64_t count = bytes_ / label_.element_bytes;
-  if (label_.elements.empty() || bytes_ % label_.element_bytes != 0) {
-    if (label_.element_bytes == 1) return bytes_name(bytes_);
+  if (label_.elements.empty() || is_one_struct() || bytes_ % label_.element_bytes != 0) {
+    if (label_.element_bytes == 1 || is_one_struct()) return bytes_name(bytes_);
     return fmt::format("{} ({} element{} of {})", bytes_name(bytes_), count, count == 1 ? "" : "s",
                        bytes_name(label_.element_bytes));
+  }
+  if (label_.sides.size() > 1 && label_.sides.front() != 0) {
+    std::string shape;
+    for (const std::uint64_t side : label_.sides)
+      shape += fmt::format("{}{}", shape.empty() ? "" : " x ", side);
+    return shape + ' ' + label_.elements;
   }
   const bool drops_plural = count == 1 && label_.elements.ends_with('s');
   return fmt::format("{} {}", count,

@@ -35,6 +35,10 @@ class ArrayWords {
   [[nodiscard]] std::string capacity() const;
 
  private:
+  [[nodiscard]] bool is_one_struct() const {
+    return bytes_ == label_.element_bytes && bytes_ > 8 && !label_.elements.empty();
+  }
+
   ArrayLabel label_;
   std::string fallback_;
   std::uint64_t bytes_;

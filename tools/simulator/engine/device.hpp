@@ -42,7 +42,7 @@ struct Device {
   /// Warp instructions so far. Budgets are counted in these, so that they hold on any machine.
   std::uint64_t instructions = 0;
   std::uint64_t last_allowed_instruction = unlimited;
-  std::uint64_t instructions_per_block = 300'000'000;
+  std::uint64_t instructions_per_block = 200'000'000;
 
   /// What kernels have printed. As on a GPU, it is shown when the host next waits.
   std::string printed;

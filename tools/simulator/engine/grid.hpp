@@ -60,6 +60,7 @@ struct Warp : Attachments {
 
   // A loop that keeps reading flags and changes nothing is waiting for someone else.
   bool polled = false;
+  bool polled_global_memory = false;
   bool changed_memory = false;
   unsigned idle_loops = 0;
 

@@ -12,6 +12,8 @@
 namespace sim {
 namespace {
 
+constexpr std::uint64_t most_patience = 100'000'000;
+
 class GridRunner {
  public:
   explicit GridRunner(Grid& grid)
@@ -63,6 +65,9 @@ class GridRunner {
   void restart_budget() {
     deadline_ = std::min(device_.instructions + device_.instructions_per_block,
                          device_.last_allowed_instruction);
+    patience_ =
+        device_.instructions +
+        std::min((deadline_ - std::min(deadline_, device_.instructions)) / 2, most_patience);
   }
 
   Block& spare_block() {
@@ -126,6 +131,12 @@ class GridRunner {
       }
       if (any_live == 0) return true;
       if (pause == WarpPause::polling) return false;
+      // A loop can also wait in ways that do not look like it, so once, late on, another block may
+      // try.
+      if (pause == WarpPause::yielded && device_.instructions > patience_) {
+        patience_ = Device::unlimited;
+        return false;
+      }
       if (pause == WarpPause::blocked) release_barrier(block);
     }
   }
@@ -136,6 +147,7 @@ class GridRunner {
   std::uint64_t threads_;
   std::uint64_t shared_bytes_ = 0;
   std::uint64_t deadline_ = 0;
+  std::uint64_t patience_ = 0;
   /// A block has ended, so those that wait get their turn before another starts.
   bool has_news_ = false;
   std::deque<Block> blocks_;

@@ -88,6 +88,7 @@ struct Instruction {
   Handler execute = nullptr;
   Control control = Control::none;
   bool ends_basic_block = false;
+  bool is_in_loop = false;
   bool guard_negated = false;
   std::uint8_t result_count = 0;
   std::uint8_t source_count = 0;
@@ -120,7 +121,6 @@ struct Instruction {
   /// Lanes that have diverged run lowest rank first, which brings them together again.
   std::uint32_t rank = 0;
   Site site = no_site;
-  bool in_library = true;  ///< Written in a header, though perhaps inlined at `site`.
 };
 
 /// Consecutive registers that carry one argument or result of a call, eight bytes each.

@@ -13,25 +13,44 @@ constexpr std::uint64_t largest_poisoned = 64ULL << 20;
 // A multiple of every page size in use, since host-visible allocations are mapped.
 constexpr std::uint64_t placement_step = 1ULL << 16;
 
+// An allocation gets a slot if one is spare, so wide that no 32-bit index can leave it. When a
+// program has more allocations than that, they get granules in proportion to their size.
+constexpr std::uint64_t slot_bytes = 64ULL << 30;
+constexpr std::uint64_t slot_count = 256;
+constexpr std::uint64_t largest_in_slot = 2ULL << 30;
+constexpr std::uint64_t granules_start = addresses::arena_start + slot_count * slot_bytes;
+
+std::uint64_t slot_of(std::uint64_t address) {
+  return (address - addresses::arena_start) / slot_bytes;
+}
+
+/// Differs from one user of the slot to the next.
+std::uint64_t address_in_slot(std::uint64_t slot, std::uint64_t serial) {
+  return addresses::arena_start + slot * slot_bytes + (20ULL << 30) +
+         serial * 4099 % 65521 * placement_step;
+}
+
 }  // namespace
 
 Allocation* Memory::allocate(std::uint64_t bytes, Origin origin) {
   if (bytes > available()) return nullptr;
+  const std::optional<std::uint64_t> slot = spare_slot(bytes, origin);
   // An index that is wrong by a whole array, or by a power of two, must not land in a neighbour.
   const std::uint64_t margin = granule_bytes / 4 + (2 * bytes / placement_step) * placement_step;
   const std::uint64_t skew = allocations_.size() * 7 % 13 * placement_step;
   const std::uint64_t granules = (2 * margin + skew + bytes) / granule_bytes + 1;
-  const std::uint64_t start = addresses::arena_start + granules_.size() * granule_bytes;
-  if (start + granules * granule_bytes > addresses::arena_end) return nullptr;
+  const std::uint64_t start = granules_start + granules_.size() * granule_bytes;
+  if (!slot && start + granules * granule_bytes > addresses::arena_end) return nullptr;
 
   Allocation allocation;
-  allocation.address = start + margin + skew;
+  allocation.address = slot ? address_in_slot(*slot, allocations_.size()) : start + margin + skew;
   allocation.bytes = bytes;
   allocation.origin = origin;
   try {
-    allocation.pages = allocation.is_host_visible()
-                           ? Pages(std::max<std::uint64_t>(bytes, 1), allocation.address)
-                           : Pages(bytes);
+    allocation.pages =
+        allocation.is_host_visible()
+            ? Pages(with_page_rest(std::max<std::uint64_t>(bytes, 1)), allocation.address)
+            : Pages(bytes);
   } catch (const std::bad_alloc&) {
     return nullptr;
   }
@@ -40,12 +59,27 @@ Allocation* Memory::allocate(std::uint64_t bytes, Origin origin) {
   allocation.is_poisoned = !is_variable && bytes <= largest_poisoned;
   if (allocation.is_poisoned) {
     allocation.pages.expect_dense_use();
-    fill_with_poison(allocation.data, bytes);
+    fill_with_poison(allocation.data, allocation.is_host_visible() ? with_page_rest(bytes) : bytes);
   }
   used_ += bytes;
   Allocation* placed = &allocations_.emplace_back(std::move(allocation));
-  granules_.insert(granules_.end(), granules, placed);
+  if (!slot) {
+    granules_.insert(granules_.end(), granules, placed);
+  } else if (*slot == slots_.size()) {
+    slots_.push_back(placed);
+  } else {
+    slots_[*slot] = placed;
+    freed_slots_.pop_front();
+  }
   return placed;
+}
+
+std::optional<std::uint64_t> Memory::spare_slot(std::uint64_t bytes, Origin origin) const {
+  if (bytes > largest_in_slot || origin == Origin::heap || origin == Origin::variable)
+    return std::nullopt;
+  if (slots_.size() < slot_count) return slots_.size();
+  // A slot rests before it is used again, so that a stale pointer is still known as one.
+  return freed_slots_.size() > slot_count / 2 ? std::optional(freed_slots_.front()) : std::nullopt;
 }
 
 Allocation& Memory::adopt_host_memory(void* data, std::uint64_t bytes) {
@@ -63,6 +97,7 @@ void Memory::free(Allocation& allocation) {
     adopted_.erase(allocation.address);
   } else {
     used_ -= allocation.bytes;
+    if (allocation.address < granules_start) freed_slots_.push_back(slot_of(allocation.address));
   }
   allocation.is_freed = true;
   allocation.pages = Pages();
@@ -71,7 +106,8 @@ void Memory::free(Allocation& allocation) {
 }
 
 Allocation* Memory::near(std::uint64_t address) const {
-  const std::uint64_t granule = (address - addresses::arena_start) / granule_bytes;
+  if (slot_of(address) < slots_.size()) return slots_[slot_of(address)];
+  const std::uint64_t granule = (address - granules_start) / granule_bytes;
   if (granule < granules_.size()) return granules_[granule];
   auto after = adopted_.upper_bound(address);
   if (after == adopted_.begin()) return nullptr;

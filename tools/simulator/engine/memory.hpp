@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,7 @@ struct ArrayLabel {
   std::string name;
   std::string elements;  ///< In the plural: "floats".
   std::uint64_t element_bytes = 0;
+  std::vector<std::uint64_t> sides = {};  ///< Of an array of arrays, outermost first.
 };
 
 /// Storage that checks can shadow: an allocation, a block's shared memory or a frame's locals.
@@ -49,7 +51,9 @@ struct Allocation : Region {
   Origin origin = Origin::device;
   ArrayLabel label;
   bool is_freed = false;
+  bool is_given_up = false;  ///< The program has tried to free it, with the wrong call.
   bool is_poisoned = false;
+  bool is_pitched = false;
   HostCall allocated_by = 0;
   HostCall freed_by = 0;
   Site allocated_at = no_site;  ///< If a kernel made it.
@@ -68,7 +72,8 @@ class Memory {
  public:
   static constexpr std::uint64_t default_capacity = 4ULL << 30;
 
-  /// Null when the memory is full. Addresses are never used twice, so a stale pointer stays stale.
+  /// Null when the memory is full. A freed address is not given out again, so a stale pointer stays
+  /// stale.
   Allocation* allocate(std::uint64_t bytes, Origin origin);
   Allocation& adopt_host_memory(void* data, std::uint64_t bytes);
   void free(Allocation& allocation);
@@ -82,7 +87,11 @@ class Memory {
   std::uint64_t capacity = default_capacity;
 
  private:
+  [[nodiscard]] std::optional<std::uint64_t> spare_slot(std::uint64_t bytes, Origin origin) const;
+
   std::deque<Allocation> allocations_;
+  std::vector<Allocation*> slots_;
+  std::deque<std::uint64_t> freed_slots_;
   std::vector<Allocation*> granules_;
   std::map<std::uint64_t, Allocation*> adopted_;
   std::uint64_t used_ = 0;

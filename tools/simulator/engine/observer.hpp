@@ -92,6 +92,8 @@ struct Transfer {
   bool is_release = false;
 };
 
+enum class HostFault : std::uint8_t { fatal, retry, step };
+
 class Observer {
  public:
   Observer() = default;
@@ -140,8 +142,12 @@ class Observer {
   virtual void on_free(Allocation& /*allocation*/) {}
   /// The host has waited, and `Timeline::host` has moved on.
   virtual void on_host_wait() {}
-  /// Host code faulted at `address`. True if it may try again.
-  virtual bool on_host_fault(std::uint64_t /*address*/, HostCall /*call*/) { return false; }
+  /// Host code faulted at `address`.
+  virtual HostFault on_host_fault(std::uint64_t /*address*/, HostCall /*call*/) {
+    return HostFault::fatal;
+  }
+  /// The one instruction that `HostFault::step` allowed has run. Not every processor tells.
+  virtual void on_host_step() {}
   virtual void on_scope_begin() {}
   /// A piece of code under test, or the whole program, has ended in good order.
   virtual void on_scope_end() {}

@@ -35,6 +35,9 @@ class Pages {
   std::size_t mapped_bytes_ = 0;  ///< 0 if `data_` is from the heap.
 };
 
+/// Rounds up to whole pages.
+std::uint64_t with_page_rest(std::uint64_t bytes);
+
 /// What memory holds before anything is written: NaN as a float or a double, huge as an integer.
 constexpr std::uint32_t poison_word = 0x7ff4deadU;
 void fill_with_poison(std::uint8_t* data, std::size_t bytes);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <fstream>
 #include <set>
 
 #include "engine/addresses.hpp"
@@ -17,6 +18,16 @@ constexpr std::uint64_t dynamic_shared_alignment = 16;
 
 std::uint64_t round_up(std::uint64_t value, std::uint64_t step) {
   return (value + step - 1) / step * step;
+}
+
+bool file_mentions_nan(const std::string& path) {
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    for (const char* spelling : {"NAN", "nan(\"", "nanf(", "_NaN", "7fc00000", "7FC00000"}) {
+      if (line.find(spelling) != std::string::npos) return true;
+    }
+  }
+  return false;
 }
 
 /// Finds an entry whose name may come from another compilation of the same file.
@@ -35,8 +46,10 @@ Program::Program(Device& device, std::string ptx_text)
       module_(ptx::parse(std::move(ptx_text))),
       source_variables_(ptx::read_source_variables(module_)),
       decoded_(module_.functions.size()) {
-  for (const auto& [number, file] : module_.files)
+  for (const auto& [number, file] : module_.files) {
     is_students_file_[number] = is_students_file(file);
+    mentions_nan_ |= is_students_file_[number] && file_mentions_nan(file);
+  }
   for (const ptx::Variable& variable : module_.variables) {
     variables_[variable.name] = &variable;
     place(variable);
@@ -98,22 +111,22 @@ std::vector<Array> Program::arrays_in(std::string_view symbol) const {
   const auto found = source_variables_.find(symbol);
   if (found == source_variables_.end()) return arrays;
   for (const ptx::SourceVariable& variable : found->second) {
-    arrays.push_back(
-        {variable.offset,
-         variable.bytes,
-         {variable.name, plural_of_type(variable.element_type), variable.element_bytes}});
+    arrays.push_back({variable.offset,
+                      variable.bytes,
+                      {variable.name, plural_of_type(variable.element_type), variable.element_bytes,
+                       variable.sides}});
   }
   return arrays;
 }
 
-std::pair<Site, bool> Program::site_of(std::uint32_t location) {
+Site Program::site_of(std::uint32_t location) {
   for (std::uint32_t at = location; at != 0; at = module_.locations[at].inlined_at) {
     const ptx::Location& place = module_.locations[at];
     if (is_students_file_[place.file]) {
-      return {device_.sites.number(module_.files[place.file], place.line), at == location};
+      return device_.sites.number(module_.files[place.file], place.line);
     }
   }
-  return {no_site, false};
+  return no_site;
 }
 
 std::optional<std::uint64_t> Program::address_of(std::string_view name) const {
@@ -209,7 +222,12 @@ void Program::lay_out_shared_memory(const ptx::Function& source, Kernel& kernel)
     std::ranges::for_each(function->variables, reach);
     for (const ptx::Statement& statement : function->statements) {
       kernel.uses_atomics |= statement.opcode == "atom" || statement.opcode == "red";
-      for (const ptx::Operand& operand : statement.operands) visit(operand.name);
+      kernel.uses_flags |=
+          statement.opcode == "membar" || std::ranges::count(statement.modifiers, "exch") != 0;
+      for (const ptx::Operand& operand : statement.operands) {
+        kernel.uses_grid_group |= operand.name == "%envreg1";
+        visit(operand.name);
+      }
     }
   }
 

@@ -30,6 +30,8 @@ struct Kernel {
   SourceLine where;
   bool in_library = false;
   bool uses_atomics = false;
+  bool uses_flags = false;  ///< It swaps atomically or fences, as locks and flags do.
+  bool uses_grid_group = false;
   std::uint64_t max_threads = 0;
   std::vector<Array> parameters;
   Allocation* parameter_memory = nullptr;
@@ -61,8 +63,10 @@ class Program {
   [[nodiscard]] std::uint64_t address_of_shared(const ptx::Variable& variable) const;
   /// What the debug information has on the variables behind a symbol.
   [[nodiscard]] std::vector<Array> arrays_in(std::string_view symbol) const;
-  /// The innermost line of the student's at a location, and whether that is the location itself.
-  std::pair<Site, bool> site_of(std::uint32_t location);
+  /// The innermost line of the student's at a location.
+  Site site_of(std::uint32_t location);
+  /// Whether the student's code may hold a NaN of its own.
+  [[nodiscard]] bool mentions_nan() const { return mentions_nan_; }
 
  private:
   void place(const ptx::Variable& variable);
@@ -71,6 +75,7 @@ class Program {
   void lay_out_shared_memory(const ptx::Function& source, Kernel& kernel) const;
 
   Device& device_;
+  bool mentions_nan_ = false;
   ptx::Module module_;
   ptx::SourceVariables source_variables_;
   std::map<int, bool> is_students_file_;

@@ -154,8 +154,8 @@ class WarpRunner {
   /// release the lock or raise the flag that this loop waits for.
   bool should_yield() {
     warp_.idle_loops = warp_.polled && !warp_.changed_memory ? warp_.idle_loops + 1 : 0;
-    has_polled_ |= warp_.polled;
-    warp_.polled = warp_.changed_memory = false;
+    has_polled_ |= warp_.polled_global_memory && warp_.idle_loops >= idle_loops_per_turn;
+    warp_.polled = warp_.polled_global_memory = warp_.changed_memory = false;
     if (warp_.idle_loops < idle_loops_per_turn && device_.instructions < turn_end_) return false;
     warp_.idle_loops = 0;
     turn_end_ = device_.instructions + instructions_per_turn;

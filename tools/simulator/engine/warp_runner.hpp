@@ -8,8 +8,8 @@ namespace sim {
 
 enum class WarpPause : std::uint8_t {
   blocked,  ///< Every lane has exited or waits at a barrier.
-  yielded,  ///< It has had a long turn.
-  polling,  ///< It seems to wait for memory that someone else will write.
+  yielded,  ///< It has had a long turn, or waits for its own block.
+  polling,  ///< It seems to wait for global memory that another block may write.
 };
 
 /// Runs a warp until it pauses.

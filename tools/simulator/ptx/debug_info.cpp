@@ -77,7 +77,8 @@ struct Entry {
   std::uint64_t type = 0;
   std::uint64_t origin = 0;
   std::uint64_t bytes = 0;
-  std::uint64_t count = 1;
+  std::uint64_t count = 0;
+  std::vector<std::uint64_t> sides;
   std::string_view symbol;
   std::uint64_t offset = 0;
 };
@@ -132,12 +133,12 @@ class DebugInfoReader {
       if (abbreviation == abbreviations_.end()) throw Damaged{};
       Entry& entry = entries_[offset];
       entry.tag = abbreviation->second.tag;
-      if (entry.tag == tag_subrange) entry.count = 0;
+
       for (const auto& [name, form] : abbreviation->second.attributes) {
         read_attribute(cursor, name, form, entry);
       }
       if (entry.tag == tag_array) array = &entry;
-      if (entry.tag == tag_subrange && array != nullptr) array->count *= entry.count;
+      if (entry.tag == tag_subrange && array != nullptr) array->sides.push_back(entry.count);
     }
   }
 
@@ -213,7 +214,7 @@ class DebugInfoReader {
       const Entry& entry = found->second;
       const bool is_pointer = entry.tag == tag_pointer || entry.tag == tag_reference;
       if (entry.tag == tag_array) {
-        count *= entry.count;
+        for (const std::uint64_t side : entry.sides) count *= variable.sides.emplace_back(side);
       } else if (is_pointer || entry.bytes != 0) {
         variable.element_type = is_pointer ? "pointer" : entry.name;
         variable.element_bytes = is_pointer ? 8 : entry.bytes;

@@ -21,6 +21,7 @@ struct SourceVariable {
   std::uint64_t bytes = 0;   ///< 0 if unknown.
   std::string element_type;  ///< What is left when array bounds are taken off.
   std::uint64_t element_bytes = 0;
+  std::vector<std::uint64_t> sides = {};  ///< Outermost first; 0 where unknown.
 };
 
 using SourceVariables = std::map<std::string_view, std::vector<SourceVariable>>;

@@ -30,7 +30,7 @@ void begin_scope(std::uint64_t instructions, double host_seconds) {
   // What the host program queued to set things up is not the tested code's to wait for.
   device.timeline.host_waits_for(device.timeline.all_work());
   device.tell(&Observer::on_host_wait);
-  device.instructions_per_block = Device::unlimited;
+
   device.last_allowed_instruction = device.instructions + std::min(instructions, Device::unlimited);
   device.tell(&Observer::on_scope_begin);
   limit_host_time(host_seconds);

@@ -36,6 +36,19 @@ std::uintptr_t interrupted_instruction(void* context) {
 #endif
 }
 
+/// Makes the processor trap after one more instruction, or not. Returns whether it was set to.
+bool set_stepping([[maybe_unused]] void* context, [[maybe_unused]] bool steps) {
+#ifdef __x86_64__
+  constexpr greg_t trap_flag = 0x100;
+  greg_t& flags = static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_EFL];
+  const bool was_stepping = (flags & trap_flag) != 0;
+  flags = steps ? flags | trap_flag : flags & ~trap_flag;
+  return was_stepping;
+#else
+  return false;
+#endif
+}
+
 [[noreturn]] void stop_at(HostCall call, std::string_view kind, Explanation explanation,
                           Site other = no_site) {
   Runtime& runtime = Runtime::get();
@@ -75,8 +88,7 @@ std::uintptr_t interrupted_instruction(void* context) {
           {"out-of-bounds access on the host",
            fmt::format("Host code used byte {} of {}, which holds {}.", offset, array.name(),
                        array.capacity()),
-           "Check the index, that the size was given in bytes, and that the memory is released by "
-           "CUDA and not by free or delete."});
+           "Check the index, and that the size was given in bytes."});
 }
 
 Explanation explain_crash(int signal) {
@@ -103,6 +115,11 @@ void on_crash(int signal, siginfo_t* info, void* context) {
   const int saved_errno = errno;
   Runtime& runtime = Runtime::get();
   const std::lock_guard lock(runtime.mutex);
+  if (signal == SIGTRAP && set_stepping(context, false)) {
+    runtime.device.tell(&Observer::on_host_step);
+    errno = saved_errno;
+    return;
+  }
   const HostCall call = runtime.host_calls.capture(interrupted_instruction(context));
   if (is_kernel_running) {
     stop_at(call, "unsupported",
@@ -112,7 +129,9 @@ void on_crash(int signal, siginfo_t* info, void* context) {
   if (signal == SIGSEGV) {
     const std::uint64_t address = address_of(info->si_addr);
     for (Observer* observer : runtime.device.observers) {
-      if (!observer->on_host_fault(address, call)) continue;
+      const HostFault answer = observer->on_host_fault(address, call);
+      if (answer == HostFault::fatal) continue;
+      if (answer == HostFault::step) set_stepping(context, true);
       errno = saved_errno;
       return;
     }

@@ -132,6 +132,7 @@ std::uint64_t most_dynamic_shared_bytes(const Modules::Entry& entry, const Kerne
 void launch(Runtime& runtime, const LaunchRequest& request) {
   Device& device = runtime.device;
   const HostCall call = request.call != 0 ? request.call : runtime.host_calls.capture();
+  runtime.launching_call = call;
   const Modules::Entry& entry = kernel_entry(runtime, request.function);
   Grid grid;
   grid.device = &device;

@@ -111,6 +111,7 @@ void Runtime::release(Allocation& allocation) {
 void stop_at_missing_call(const char* name) {
   Runtime& runtime = Runtime::get();
   const std::lock_guard lock(runtime.mutex);
+  runtime.launching_call = 0;
   runtime.stop_unsupported(fmt::format("the runtime call `{}`", name));
 }
 
@@ -123,6 +124,7 @@ cudaError_t run_api_call(void (*body)(Runtime&, const void*), const void* closur
   Runtime& runtime = Runtime::get();
   const std::lock_guard lock(runtime.mutex);
   stop_if_out_of_time();
+  runtime.launching_call = 0;
   if (runtime.is_fault_known) return last_error() = runtime.kernel_fault;
   try {
     body(runtime, closure);

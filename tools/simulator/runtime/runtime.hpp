@@ -23,7 +23,9 @@ class Runtime {
   static Runtime& get();
 
   [[nodiscard]] CheckContext context() { return {device, host_calls, findings}; }
-  Site calling_site() { return host_calls.site_of(host_calls.capture()); }
+  Site calling_site() {
+    return host_calls.site_of(launching_call != 0 ? launching_call : host_calls.capture());
+  }
 
   /// Reports a mistake in the present call.
   void report(std::string_view kind, Explanation explanation, Site other = no_site);
@@ -51,6 +53,8 @@ class Runtime {
   cudaError_t kernel_fault = cudaSuccess;
   bool is_fault_known = false;
   bool has_had_scope = false;
+  /// The `<<<...>>>` behind the present call, which comes from a stub with another line.
+  HostCall launching_call = 0;
 
  private:
   Runtime();

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "checks/wording.hpp"
+#include "runtime/host_extents.hpp"
 
 namespace sim {
 namespace {
@@ -41,13 +42,13 @@ std::uint64_t span_of(Rows rows, Shape shape) {
   return overflows ? ~std::uint64_t{0} : span;
 }
 
-void check_end(Runtime& runtime, const End& end, Shape shape) {
+void check_end(Runtime& runtime, const End& end, Shape shape, cudaError_t pitch_error) {
   const auto refuse = [&](cudaError_t status, const char* title, std::string message,
                           const char* cause) {
     runtime.refuse(status, "bad-copy", {title, std::move(message), cause});
   };
   if (end.rows.pitch < shape.width) {
-    refuse(cudaErrorInvalidPitchValue, "pitch smaller than a row",
+    refuse(pitch_error, "pitch smaller than a row",
            fmt::format("Each row has {}, but the {}'s pitch is {}.", bytes_name(shape.width),
                        end.role, bytes_name(end.rows.pitch)),
            "Pitch and width are both in bytes, and the pitch is the distance from one row to the "
@@ -60,7 +61,25 @@ void check_end(Runtime& runtime, const End& end, Shape shape) {
            "Allocate the buffer first, and check that the allocation succeeded.");
   }
   if (end.allocation == nullptr) {
-    if (is_host_memory(address_of(end.rows.start), span)) return;
+    const std::uint64_t start = address_of(end.rows.start);
+    const std::optional<std::uint64_t> heap_room = room_on_heap(start);
+    if (heap_room && span > *heap_room) {
+      refuse(
+          cudaErrorInvalidValue, "copy outside its buffer",
+          fmt::format(
+              "This call covers {}, but the {} has {} left in its host buffer. Nothing was copied.",
+              bytes_name(span), end.role, bytes_name(*heap_room)),
+          "Sizes are in bytes, in malloc too. Rows that were allocated one by one must be copied "
+          "one by one.");
+    }
+    if (!heap_room && span > room_on_stack(start).value_or(span)) {
+      refuse(cudaErrorInvalidValue, "copy outside its buffer",
+             fmt::format("This call covers {}, but the {} is a local variable that is smaller. "
+                         "Nothing was copied.",
+                         bytes_name(span), end.role),
+             "Pass the pointer itself and not its address; for a vector, pass data().");
+    }
+    if (heap_room || is_host_memory(start, span)) return;
     refuse(cudaErrorInvalidValue, "copy outside host memory",
            fmt::format("The {} does not point to {} of memory that the program has.", end.role,
                        bytes_name(span)),
@@ -111,8 +130,12 @@ void check_direction(Runtime& runtime, const End& to, const End& from, cudaMemcp
        fmt::format(
            "The call says {}, but its source is {} memory and its destination is {} memory.",
            names[index], side(from), side(to)),
-       "The destination comes first and then the source. Pass the pointer itself, not its "
-       "address."});
+       runtime.modules.variable(to.rows.start) != nullptr ||
+               runtime.modules.variable(from.rows.start) != nullptr
+           ? "A __device__ or __constant__ variable is copied with cudaMemcpyToSymbol and "
+             "cudaMemcpyFromSymbol."
+           : "The destination comes first and then the source. Pass the pointer itself, not its "
+             "address."});
   // A GPU's runtime lets device memory pass for host memory, but not the other way round.
   demand(!lacks_device);
 }
@@ -152,8 +175,10 @@ void copy_rows(Runtime& runtime, Rows to_rows, Rows from_rows, Shape shape, cuda
   check_or_excuse(runtime, to, &from, [&] {
     if (to.rows.start != nullptr && from.rows.start != nullptr)
       check_direction(runtime, to, from, kind);
-    check_end(runtime, to, shape);
-    check_end(runtime, from, shape);
+    const cudaError_t pitch_error =
+        shape.height > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
+    check_end(runtime, to, shape, pitch_error);
+    check_end(runtime, from, shape, pitch_error);
   });
 
   // A copy within the device never holds the host up, and one to pageable memory always does.
@@ -179,7 +204,7 @@ void fill_rows(Runtime& runtime, Rows to_rows, int value, Shape shape, Queue que
           {"cudaMemset on host memory", "The pointer is to host memory, so nothing was set.",
            "Pass the device pointer itself, not its address. For host memory, use memset."});
     }
-    check_end(runtime, to, shape);
+    check_end(runtime, to, shape, cudaErrorInvalidValue);
   });
 
   const bool is_awaited = !queue && to.allocation->is_host_visible();

@@ -3,7 +3,6 @@
 // The pages that unfinished work uses are closed to the host, and its faults are looked at.
 #include <fmt/core.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <set>
@@ -80,11 +79,11 @@ class EarlyHostAccessCheck : public Observer {
                   [&](const ClosedRange& range) { return range.allocation == &allocation; });
   }
 
-  bool on_host_fault(std::uint64_t address, HostCall call) override {
+  HostFault on_host_fault(std::uint64_t address, HostCall call) override {
     Allocation* allocation = context_.device.memory.near(address);
     const LastUses* uses = allocation != nullptr ? allocation->find_attached<LastUses>() : nullptr;
-    if (uses == nullptr || address - allocation->address >= round_up(allocation->bytes))
-      return false;
+    if (uses == nullptr || address - allocation->address >= with_page_rest(allocation->bytes))
+      return HostFault::fatal;
 
     // A fault does not say whether it was a write. One that comes again on a readable page was.
     const std::uint64_t offset = address - allocation->address;
@@ -100,7 +99,19 @@ class EarlyHostAccessCheck : public Observer {
              is_being_written);
     mprotect(reinterpret_cast<void*>(page), page_bytes_,
              races || is_write ? PROT_READ | PROT_WRITE : PROT_READ);
-    return true;
+    // A harmless access says nothing of the next, but each look costs two signals.
+    if (races || steps_left_ == 0) return HostFault::retry;
+    --steps_left_;
+    opened_for_step_.push_back(page);
+    return HostFault::step;
+  }
+
+  void on_host_step() override {
+    for (const std::uint64_t page : opened_for_step_) {
+      mprotect(reinterpret_cast<void*>(page), page_bytes_, PROT_NONE);
+      readable_pages_.erase(page);
+    }
+    opened_for_step_.clear();
   }
 
  private:
@@ -111,9 +122,6 @@ class EarlyHostAccessCheck : public Observer {
 
   [[nodiscard]] bool is_pending(std::uint32_t work) const {
     return !context_.device.timeline.host().covers(work_[work].moment);
-  }
-  [[nodiscard]] std::uint64_t round_up(std::uint64_t bytes) const {
-    return (bytes + page_bytes_ - 1) / page_bytes_ * page_bytes_;
   }
 
   void note_use(const Operation& operation, Allocation& allocation, std::uint64_t offset,
@@ -136,7 +144,7 @@ class EarlyHostAccessCheck : public Observer {
   void protect(const ClosedRange& range, int protection) const {
     const std::uint64_t begin = range.begin / page_bytes_ * page_bytes_;
     mprotect(reinterpret_cast<void*>(range.allocation->address + begin),
-             round_up(range.end) - begin, protection);
+             with_page_rest(range.end) - begin, protection);
   }
 
   void close_new_ranges() {
@@ -163,7 +171,9 @@ class EarlyHostAccessCheck : public Observer {
   }
 
   CheckContext context_;
-  std::uint64_t page_bytes_ = sysconf(_SC_PAGESIZE);
+  std::uint64_t page_bytes_ = with_page_rest(1);
+  unsigned steps_left_ = 50'000;
+  std::vector<std::uint64_t> opened_for_step_;
   std::vector<DeviceWork> work_{DeviceWork{}};
   std::map<const Allocation*, ClosedRange> new_ranges_;
   std::vector<ClosedRange> closed_;

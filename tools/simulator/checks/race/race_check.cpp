@@ -144,6 +144,18 @@ class RaceCheck : public Observer {
   }
 
   static const char* cause_within_launch(const Access& access, Record past, std::uint64_t block) {
+    const bool is_other_block = block != access.warp.block->index;
+    if (access.warp.grid->kernel->uses_flags &&
+        (is_other_block || access.region.space == Space::global)) {
+      return "A flag or a lock orders other data only if __threadfence() comes between writing the "
+             "data and "
+             "setting the flag. Without a flag, use an atomic or a second launch.";
+    }
+    if (!is_other_block && past.thread() / warp_size == access.warp.index &&
+        access.instruction.is_volatile) {
+      return "The lanes of a warp need not run in step, and volatile does not make them: put "
+             "__syncwarp() between the two.";
+    }
     const bool both_write = writes(past.touch()) && writes(touch_of(access));
     if (past.site() == access.site() && access.region.space == Space::shared && !both_write) {
       return "If each pass of a loop reads what the last one wrote, put __syncthreads() between "
@@ -155,13 +167,9 @@ class RaceCheck : public Observer {
              "or use an "
              "atomic if threads must share it.";
     }
-    if (block != access.warp.block->index) {
+    if (is_other_block) {
       return "Blocks run in any order, and __syncthreads() holds only one block: use an atomic, or "
              "a second launch.";
-    }
-    if (past.thread() / warp_size == access.warp.index && access.instruction.is_volatile) {
-      return "The lanes of a warp need not run in step, and volatile does not make them: put "
-             "__syncwarp() between the two.";
     }
     return "Threads do not run in step: put __syncthreads() between the two, also between one pass "
            "of a loop and the next.";

@@ -266,7 +266,7 @@ class UnsetCheck : public Observer {
         "before a kernel reads it.",
         "Shared memory starts with garbage: every element that is read must be written first, even "
         "by threads past the end of the data.",
-        "A local array starts with garbage: set every element, or declare it with = {}.",
+        "A local array or struct starts with garbage: set every part, or declare it with = {}.",
         "Every lane that is read must make the call: let the lanes that have no data call it too, "
         "with a neutral value."};
     const UnsetOrigin& source = origins_[taint.origin];

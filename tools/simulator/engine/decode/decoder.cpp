@@ -16,9 +16,7 @@ void require(bool is_supported) {
 
 Decoder::Decoder(FunctionBuilder& builder, const ptx::Statement& statement)
     : builder_(builder), statement_(statement), modifiers_(statement.modifiers) {
-  const auto [site, is_students] = builder.program().site_of(statement.location);
-  common_.site = site;
-  common_.in_library = !is_students;
+  common_.site = builder.site_at(statement.location);
 }
 
 void Decoder::read_guard() {

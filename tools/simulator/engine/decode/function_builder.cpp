@@ -222,6 +222,13 @@ Slot FunctionBuilder::constant(std::uint64_t value) {
   return entry->second;
 }
 
+/// `-G` does not say where a header's forced-inline code came from. It follows the line that called
+/// it.
+Site FunctionBuilder::site_at(std::uint32_t location) {
+  if (const Site site = program_.site_of(location); site != no_site) last_site_ = site;
+  return last_site_;
+}
+
 Slot FunctionBuilder::carry_register() {
   if (carry_ == discard_slot) carry_ = add_registers(1);
   return carry_;

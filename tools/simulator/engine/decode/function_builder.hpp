@@ -38,6 +38,8 @@ class FunctionBuilder {
   Slot constant(std::uint64_t value);
   /// Holds the carry between `add.cc` and `addc`.
   Slot carry_register();
+  /// For statements in their order.
+  Site site_at(std::uint32_t location);
   Function& function() { return *function_; }
   [[nodiscard]] Program& program() const { return program_; }
   [[nodiscard]] const Kernel* kernel() const { return kernel_; }
@@ -66,6 +68,7 @@ class FunctionBuilder {
   /// By offset in the compiler's one block of locals: what to add to reach the source's variable.
   std::map<std::uint64_t, std::uint64_t> named_locals_;
   Slot carry_ = discard_slot;
+  Site last_site_ = no_site;
 };
 
 }  // namespace sim

@@ -89,6 +89,13 @@ void mark_loop(std::vector<BasicBlock>& blocks, const BasicBlock& head) {
   }
 }
 
+bool is_in_loop(const std::vector<BasicBlock>& blocks, const BasicBlock& block) {
+  const auto goes_back = [&](std::uint32_t from) {
+    return blocks[from].order >= block.order && blocks[from].order != unreached;
+  };
+  return block.key.size() > 1 || std::ranges::any_of(block.predecessors, goes_back);
+}
+
 }  // namespace
 
 void assign_ranks(Function& function) {
@@ -103,6 +110,7 @@ void assign_ranks(Function& function) {
   for (const std::uint32_t block : order) {
     for (std::uint32_t at = blocks[block].start; at < blocks[block].end; ++at) {
       function.code[at].rank = rank++;
+      function.code[at].is_in_loop = is_in_loop(blocks, blocks[block]);
     }
   }
 }

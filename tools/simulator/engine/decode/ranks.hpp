@@ -6,8 +6,9 @@
 
 namespace sim {
 
-/// Sets `rank` and `ends_basic_block`. Both arms of a branch rank before the place where they
-/// join, and all of a loop ranks before its exits, however the compiler laid the code out.
+/// Sets `rank`, `ends_basic_block` and `is_in_loop`. Both arms of a branch rank before the place
+/// where they join, and all of a loop ranks before its exits, however the compiler laid the code
+/// out.
 void assign_ranks(Function& function);
 
 }  // namespace sim

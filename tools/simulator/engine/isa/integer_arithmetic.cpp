@@ -40,16 +40,17 @@ Word multiply_add_high(const Instruction& in, const Operands& x) {
   return in.saturate ? clamp_to_s32(exact(high, in.type) + exact(x[2], in.type)) : high + x[2];
 }
 
-/// The sum or difference with a carry in, and its carry out in the bit above the type.
+/// The sum or difference with a carry in, and its carry out in the bit above the type. As on the
+/// hardware, which nvcc relies on, a subtraction adds the complement: its carry means "no borrow".
 UnsignedExact carried(const Instruction& in, const Operands& x) {
   const UnsignedExact a = x[0] & low_bits(in.type.bits);
-  const UnsignedExact b = UnsignedExact{x[1] & low_bits(in.type.bits)} + (x[2] & 1);
-  return in.mode != 0 ? a - b : a + b;
+  return a + ((in.mode != 0 ? ~x[1] : x[1]) & low_bits(in.type.bits)) + (x[2] & 1);
 }
 
 void emit_with_carry(Decoder& decoder, Type type, Source a, Source b, bool subtracts) {
   const Slot carry = decoder.builder().carry_register();
-  const Source carry_in = decoder.opcode().ends_with('c') ? Source{carry, 1} : decoder.constant(0);
+  const Source carry_in =
+      decoder.opcode().ends_with('c') ? Source{carry, 1} : decoder.constant(subtracts ? 1 : 0);
   const Slot sum = decoder.temporary();
   const Scalar low = [](const Instruction& in, const Operands& x) {
     return static_cast<Word>(carried(in, x));
@@ -122,12 +123,12 @@ void decode_multiply_24(Decoder& decoder) {
       is_high;
 }
 
-/// PTX leaves division by zero open; all ones is what GPUs give.
+/// PTX leaves division by zero open; these are the results of an H200.
 template <bool Remainder>
 Word divide(const Instruction& in, const Operands& x) {
   const Word a = widen(x[0], in.type);
   const Word b = widen(x[1], in.type);
-  if (b == 0) return ~Word{0};
+  if (b == 0) return Remainder ? a : ~Word{0};
   if (!in.type.is_signed()) return Remainder ? a % b : a / b;
   if (b == ~Word{0}) return Remainder ? 0 : 0 - a;  // The host traps on the lowest value over -1.
   const auto signed_a = static_cast<std::int64_t>(a);
@@ -173,6 +174,23 @@ void decode_dot_product(Decoder& decoder) {
   instruction.mode = shape;
 }
 
+void decode_byte_differences(Decoder& decoder) {
+  const Scalar scalar = [](const Instruction& in, const Operands& x) {
+    const Type byte{in.type.family, 8};
+    Word result = in.mode != 0 ? x[2] : 0;
+    for (unsigned shift = 0; shift < 32; shift += 8) {
+      const Exact difference = exact(x[0] >> shift, byte) - exact(x[1] >> shift, byte);
+      result += static_cast<Word>(difference < 0 ? -difference : difference)
+                << (in.mode != 0 ? 0 : shift);
+    }
+    return result;
+  };
+  decoder.take_type();
+  const Type type = decoder.take_type();
+  require(decoder.take_type() == type);
+  decoder.emit_plain(scalar, type, 3).mode = decoder.take("add") ? 1 : 0;
+}
+
 }  // namespace
 
 OpcodeFamily integer_arithmetic() {
@@ -194,7 +212,8 @@ OpcodeFamily integer_arithmetic() {
            {"rem", decode_integer<divide<true>, 2>},
            {"sad", decode_integer<add_absolute_difference, 3>},
            {"sub", decode_add_or_subtract},
-           {"subc", decode_add_or_subtract}}};
+           {"subc", decode_add_or_subtract},
+           {"vabsdiff4", decode_byte_differences}}};
 }
 
 }  // namespace sim

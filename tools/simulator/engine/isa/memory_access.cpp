@@ -25,11 +25,17 @@ void for_each_placed_lane(const Placement& placement, const Visit& visit) {
   }
 }
 
+void note_poll(Warp& warp, const Placement& placement) {
+  warp.polled = true;
+  warp.polled_global_memory |=
+      placement.part_count > 0 && placement.parts[0].region->space == Space::global;
+}
+
 template <class Element>
 void load(Warp& warp, const Instruction& instruction, Lanes lanes) {
   Placement placement;
   place_access(warp, instruction, lanes, placement);
-  warp.polled |= instruction.is_strong;
+  if (instruction.is_strong) note_poll(warp, placement);
   for (unsigned element = 0; element < instruction.result_count; ++element) {
     LaneValues& result = warp.result(instruction, element);
     for_each_placed_lane(placement, [&](unsigned lane, const std::uint8_t* bytes) {
@@ -113,7 +119,7 @@ Handler store_handler(Type type) {
 void run_atomic(Warp& warp, const Instruction& instruction, Lanes lanes) {
   Placement placement;
   place_access(warp, instruction, lanes, placement);
-  warp.polled = true;
+  note_poll(warp, placement);
   const bool is_global =
       placement.part_count > 0 && placement.parts[0].region->space == Space::global;
   const unsigned size = instruction.type.bytes();

@@ -28,6 +28,7 @@ void allocate_rows(Runtime& runtime, void** pointer, size_t* pitch, size_t width
          cudaErrorMemoryAllocation);
   give(pitch, row);
   allocate(runtime, pointer, bytes, Origin::device);
+  if (bytes != 0) runtime.device.memory.near(address_of(*pointer))->is_pitched = true;
 }
 
 Allocation& allocation_to_free(Runtime& runtime, void* pointer, bool is_pinned) {
@@ -60,6 +61,7 @@ Allocation& allocation_to_free(Runtime& runtime, void* pointer, bool is_pinned) 
   const Origin origin = allocation->origin;
   if (is_pinned ? origin != Origin::pinned
                 : origin != Origin::device && origin != Origin::managed) {
+    allocation->is_given_up = true;
     refuse("free by the wrong call",
            fmt::format("{} cannot be freed by this call.", capitalised(name())), pairs);
   }

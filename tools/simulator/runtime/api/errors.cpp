@@ -9,10 +9,7 @@ cudaError_t cudaGetLastError() {
   return error;
 }
 
-cudaError_t cudaPeekAtLastError() {
-  api_call([](Runtime& /*runtime*/) {});
-  return last_error();
-}
+cudaError_t cudaPeekAtLastError() { return last_error(); }
 
 const char* cudaGetErrorName(cudaError_t error) {
   switch (error) {
