@@ -33,3 +33,5 @@ add_custom_command(OUTPUT speed.o
 add_executable(simulator_speed speed.o)
 target_link_libraries(simulator_speed PRIVATE workbook_sim fmt::fmt)
 set_target_properties(simulator_speed PROPERTIES LINKER_LANGUAGE CXX)
+
+add_subdirectory(programs)

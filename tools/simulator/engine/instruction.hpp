@@ -95,6 +95,8 @@ struct Instruction {
   Slot guard = discard_slot;  ///< `discard_slot` if there is none.
   std::array<Slot, most_results> results{};
   std::array<Source, most_sources> sources{};
+  /// The sources again, with `discard_slot` for constants, to be scanned without a branch.
+  std::array<Slot, most_sources> source_registers{};
 
   Scalar scalar = nullptr;
   Collective collective = nullptr;  ///< Null for `__syncwarp`.

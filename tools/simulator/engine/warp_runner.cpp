@@ -43,16 +43,16 @@ class WarpRunner {
 
   void follow_unset_values(const Instruction& instruction, Lanes lanes) {
     Frame& frame = *warp_.frame;
+    Lanes* marks = frame.unset.data();
     Lanes unset = 0;
-    for (unsigned index = 0; index < instruction.source_count; ++index) {
-      unset |= frame.unset_lanes(instruction.sources[index].slot);
-    }
+    for (const Slot slot : instruction.source_registers) unset |= marks[slot];
     if ((unset & lanes) != 0) {
       device_.tell(&Observer::on_unset_sources, warp_, instruction, lanes);
       return;
     }
-    for (unsigned index = 0; index < instruction.result_count; ++index) {
-      frame.unset[instruction.results[index]] &= ~lanes;
+    marks[instruction.results[0]] &= ~lanes;
+    for (unsigned index = 1; index < instruction.result_count; ++index) {
+      marks[instruction.results[index]] &= ~lanes;
     }
   }
 
@@ -69,6 +69,11 @@ class WarpRunner {
           instruction.guard == discard_slot ? path.lanes : guarded_lanes(instruction, path.lanes);
       if (lanes != 0) {
         if (tracks_unset) follow_unset_values(instruction, lanes);
+        if (instruction.control == Control::branch && is_alone && lanes == path.lanes &&
+            code[instruction.target].rank > instruction.rank) {
+          path.position = instruction.target;  // All go forward together: nothing to schedule.
+          continue;
+        }
         if (instruction.control != Control::none) {
           add_path(warp_, {path.frame, path.position + 1, path.lanes & ~lanes});
           path.lanes = lanes;

@@ -41,7 +41,8 @@ class WordCheck {
         continue;
       }
       for (unsigned word = 0; word < size / word_bytes; ++word)
-        check(lane, offset / word_bytes + word, Record::whole_word);
+        if (!record_quickly(lane, offset / word_bytes + word))
+          check(lane, offset / word_bytes + word, Record::whole_word);
     }
   }
 
@@ -97,6 +98,33 @@ class WordCheck {
       other_kind |= records[index].touch() != touch_ ? records[index].bytes() : 0;
     }
     return {recent != 0, other_kind != 0 && !is_shared_ && touch_ != Touch::write};
+  }
+
+  /// The commonest case of `check`, for whole words: all that is remembered is long past, or is a
+  /// read like this one that nothing can have ordered.
+  bool record_quickly(unsigned lane, std::uint64_t word) {
+    if (agreed_ != nullptr || is_strong(touch_)) return false;
+    Record* target = nullptr;
+    Record* rival = nullptr;
+    Record* second_rival = nullptr;
+    for (Layer* layer = table_.line(word); layer != nullptr; layer = layer->next) {
+      Record& past = layer->records[word % Layer::words];
+      if (past.bytes() == 0 || past.time() < horizon_) {
+        if (past.bytes() == 0 || is_shared_ || touch_ == Touch::write || past.touch() == touch_)
+          target = &past;
+        continue;
+      }
+      const bool is_fellow_read = touch_ == Touch::read && past.touch() == Touch::read &&
+                                  past.bytes() == Record::whole_word &&
+                                  past.time() == first_lanes_record_.time() &&
+                                  past.thread() != access_.warp.thread(lane);
+      if (!is_fellow_read) return false;
+      (rival == nullptr ? rival : second_rival) = &past;
+    }
+    if (second_rival != nullptr) target = second_rival;
+    if (target != nullptr)
+      target->bits = first_lanes_record_.by_lane(lane).bits | Record::whole_word;
+    return target != nullptr;
   }
 
   void check(unsigned lane, std::uint64_t word, unsigned bytes) {

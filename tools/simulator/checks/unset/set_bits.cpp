@@ -6,6 +6,7 @@
 namespace sim {
 namespace {
 
+constexpr std::uint32_t whole_word = ~0U;
 constexpr std::uint16_t computed_flag = 0x8000;
 constexpr unsigned origin_bytes = 4;  // Each origin stands for this many.
 
@@ -23,11 +24,7 @@ std::uint8_t* SetBits::shadow() {
 bool SetBits::is_set(std::uint64_t offset, std::uint64_t bytes) const {
   if (bits_.as() == nullptr) return is_all_set_;
   const std::uint8_t* bits = bits_.as() + offset;
-  if (bytes == origin_bytes) {
-    std::uint32_t word = 0;
-    std::memcpy(&word, bits, sizeof word);
-    return word == ~0U;
-  }
+
   std::uint8_t all = 0xff;
   for (std::uint64_t at = 0; at < bytes; ++at) all &= bits[at];
   return all == 0xff;
@@ -63,11 +60,36 @@ void SetBits::set(std::uint64_t offset, std::uint64_t bytes) {
   if (bytes == bytes_) {
     *this = SetBits(bytes_);
     is_all_set_ = true;
-  } else if (bytes == origin_bytes) {
-    std::memset(shadow() + offset, 0xff, origin_bytes);  // A fixed size, so that it is one store.
+
   } else {
     std::memset(shadow() + offset, 0xff, bytes);
   }
+}
+
+void SetBits::set(const LaneValues& offsets, Lanes lanes, unsigned bytes) {
+  if (is_all_set_) return;
+  std::uint8_t* bits = shadow();
+  for (const unsigned lane : EachLane{lanes}) {
+    if (bytes == sizeof whole_word) {
+      std::memcpy(bits + offsets[lane], &whole_word, sizeof whole_word);
+    } else {
+      std::memset(bits + offsets[lane], 0xff, bytes);
+    }
+  }
+}
+
+Lanes SetBits::not_set(const LaneValues& offsets, Lanes lanes, unsigned bytes) const {
+  if (bits_.as() == nullptr) return is_all_set_ ? 0 : lanes;
+  const std::uint8_t* bits = bits_.as();
+  Lanes found = 0;
+  for (const unsigned lane : EachLane{lanes}) {
+    const bool is_whole =
+        bytes == sizeof whole_word
+            ? std::memcmp(bits + offsets[lane], &whole_word, sizeof whole_word) == 0
+            : is_set(offsets[lane], bytes);
+    if (!is_whole) found |= lane_bit(lane);
+  }
+  return found;
 }
 
 void SetBits::clear(std::uint64_t offset, std::uint64_t bytes) {

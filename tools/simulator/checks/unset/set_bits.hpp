@@ -20,6 +20,9 @@ class SetBits {
 
   void write(std::uint64_t offset, unsigned bytes, const Taint& taint);
   void set(std::uint64_t offset, std::uint64_t bytes);
+  /// These two do the same for a whole warp, without a call for each lane.
+  void set(const LaneValues& offsets, Lanes lanes, unsigned bytes);
+  [[nodiscard]] Lanes not_set(const LaneValues& offsets, Lanes lanes, unsigned bytes) const;
   /// As if never written.
   void clear(std::uint64_t offset, std::uint64_t bytes);
   void copy(std::uint64_t offset, const SetBits& from, std::uint64_t from_offset,

@@ -188,8 +188,8 @@ class UnsetCheck : public Observer {
         bits.is_set(access.offsets[0], std::uint64_t{warp_size} * access.bytes()))
       return;
     const Type type = access.instruction.type;
-    for (const unsigned lane : EachLane{access.lanes}) {
-      if (bits.is_set(access.offsets[lane], access.bytes())) continue;
+    for (const unsigned lane :
+         EachLane{bits.not_set(access.offsets, access.lanes, access.bytes())}) {
       for (unsigned element = 0; element < access.instruction.result_count; ++element) {
         const Taint taint = read(access, bits, lane, access.offsets[lane] + element * type.bytes());
         set_taint(*access.warp.frame, access.instruction.results[element], lane, taint);
@@ -206,9 +206,8 @@ class UnsetCheck : public Observer {
     }
     if (access.is_contiguous) {
       bits.set(access.offsets[0], std::uint64_t{warp_size} * access.bytes());
-    } else if (!bits.is_all_set()) {
-      for (const unsigned lane : EachLane{access.lanes})
-        bits.set(access.offsets[lane], access.bytes());
+    } else {
+      bits.set(access.offsets, access.lanes, access.bytes());
     }
     for (const unsigned lane : EachLane{unset}) {
       for (unsigned index = 1; index < instruction.source_count; ++index) {

@@ -50,6 +50,11 @@ std::unique_ptr<Function> FunctionBuilder::build() {
   function_->local_bytes = (function_->local_bytes + 15) / 16 * 16;
   resolve_branches(starts);
   assign_ranks(*function_);
+  for (Instruction& instruction : function_->code) {
+    std::ranges::transform(
+        instruction.sources, instruction.source_registers.begin(),
+        [](Source source) { return source.slot < constant_slot ? source.slot : discard_slot; });
+  }
   return std::move(function_);
 }
 

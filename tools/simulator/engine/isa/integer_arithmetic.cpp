@@ -150,6 +150,32 @@ Word add_absolute_difference(const Instruction& in, const Operands& x) {
   return maximum(in, x) - minimum(in, x) + x[2];
 }
 
+/// `-G` keeps the `/ 2` of every reduction and the `% 32` of every lane number as divisions.
+void decode_divide_integers(Decoder& decoder) {
+  const bool is_remainder = decoder.opcode() == "rem";
+  const Type type = take_integer_type(decoder);
+  Instruction& instruction =
+      decoder.emit_plain(is_remainder ? divide<true> : divide<false>, type, 2);
+  const ptx::Operand& divisor = decoder.operand(2);
+  if (type.bits != 32 || divisor.kind != ptx::Operand::Kind::integer || divisor.value >= 1U << 31 ||
+      !std::has_single_bit(divisor.value))
+    return;
+  instruction.execute = [](Warp& warp, const Instruction& in, Lanes lanes) {
+    const LaneValues& values = warp.source(in, 0);
+    const auto low = static_cast<std::uint32_t>(warp.source(in, 1)[0] - 1);
+    const int shift = std::countr_one(low);
+    Word negatives = 0;
+    LaneValues results;
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+      negatives |= values[lane];
+      results[lane] = in.mode != 0 ? values[lane] & low : (values[lane] & low_bits(32)) >> shift;
+    }
+    if (in.type.is_signed() && (negatives & (1U << 31)) != 0) return lane_by_lane(warp, in, lanes);
+    copy_lanes(warp.result(in), results, lanes);
+  };
+  instruction.mode = is_remainder ? 1 : 0;
+}
+
 template <Scalar Work, std::size_t Sources>
 void decode_integer(Decoder& decoder) {
   decoder.emit_plain(Work, take_integer_type(decoder), Sources);
@@ -198,7 +224,7 @@ OpcodeFamily integer_arithmetic() {
           {{"abs", decode_integer<absolute, 1>},
            {"add", decode_add_or_subtract},
            {"addc", decode_add_or_subtract},
-           {"div", decode_integer<divide<false>, 2>},
+           {"div", decode_divide_integers},
            {"dp2a", decode_dot_product},
            {"dp4a", decode_dot_product},
            {"mad", decode_multiply},
@@ -209,7 +235,7 @@ OpcodeFamily integer_arithmetic() {
            {"mul", decode_multiply},
            {"mul24", decode_multiply_24},
            {"neg", decode_integer<negate, 1>},
-           {"rem", decode_integer<divide<true>, 2>},
+           {"rem", decode_divide_integers},
            {"sad", decode_integer<add_absolute_difference, 3>},
            {"sub", decode_add_or_subtract},
            {"subc", decode_add_or_subtract},
