@@ -15,6 +15,7 @@ include(CudaToolchain)
 enable_testing()
 
 add_subdirectory(tools/simulator)
+add_subdirectory(tools/support)
 add_subdirectory(tests)
 
 find_package(CLI11 QUIET)

@@ -1,8 +1,9 @@
 #include <doctest/doctest.h>
 
 #include "sandbox.hpp"
+#include "support/text.hpp"
 
-using cli::contains;
+using support::contains;
 
 namespace {
 
@@ -25,7 +26,7 @@ struct BesideASolvedExercise : Sandbox {
     CHECK(exercises[0].at("points") == 0);
     const auto text = exercises[0].at("text").get<std::string>();
     CHECK(contains(text, words));
-    CHECK(cli::split_lines(text).size() <= 16);
+    CHECK(support::split_lines(text).size() <= 16);
     CHECK(exercises[1].at("status") == "passed");
     CHECK(exercises[1].at("points") == exercises[1].at("max_points"));
     CHECK(solved() == "saxpy_grid_stride ");

@@ -1,8 +1,10 @@
 #include <doctest/doctest.h>
 
 #include "sandbox.hpp"
+#include "support/manifest.hpp"
+#include "support/text.hpp"
 
-using cli::contains;
+using support::contains;
 namespace fs = cli::fs;
 
 namespace {
@@ -24,8 +26,8 @@ struct Checkout : Folder {
           "echo noise; cat; echo >>../builds; cp ../../tools/program workbook");
     write("book/tools/program", "#!/bin/sh\necho \"${PWD##*/} [$1] $(cat)\"\nexit 1\n");
 
-    const cli::Toolchain tools =
-        cli::read_manifest(fs::path(BUILD_FOLDER) / "manifest.json").toolchain;
+    const support::Toolchain tools =
+        support::read_manifest(fs::path(BUILD_FOLDER) / "manifest.json").toolchain;
     environment["CUDAToolkit_ROOT"] = fs::path(tools.nvcc).parent_path().parent_path();
     environment["CXX"] = tools.host_compiler;
     environment["WORKBOOK_TOOLCHAIN"] = "installed";

@@ -4,10 +4,11 @@
 
 #include <csignal>
 
-#include "system/error.hpp"
+#include "support/error.hpp"
 #include "system/parallel.hpp"
 
 using namespace cli;
+using namespace support;
 
 TEST_CASE("a command's output, environment and status arrive whole") {
   std::vector<std::string> lines;

@@ -2,9 +2,12 @@
 
 #include <doctest/doctest.h>
 
+#include "support/files.hpp"
+#include "support/temp_folder.hpp"
 #include "system/parallel.hpp"
 
 using namespace cli;
+using namespace support;
 
 namespace {
 

@@ -5,10 +5,11 @@
 
 #include "run/counters_table.hpp"
 #include "run/report_json.hpp"
+#include "support/text.hpp"
 #include "system/files.hpp"
-#include "system/text.hpp"
 
 using namespace cli;
+using namespace support;
 
 namespace {
 

@@ -4,8 +4,9 @@
 #include <sstream>
 
 #include "sandbox.hpp"
+#include "support/text.hpp"
 
-using cli::contains;
+using support::contains;
 
 namespace {
 

@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <csignal>
+#include "support/files.hpp"
+#include "support/manifest.hpp"
+#include "support/text.hpp"
 
 using namespace cli;
+using namespace support;
 
 Folder::Folder() : path(fs::canonical(parent.path()) / "my work"), temp(parent.path() / "temp") {
   fs::create_directory(path);

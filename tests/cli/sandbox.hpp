@@ -6,9 +6,10 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "course/manifest.hpp"
+#include "support/manifest.hpp"
+#include "support/temp_folder.hpp"
+#include "system/files.hpp"
 #include "system/process.hpp"
-#include "system/text.hpp"
 
 struct ShellResult {
   int status = 0;
@@ -28,7 +29,7 @@ class Folder {
   void write(const cli::fs::path& file, const std::string& content) const;
   std::string read(const cli::fs::path& file) const;
 
-  cli::TempFolder parent;
+  support::TempFolder parent;
   cli::fs::path path;
   cli::fs::path temp;
   std::map<std::string, std::string> environment;
@@ -44,5 +45,5 @@ class Sandbox : public Folder {
   /// The names that `list` gives as solved, each followed by a space.
   std::string solved() const;
 
-  cli::Manifest manifest;
+  support::Manifest manifest;
 };

@@ -1,10 +1,13 @@
 #include "course/selection.hpp"
 
 #include <doctest/doctest.h>
-
-#include "system/error.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/manifest.hpp"
+#include "support/temp_folder.hpp"
 
 using namespace cli;
+using namespace support;
 
 namespace {
 

@@ -1,10 +1,12 @@
-#include "system/text.hpp"
 
 #include <doctest/doctest.h>
 
 #include "course/hints.hpp"
+#include "course/nearest_match.hpp"
+#include "support/text.hpp"
 
 using namespace cli;
+using namespace support;
 
 TEST_CASE("a mistyped name finds its nearest match, and an unrelated one finds none") {
   const std::vector<std::string> names = {"vector_add", "vector_add_roundtrip", "transpose_tiled"};

@@ -1,8 +1,9 @@
 #include <doctest/doctest.h>
 
 #include "sandbox.hpp"
+#include "support/text.hpp"
 
-using cli::contains;
+using support::contains;
 
 TEST_SUITE_BEGIN("usage");
 

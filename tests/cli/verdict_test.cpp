@@ -4,8 +4,10 @@
 
 #include "check/record.hpp"
 #include "check/verdicts_json.hpp"
+#include "support/manifest.hpp"
 
 using namespace cli;
+using namespace support;
 
 namespace {
 

@@ -1,5 +1,4 @@
 find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
 # A student's first verdict waits for this folder, so its small files are compiled as one. Tools
 # that read compile_commands.json need them apart.
@@ -23,20 +22,17 @@ add_library(workbook_harness SHARED
   answer/compile.cpp answer/diagnostics.cpp answer/fingerprint.cpp answer/link.cpp
   answer/wrong_answer.cpp
   api/case.cpp api/measurement.cpp api/memory_budgets.cpp api/shape.cpp api/thread_budgets.cpp
-  grader/doctest.cpp grader/gpu.cpp grader/grade.cpp grader/json.cpp grader/options.cpp
-  grader/run_grader.cpp grader/selftest.cpp grader/suite.cpp grader/verdict.cpp
-  grader/verdict_text.cpp grader/workers.cpp
+  grader/doctest.cpp grader/gpu.cpp grader/grade.cpp grader/json.cpp grader/manifest.cpp
+  grader/options.cpp grader/run_grader.cpp grader/selftest.cpp grader/suite.cpp
+  grader/verdict.cpp grader/verdict_text.cpp grader/workers.cpp
   judge/compare.cpp judge/judge.cpp judge/layout.cpp judge/mishaps.cpp judge/provenance.cpp
   judge/runner.cpp
-  support/interrupt.cpp support/process.cpp support/scratch.cpp support/text.cpp
-  support/watchdog.cpp
+  process/process.cpp process/watchdog.cpp
   worker/protocol.cpp)
-set_source_files_properties(grader/doctest.cpp grader/json.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(grader/doctest.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(workbook_harness PUBLIC "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(workbook_harness
-  PUBLIC doctest::doctest fmt::fmt workbook_report
-  PRIVATE workbook_harness_cells nlohmann_json::nlohmann_json)
+  PUBLIC doctest::doctest workbook_support PRIVATE workbook_harness_cells)
 target_compile_options(workbook_harness PUBLIC -O0)
 
 add_library(workbook_grader_main OBJECT grader/main.cpp)

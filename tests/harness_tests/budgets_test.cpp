@@ -1,7 +1,8 @@
 #include "harness/cases.hpp"
-#include "harness/support/text.hpp"
+#include "support/text.hpp"
 
 using namespace harness;
+using namespace support;
 
 namespace {
 

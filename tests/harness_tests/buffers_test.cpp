@@ -2,11 +2,17 @@
 #include <numeric>
 
 #include "harness/cases.hpp"
-#include "harness/grader/json.hpp"
+#include "harness/grader/manifest.hpp"
 #include "harness/grader/workers.hpp"
-#include "harness/support/text.hpp"
+#include "harness/judge/judge.hpp"
+#include "support/files.hpp"
+#include "support/temp_folder.hpp"
+#include "support/text.hpp"
 
 using namespace harness;
+using support::contains;
+using support::TempFolder;
+using support::write_file;
 
 namespace {
 
@@ -34,7 +40,7 @@ class Answer {
 
  private:
   Manifest manifest_;
-  Scratch scratch_;
+  TempFolder scratch_;
   Module module_;
 };
 

@@ -4,9 +4,10 @@
 #include <stdexcept>
 
 #include "harness/cases.hpp"
-#include "harness/support/text.hpp"
+#include "support/text.hpp"
 
 using namespace harness;
+using namespace support;
 
 namespace {
 

@@ -29,6 +29,12 @@ TEST_CASE("an error inside a template is traced to the student's line") {
         "12: no operator");
 }
 
+TEST_CASE("what sm_75 lacks is unsupported only when the answer has no error of its own") {
+  const std::string redux = "a.cu(2): error: identifier \"__reduce_add_sync\" is undefined\n";
+  CHECK(needs_newer_gpu(redux, "a.cu"));
+  CHECK_FALSE(needs_newer_gpu(redux + "a.cu(3): error: expected a \";\"\n", "a.cu"));
+}
+
 TEST_CASE("signatures are shown as people write them") {
   CHECK(as_written("f(int const* const*, unsigned char const*, int* const*)") ==
         "f(const int* const*, const unsigned char*, int* const*)");

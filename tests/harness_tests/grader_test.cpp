@@ -4,11 +4,13 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "harness/support/process.hpp"
-#include "harness/support/scratch.hpp"
-#include "harness/support/text.hpp"
+#include "harness/process/process.hpp"
+#include "support/files.hpp"
+#include "support/temp_folder.hpp"
+#include "support/text.hpp"
 
 using namespace harness;
+using namespace support;
 using nlohmann::json;
 
 namespace {
@@ -50,21 +52,21 @@ struct Graded {
     for (const json& each : result.at("cases")) {
       if (each.at("passed") == false) names += each.at("name").get<std::string>() + ' ';
     }
-    return trim(names);
+    return trimmed(names);
   }
 };
 
 /// An empty `code` stands for a deleted file.
 Graded grade_code(const std::string& code) {
-  const Scratch scratch;
+  const TempFolder scratch;
   const std::string file = scratch.path("my answer.cu");
   if (!code.empty()) write_file(file, code);
-  Process process({{grader, "--file", file, "--json"}, {{"TMPDIR", scratch.folder()}}});
+  Process process({{grader, "--file", file, "--json"}, {{"TMPDIR", scratch.path()}}});
   const int exit_status = process.wait().status;
   const Output output = process.take_output();
   REQUIRE_MESSAGE(output.err.empty(), output.err);
   std::filesystem::remove(file);
-  CHECK(std::filesystem::is_empty(scratch.folder()));
+  CHECK(std::filesystem::is_empty(scratch.path()));
   return {exit_status, json::parse(output.out).at("exercises").at(0)};
 }
 

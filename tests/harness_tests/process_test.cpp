@@ -1,4 +1,4 @@
-#include "harness/support/process.hpp"
+#include "harness/process/process.hpp"
 
 #include <doctest/doctest.h>
 #include <fcntl.h>
@@ -6,10 +6,10 @@
 #include <unistd.h>
 
 #include <csignal>
-
-#include "harness/support/scratch.hpp"
+#include "support/temp_folder.hpp"
 
 using namespace harness;
+using namespace support;
 
 TEST_SUITE_BEGIN("process");
 
@@ -40,7 +40,7 @@ TEST_CASE("a flood of output is cut off") {
 }
 
 TEST_CASE("a child's children end with it") {
-  const Scratch scratch;
+  const TempFolder scratch;
   const std::string path = scratch.path("lock");
   // The sleeper inherits a locked file, which is unlocked only when it is gone.
   Process parent({{"sh", "-c", R"(exec 9>"$0"; flock 9 || exit; sleep 100000 &)", path}});

@@ -1,5 +1,3 @@
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
 # A student waits for this code to compile, and then it only waits for other programs. So it is not
@@ -14,19 +12,17 @@ add_library(workbook_commands STATIC
   check/grader.cpp check/record.cpp check/verdicts_json.cpp check/verdicts_text.cpp
   commands/check.cpp commands/hint.cpp commands/list.cpp commands/next.cpp commands/run.cpp
   commands/selftest.cpp
-  course/build.cpp course/hints.cpp course/manifest.cpp course/progress.cpp course/selection.cpp
-  course/workspace.cpp
+  course/build.cpp course/hints.cpp course/nearest_match.cpp course/progress.cpp
+  course/selection.cpp course/workspace.cpp
   run/compile.cpp run/compiler_messages.cpp run/counters_table.cpp run/cuda_libraries.cpp
   run/linker_messages.cpp run/outcome.cpp run/report_json.cpp
-  system/files.cpp system/interrupt.cpp system/parallel.cpp system/pattern.cpp system/process.cpp
-  system/status_line.cpp system/text.cpp)
+  system/files.cpp system/parallel.cpp system/process.cpp system/status_line.cpp)
 target_include_directories(workbook_commands PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(workbook_commands PRIVATE
   "WORKBOOK_BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\""
   "WORKBOOK_CMAKE=\"${CMAKE_COMMAND}\""
   "WORKBOOK_CTEST=\"${CMAKE_CTEST_COMMAND}\"")
-target_link_libraries(workbook_commands
-  PUBLIC workbook_report fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+target_link_libraries(workbook_commands PUBLIC workbook_support Threads::Threads)
 
 add_executable(workbook_cli command_line.cpp main.cpp)
 target_link_libraries(workbook_cli PRIVATE workbook_commands CLI11::CLI11)

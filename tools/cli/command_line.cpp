@@ -8,7 +8,8 @@
 #include <memory>
 
 #include "commands/commands.hpp"
-#include "system/text.hpp"
+#include "course/nearest_match.hpp"
+#include "support/error.hpp"
 
 namespace cli {
 namespace {
@@ -37,8 +38,9 @@ CLI::Option* add_number(CLI::App& command, const std::string& name, Target& targ
     std::uint64_t value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error != std::errc() || end != text.data() + text.size() || value < least || value > most) {
-      throw Error(name.substr(name.find(',') + 1) + " takes a whole number from " +
-                  std::to_string(least) + " to " + std::to_string(most) + ", not '" + text + "'.");
+      throw support::Error(name.substr(name.find(',') + 1) + " takes a whole number from " +
+                           std::to_string(least) + " to " + std::to_string(most) + ", not '" +
+                           text + "'.");
     }
     target = value;
   };
@@ -49,7 +51,7 @@ CLI::Option* add_number(CLI::App& command, const std::string& name, Target& targ
 CLI::Option* add_text(CLI::App& command, const std::string& name, std::string& target,
                       const std::string& placeholder, const std::string& help) {
   const auto store = [&target, name](const std::string& text) {
-    if (text.empty()) throw Error(name + " was given an empty value.");
+    if (text.empty()) throw support::Error(name + " was given an empty value.");
     target = text;
   };
   return command.add_option_function<std::string>(name, store, help)->type_name(placeholder);
@@ -124,8 +126,8 @@ void reject_unknown_command(CLI::App& app, const std::string& word) {
   for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
   if (word.starts_with('-') || std::ranges::find(names, word) != names.end()) return;
   const std::string match = nearest_match(word, names);
-  throw Error("there is no command named '" + word + "'. " +
-              (match.empty() ? "--help shows them all." : "Did you mean " + match + '?'));
+  throw support::Error("there is no command named '" + word + "'. " +
+                       (match.empty() ? "--help shows them all." : "Did you mean " + match + '?'));
 }
 
 }  // namespace
@@ -153,7 +155,7 @@ Exit run_command_line(int argc, char** argv) {
     app.exit(help);
     return Exit::ok;
   } catch (const CLI::ParseError& error) {
-    throw Error(std::string(error.what()) + "\nAdd --help to see what the command takes.");
+    throw support::Error(std::string(error.what()) + "\nAdd --help to see what the command takes.");
   }
   return action(open_workspace());
 }

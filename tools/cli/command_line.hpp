@@ -2,7 +2,7 @@
 /// The grammar of the command line. Only its source file includes CLI11, which is slow to compile.
 #pragma once
 
-#include "system/error.hpp"
+#include "system/exit.hpp"
 
 namespace cli {
 

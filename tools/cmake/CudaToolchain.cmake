@@ -1,10 +1,11 @@
 # Finds nvcc and states, once, how a .cu file is compiled:
 #
-#   WORKBOOK_NVCC               the compiler
-#   WORKBOOK_NVCC_FLAGS         for every call
-#   WORKBOOK_SIM_OBJECT_FLAGS   an object for the simulator, with its optimised PTX as plain text
-#   WORKBOOK_SIM_PTX_FLAGS      the unoptimised PTX on which mistakes are diagnosed
-#   WORKBOOK_GPU_OBJECT_FLAGS   an object for a GPU; the grader adds the card's -arch
+#   WORKBOOK_NVCC                     the compiler
+#   WORKBOOK_NVCC_FLAGS               for every call
+#   WORKBOOK_SIM_OBJECT_FLAGS         an object for the simulator, with optimised PTX as plain text
+#   WORKBOOK_SIM_DEBUG_OBJECT_FLAGS   the same with unoptimised PTX, on which mistakes are diagnosed
+#   WORKBOOK_SIM_PTX_FLAGS            that unoptimised PTX alone
+#   WORKBOOK_GPU_OBJECT_FLAGS         an object for a GPU; the grader adds the card's -arch
 
 find_package(CUDAToolkit 12.4)
 if(NOT CUDAToolkit_FOUND OR NOT CUDAToolkit_NVCC_EXECUTABLE)
@@ -13,11 +14,14 @@ if(NOT CUDAToolkit_FOUND OR NOT CUDAToolkit_NVCC_EXECUTABLE)
 endif()
 
 set(WORKBOOK_NVCC "${CUDAToolkit_NVCC_EXECUTABLE}")
-set(WORKBOOK_NVCC_FLAGS -std=c++17 -ccbin "${CMAKE_CXX_COMPILER}")
+set(WORKBOOK_NVCC_FLAGS -std=c++17 --extended-lambda --expt-relaxed-constexpr
+                        -ccbin "${CMAKE_CXX_COMPILER}")
 # sm_75 and not compute_75, because only ptxas enforces limits such as the size of shared memory.
+set(_workbook_sim_arch -arch=sm_75)
 # Host code keeps -g -O0 so that the simulator can blame a host line. With DWARF 5, addr2line 2.40
 # names the wrong file for inline functions.
-set(WORKBOOK_SIM_OBJECT_FLAGS -arch=sm_75 -lineinfo --no-compress -g -O0
-                              -Xcompiler=-fPIC,-gdwarf-4 -c)
-set(WORKBOOK_SIM_PTX_FLAGS -arch=sm_75 -G -ptx)
+set(_workbook_sim_object ${_workbook_sim_arch} --no-compress -g -O0 -Xcompiler=-fPIC,-gdwarf-4 -c)
+set(WORKBOOK_SIM_OBJECT_FLAGS ${_workbook_sim_object} -lineinfo)
+set(WORKBOOK_SIM_DEBUG_OBJECT_FLAGS ${_workbook_sim_object} -G)
+set(WORKBOOK_SIM_PTX_FLAGS ${_workbook_sim_arch} -G -ptx)
 set(WORKBOOK_GPU_OBJECT_FLAGS -lineinfo -g -Xcompiler=-fPIC -c)

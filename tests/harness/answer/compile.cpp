@@ -7,10 +7,13 @@
 
 #include "harness/answer/diagnostics.hpp"
 #include "harness/answer/link.hpp"
-#include "harness/support/finding.hpp"
-#include "harness/support/process.hpp"
-#include "harness/support/text.hpp"
+#include "harness/api/finding.hpp"
+#include "harness/process/process.hpp"
 #include "report/render.hpp"
+#include "support/files.hpp"
+#include "support/nvcc.hpp"
+#include "support/temp_folder.hpp"
+#include "support/text.hpp"
 
 namespace harness {
 namespace {
@@ -30,24 +33,29 @@ Words warning_flags(Warnings warnings) {
   return flags;
 }
 
-Command nvcc_command(const Manifest& manifest, const CompileJob& job, const Words& flags,
-                     const std::string& output, const Scratch& scratch) {
+/// The task is declared with C linkage, which a definition then has whether it says so or not.
+void write_includer(const Manifest& manifest, const CompileJob& job,
+                    const support::TempFolder& scratch) {
   const Exercise& exercise = manifest.exercise;
-  Words words = {manifest.toolchain.nvcc};
-  append(words, manifest.toolchain.nvcc_flags);
-  append(words, flags);
-  append(words, warning_flags(job.warnings));
-  append(words, {"-DWORKBOOK_FUNCTION=" + exercise.name, "-include", exercise.task});
-  append(words, {"-include", manifest.root + "/tests/harness/answer/entry.hpp"});
+  support::write_file(
+      scratch.path("includer.cu"),
+      fmt::format("#define WORKBOOK_FUNCTION {}\nextern \"C\" {{\n{}}}\n{}{}", exercise.name,
+                  support::include_line(exercise.task),
+                  support::include_line(manifest.root / "tests/harness/answer/entry.hpp"),
+                  support::include_line(job.file)));
+}
+
+Command nvcc_command(const Manifest& manifest, const CompileJob& job, Words flags,
+                     const std::string& output, const support::TempFolder& scratch) {
+  append(flags, warning_flags(job.warnings));
   // A starter's relative includes must still be found when it is graded from another folder.
-  append(words, {"-I", std::filesystem::path(exercise.lesson).parent_path()});
-  append(words, {"-x", "cu", job.file, "-o", output});
+  append(flags, {"-I", manifest.exercise.lesson.parent_path()});
   // The same mark everywhere: no flags from the environment, and messages that we can parse.
-  return {words,
+  return {support::nvcc_arguments(manifest.toolchain, flags, scratch.path("includer.cu"), output),
           {{"NVCC_PREPEND_FLAGS", ""},
            {"NVCC_APPEND_FLAGS", ""},
            {"LC_ALL", "C"},
-           {"TMPDIR", scratch.folder()}}};
+           {"TMPDIR", scratch.path()}}};
 }
 
 /// What nvcc said, if it failed.
@@ -55,16 +63,17 @@ std::optional<std::string> failure_of(Process& nvcc) {
   const Ending ending = nvcc.wait();
   if (ending.succeeded()) return std::nullopt;
   const Output output = nvcc.take_output();
-  if (ending.timed_out || ending.signal != 0 || contains(output.err, "signal 9") ||
-      contains(output.err, "Killed")) {
+  if (ending.timed_out || ending.signal != 0 || support::contains(output.err, "signal 9") ||
+      support::contains(output.err, "Killed")) {
     throw std::runtime_error("nvcc was stopped before it finished. Is memory short? Try again");
   }
   return output.err + output.out;
 }
 
 std::optional<std::string> run_nvcc(const Manifest& manifest, const CompileJob& job,
-                                    const Scratch& scratch) {
+                                    const support::TempFolder& scratch) {
   const Toolchain& tools = manifest.toolchain;
+  write_includer(manifest, job, scratch);
   if (!job.gpu_architecture.empty()) {
     Words flags = tools.gpu_object_flags;
     flags.push_back("-arch=" + job.gpu_architecture);
@@ -79,27 +88,31 @@ std::optional<std::string> run_nvcc(const Manifest& manifest, const CompileJob& 
 }
 
 /// An error outside the student's file may be the toolchain's. If so, an empty file gets it too.
-void require_working_toolchain(const Manifest& manifest, CompileJob job, const Scratch& scratch) {
+void require_working_toolchain(const Manifest& manifest, CompileJob job,
+                               const support::TempFolder& scratch) {
   job.file = scratch.path("empty.cu");
-  write_file(job.file, "\n");
+  support::write_file(job.file, "\n");
   if (const std::optional<std::string> failure = run_nvcc(manifest, job, scratch)) {
     throw std::runtime_error(
         "nvcc cannot compile even an empty file. Mend the toolchain and run "
         "cmake again. It said:\n" +
-        trim(*failure));
+        support::trimmed(*failure));
   }
 }
 
 /// Another return type or linkage, or __global__ on the function itself, is a compiler error.
 bool conflicts_with_declaration(const sim::Finding& error, const std::string& function) {
   const std::string& message = error.message;
-  return contains(sim::source_text(error.where), function + '(') &&
-         (contains(message, "overload") || contains(message, "declar"));
+  return support::contains(sim::source_text(error.where), function + '(') &&
+         (support::contains(message, "overload") || support::contains(message, "declar"));
 }
 
 sim::Finding missing_file(const Manifest& manifest, const std::string& file) {
+  const std::string root = support::shown_path(manifest.root);
   const std::string restore =
-      fmt::format("Bring the starter back with: git restore {}", relative_to(manifest.root, file));
+      fmt::format("Bring the starter back with: git {}restore {}",
+                  root == "." ? "" : "-C " + support::shell_word(root) + ' ',
+                  std::filesystem::path(file).lexically_relative(manifest.root).string());
   sim::Finding finding =
       make_finding("missing-file", "no such file", "There is nothing to grade.",
                    file == manifest.exercise.starter ? restore : "Check the file's name.");
@@ -109,19 +122,22 @@ sim::Finding missing_file(const Manifest& manifest, const std::string& file) {
 
 }  // namespace
 
-Module compile_answer(const Manifest& manifest, const CompileJob& job, const Scratch& scratch) {
+Module compile_answer(const Manifest& manifest, const CompileJob& job,
+                      const support::TempFolder& scratch) {
   Module module;
   if (!std::filesystem::is_regular_file(job.file)) {
     module.problem = missing_file(manifest, job.file);
     return module;
   }
   if (const std::optional<std::string> failure = run_nvcc(manifest, job, scratch)) {
+    if (job.gpu_architecture.empty()) module.problem = needs_newer_gpu(*failure, job.file);
+    if (module.problem) return module;
     sim::Finding error = first_error(*failure, job.file);
     if (error.where.line == 0) require_working_toolchain(manifest, job, scratch);
     const Exercise& exercise = manifest.exercise;
     if (conflicts_with_declaration(error, exercise.name)) {
       error.cause = "The function must be declared as: " +
-                    declaration_of(exercise.name, read_file(exercise.task));
+                    declaration_of(exercise.name, support::read_needed_file(exercise.task));
     }
     module.problem = error;
     return module;

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "harness/grader/manifest.hpp"
-#include "harness/support/scratch.hpp"
 #include "report/report.hpp"
+#include "support/temp_folder.hpp"
 
 namespace harness {
 
@@ -27,6 +27,7 @@ struct Module {
 };
 
 /// Throws if the toolchain, and not the file, is at fault.
-Module compile_answer(const Manifest& manifest, const CompileJob& job, const Scratch& scratch);
+Module compile_answer(const Manifest& manifest, const CompileJob& job,
+                      const support::TempFolder& scratch);
 
 }  // namespace harness

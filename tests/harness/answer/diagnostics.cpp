@@ -1,43 +1,16 @@
 #include "harness/answer/diagnostics.hpp"
 
 #include <algorithm>
-#include <charconv>
 
-#include "harness/support/finding.hpp"
-#include "harness/support/text.hpp"
+#include "harness/api/finding.hpp"
+#include "support/compiler_output.hpp"
+#include "support/text.hpp"
 
 namespace harness {
 namespace {
 
-int number_at(std::string_view text) {
-  int number = 0;
-  std::from_chars(text.data(), text.data() + text.size(), number);
-  return number;
-}
-
-/// The message of a line that reports an error, in nvcc's, gcc's or ptxas's words; otherwise "".
-std::string error_message(const std::string& line) {
-  if (line.starts_with(' ')) return "";  // A quotation of the source.
-  for (const char* mark : {": error", ": fatal error", ": catastrophic error", "ptxas error",
-                           "ptxas fatal", "; error", "nvcc fatal", "nvcc error"}) {
-    const std::size_t at = line.find(mark);
-    const std::size_t colon = at == std::string::npos ? at : line.find(':', at + 1);
-    if (colon != std::string::npos) return trim(line.substr(colon + 1));
-  }
-  return "";
-}
-
-/// The line of `file` that a line of output names as "file(7)", "file:7" or "line 7 of file".
-int line_named(const std::string& line, const std::string& file) {
-  const std::size_t at = line.find(file);
-  if (at == std::string::npos) return 0;
-  if (at + file.size() < line.size()) return number_at(line.substr(at + file.size() + 1));
-  const std::size_t word = line.rfind("line ", at);
-  return word == std::string::npos ? 0 : number_at(line.substr(word + 5));
-}
-
 sim::Finding compile_error(const std::string& message, const std::string& file, int line) {
-  sim::Finding finding = make_finding("compile-error", "error", printable(message), "");
+  sim::Finding finding = make_finding("compile-error", "error", support::printable(message), "");
   finding.where = {file, line};
   return finding;
 }
@@ -45,43 +18,43 @@ sim::Finding compile_error(const std::string& message, const std::string& file, 
 }  // namespace
 
 sim::Finding first_error(std::string_view compiler_output, const std::string& file) {
-  const std::vector<std::string> lines = split_lines(compiler_output);
-  for (const std::string& line : lines) {
-    const std::string message = error_message(line);
-    if (message.empty() || !line.starts_with(file)) continue;
-    return compile_error(message, file, line_named(line, file));
-  }
-
-  const auto error = std::ranges::find_if(
-      lines, [](const std::string& line) { return !error_message(line).empty(); });
-  if (error == lines.end()) return compile_error(trim(compiler_output), file, 0);
-  // After an error in a template, nvcc lists the instantiations that led to it.
-  const auto origin = std::find_if(
-      error, lines.end(), [&](const std::string& line) { return line_named(line, file) > 0; });
-  return compile_error(error_message(*error), file,
-                       origin == lines.end() ? 0 : line_named(*origin, file));
+  std::vector<support::Diagnostic> errors = support::parse_diagnostics(compiler_output, file);
+  std::erase_if(errors, [](const support::Diagnostic& each) { return !each.is_error; });
+  if (errors.empty()) return compile_error(support::trimmed(compiler_output), file, 0);
+  const auto line_of = [&](const support::Diagnostic& error) {
+    const sim::SourceLine where = error.reached_from.value_or(error.where);
+    return where.file == file ? where.line : 0;
+  };
+  const auto own =
+      std::ranges::find_if(errors, [&](const auto& each) { return line_of(each) > 0; });
+  const support::Diagnostic& first = own != errors.end() ? *own : errors.front();
+  return compile_error(first.text, file, line_of(first));
 }
 
-std::vector<std::string> undefined_symbols(std::string_view linker_output) {
-  constexpr std::string_view mark = "undefined reference to ";
-  std::vector<std::string> symbols;
-  for (const std::string& line : split_lines(linker_output)) {
-    const std::size_t at = line.find(mark);
-    if (at == std::string::npos) continue;
-    const std::size_t start = at + mark.size() + 1;  // Past the opening quote.
-    symbols.push_back(line.substr(start, line.rfind('\'') - start));
+std::optional<sim::Finding> needs_newer_gpu(std::string_view compiler_output,
+                                            const std::string& file) {
+  std::optional<sim::Finding> finding;
+  for (const support::Diagnostic& each : support::parse_diagnostics(compiler_output, file)) {
+    if (!each.is_error) continue;
+    const std::string feature = support::feature_of_newer_gpu(each);
+    if (feature.empty()) return std::nullopt;
+    if (finding) continue;
+    finding = make_finding("unsupported", "unsupported: " + feature,
+                           feature + " needs a newer GPU than the sm_75 that is simulated.", "");
+    finding->where = each.where;
   }
-  return symbols;
+  return finding;
 }
 
 std::string declaration_of(const std::string& function, std::string_view task) {
   const std::size_t start = task.find("\nvoid " + function + '(');
   if (start == std::string_view::npos) return function;
   std::string declaration;
-  for (const std::string& line : split_lines(task.substr(start, task.find(';', start) - start))) {
-    declaration += trim(line) + ' ';
+  for (const std::string& line :
+       support::split_lines(task.substr(start, task.find(';', start) - start))) {
+    declaration += support::trimmed(line) + ' ';
   }
-  return trim(declaration);
+  return support::trimmed(declaration);
 }
 
 std::string as_written(std::string signature) {

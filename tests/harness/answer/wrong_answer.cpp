@@ -4,16 +4,16 @@
 
 #include <algorithm>
 #include <stdexcept>
-
-#include "harness/support/text.hpp"
+#include "support/text.hpp"
 
 namespace harness {
 namespace {
 
 void read_header_line(const std::string& line, WrongAnswer& wrong) {
-  if (trim(line).empty() || line.starts_with("--- ") || line.starts_with("+++ ")) return;
+  if (support::trimmed(line).empty() || line.starts_with("--- ") || line.starts_with("+++ "))
+    return;
   if (line.starts_with(' ')) {
-    wrong.mistake += ' ' + trim(line);
+    wrong.mistake += ' ' + support::trimmed(line);
     return;
   }
   for (const auto& [key, field] :
@@ -22,7 +22,7 @@ void read_header_line(const std::string& line, WrongAnswer& wrong) {
         {"Line:", &wrong.line},
         {"Says:", &wrong.says}}) {
     if (!line.starts_with(key)) continue;
-    *field = trim(line.substr(key.size()));
+    *field = support::trimmed(line.substr(key.size()));
     return;
   }
   throw std::runtime_error("a patch's header takes Mistake:, Diagnosis:, Line: and Says:, not " +
@@ -32,7 +32,7 @@ void read_header_line(const std::string& line, WrongAnswer& wrong) {
 void read_hunk_line(const std::string& line, Hunk& hunk) {
   // Editors strip the space that marks an empty line of context.
   const char mark = line.empty() ? ' ' : line[0];
-  if (!contains(" +-", {&mark, 1})) {
+  if (!support::contains(" +-", {&mark, 1})) {
     throw std::runtime_error("a line of a hunk starts with a space, + or -, unlike " + line);
   }
   const std::string text = line.empty() ? "" : line.substr(1);
@@ -44,7 +44,7 @@ void read_hunk_line(const std::string& line, Hunk& hunk) {
 
 WrongAnswer parse_wrong_answer(std::string_view patch) {
   WrongAnswer wrong;
-  for (const std::string& line : split_lines(patch)) {
+  for (const std::string& line : support::split_lines(patch)) {
     if (line.starts_with("@@")) {
       wrong.hunks.emplace_back();
     } else if (wrong.hunks.empty()) {
@@ -60,7 +60,7 @@ WrongAnswer parse_wrong_answer(std::string_view patch) {
 }
 
 std::string apply_hunks(const std::vector<Hunk>& hunks, std::string_view solution) {
-  std::vector<std::string> lines = split_lines(solution);
+  std::vector<std::string> lines = support::split_lines(solution);
   int number = 0;
   for (const Hunk& hunk : hunks) {
     ++number;

@@ -2,9 +2,9 @@
 
 #include <cstdlib>
 
-#include "harness/support/process.hpp"
-#include "harness/support/text.hpp"
+#include "harness/process/process.hpp"
 #include "harness/worker/protocol.hpp"
+#include "support/text.hpp"
 
 namespace harness {
 
@@ -14,7 +14,7 @@ std::string gpu_architecture(const Toolchain& toolchain) {
   const Output answer = probe.take_output();
   if (ending.status == skipped_status) throw NoGpu();
   if (!ending.succeeded()) {
-    throw std::runtime_error("cannot use the GPU: " + trim(answer.err) +
+    throw std::runtime_error("cannot use the GPU: " + support::trimmed(answer.err) +
                              ". Check that the driver is as new as the toolkit");
   }
   const long card = std::strtol(answer.out.c_str(), nullptr, 10);
@@ -22,7 +22,7 @@ std::string gpu_architecture(const Toolchain& toolchain) {
   Process nvcc({{toolchain.nvcc, "--list-gpu-code"}});
   nvcc.wait();
   long nearest = 0;
-  for (const std::string& line : split_lines(nvcc.take_output().out)) {
+  for (const std::string& line : support::split_lines(nvcc.take_output().out)) {
     const long known = line.starts_with("sm_") ? std::strtol(&line[3], nullptr, 10) : 0;
     if (known <= card && known > nearest) nearest = known;
   }

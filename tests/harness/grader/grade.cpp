@@ -5,7 +5,8 @@
 #include "harness/grader/gpu.hpp"
 #include "harness/grader/suite.hpp"
 #include "harness/grader/workers.hpp"
-#include "harness/support/text.hpp"
+#include "support/files.hpp"
+#include "support/temp_folder.hpp"
 
 namespace harness {
 namespace {
@@ -24,7 +25,7 @@ void hear_tool(Runner& runner, Verdict& verdict) {
 
 Verdict grade(const Manifest& manifest, const Options& options) {
   const Toolchain& tools = manifest.toolchain;
-  const Scratch scratch;
+  const support::TempFolder scratch;
   const CompileJob job = {options.file, options.on_gpu ? gpu_architecture(tools) : "",
                           options.warnings};
   const Module module = compile_answer(manifest, job, scratch);
@@ -34,7 +35,7 @@ Verdict grade(const Manifest& manifest, const Options& options) {
   verdict.build_problem = module.problem;
   if (module.problem) return verdict;
   verdict.is_untouched_starter =
-      fingerprint(read_file(options.file)) == manifest.exercise.starter_fingerprint;
+      fingerprint(support::read_needed_file(options.file)) == manifest.exercise.starter_fingerprint;
 
   const auto runner = [&](WorkerKind kind) {
     return Runner(worker_setup(kind, tools, module, options, scratch));

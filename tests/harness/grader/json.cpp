@@ -1,19 +1,12 @@
 #include "harness/grader/json.hpp"
 
 #include <nlohmann/json.hpp>
-#include <stdexcept>
 
-#include "harness/support/text.hpp"
+#include "support/json_text.hpp"
 
 namespace harness {
 
 using nlohmann::json;
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Toolchain, nvcc, host_compiler, nm, nvcc_flags, sim_object_flags,
-                                   sim_ptx_flags, gpu_object_flags, sim_library, gpu_library,
-                                   sim_worker, gpu_worker)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Exercise, name, points, starter, starter_fingerprint, solution,
-                                   task, lesson)
 
 namespace {
 
@@ -36,17 +29,6 @@ json finding_json(const sim::Finding& finding, const CaseResult* failure) {
 
 }  // namespace
 
-Manifest read_manifest(const std::string& path, const std::string& exercise) {
-  const json in = json::parse(read_file(path), nullptr, false);
-  if (in.is_object() && in.contains("exercises")) {
-    for (const json& entry : in.at("exercises")) {
-      if (entry.at("name") != exercise) continue;
-      return {in.at("root"), in.at("werror"), in.at("toolchain"), entry};
-    }
-  }
-  throw std::runtime_error(path + " does not list " + exercise + ": run cmake again");
-}
-
 std::string verdict_json(const Verdict& verdict, const Manifest& manifest,
                          const std::string& text) {
   json result = {{"name", manifest.exercise.name},
@@ -63,9 +45,8 @@ std::string verdict_json(const Verdict& verdict, const Manifest& manifest,
   for (const sim::Finding& finding : verdict.findings()) {
     result["findings"].push_back(finding_json(finding, verdict.failure()));
   }
-  const json out = {{"format", 1}, {"exercises", json::array({result})}};
-  // What a student's code prints need not be UTF-8.
-  return out.dump(2, ' ', false, json::error_handler_t::replace) + '\n';
+  return support::json_text(
+      {{"format", support::output_format}, {"exercises", json::array({result})}});
 }
 
 }  // namespace harness

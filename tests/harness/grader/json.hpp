@@ -1,5 +1,5 @@
 /// @file
-/// All of the grader's JSON. It is in one file because the library is slow to compile.
+/// A verdict as JSON.
 #pragma once
 
 #include <string>
@@ -8,8 +8,6 @@
 #include "harness/grader/verdict.hpp"
 
 namespace harness {
-
-Manifest read_manifest(const std::string& path, const std::string& exercise);
 
 /// The result that docs/harness.md describes.
 std::string verdict_json(const Verdict& verdict, const Manifest& manifest, const std::string& text);

@@ -10,7 +10,7 @@
 #include "harness/grader/json.hpp"
 #include "harness/grader/selftest.hpp"
 #include "harness/grader/verdict_text.hpp"
-#include "harness/support/interrupt.hpp"
+#include "support/interrupt.hpp"
 
 namespace harness {
 namespace {
@@ -38,14 +38,13 @@ int run_command(const std::filesystem::path& program, const std::vector<std::str
 int run_grader(int argc, char** argv) {
   const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe");
   const std::string name = program.filename();
-  catch_interrupts();
+  support::catch_interrupts();
   // If the caller ignores SIGCHLD, children vanish without their exit status.
   std::signal(SIGCHLD, SIG_DFL);
   try {
     return run_command(program, {argv + 1, argv + argc});
-  } catch (const Interrupted& interrupt) {
-    std::signal(interrupt.signal, SIG_DFL);
-    std::raise(interrupt.signal);
+  } catch (const support::Interrupted&) {
+    support::die_if_interrupted();
   } catch (const NoGpu& error) {
     fmt::print(stderr, "{}: {}\n", name, error.what());
     return skipped_status;

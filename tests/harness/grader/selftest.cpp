@@ -8,8 +8,10 @@
 #include "harness/answer/wrong_answer.hpp"
 #include "harness/grader/grade.hpp"
 #include "harness/grader/verdict_text.hpp"
-#include "harness/support/text.hpp"
 #include "report/render.hpp"
+#include "support/files.hpp"
+#include "support/temp_folder.hpp"
+#include "support/text.hpp"
 
 namespace harness {
 namespace {
@@ -25,10 +27,10 @@ int conclude(const Verdict& verdict, const Manifest& manifest, const std::string
 int prove_starter(const Manifest& manifest, Options options) {
   const Exercise& exercise = manifest.exercise;
   const bool exists = std::filesystem::exists(options.file);
-  const std::string found = exists ? fingerprint(read_file(options.file)) : "";
+  const std::string found = exists ? fingerprint(support::read_needed_file(options.file)) : "";
   if (found != exercise.starter_fingerprint) {
     fmt::print("{} has been {}, so it proves nothing about the starter as it was handed out.\n",
-               relative_to(manifest.root, options.file), exists ? "edited" : "deleted");
+               support::shown_path(options.file), exists ? "edited" : "deleted");
     if (exists) fmt::print("If this is the new starter, declare STARTER_FINGERPRINT {}\n", found);
     return manifest.werror ? 1 : skipped_status;
   }
@@ -53,18 +55,20 @@ std::string misdiagnosis(const WrongAnswer& wrong, const Findings& findings) {
   }
   const std::string blamed =
       sim::source_text(first.where) + '\n' + (first.other ? sim::source_text(*first.other) : "");
-  if (!contains(blamed, wrong.line)) return "the blamed line must contain: " + wrong.line;
-  if (!contains(first.title + '\n' + first.message + '\n' + first.cause, wrong.says)) {
+  if (!support::contains(blamed, wrong.line)) return "the blamed line must contain: " + wrong.line;
+  if (!support::contains(first.title + '\n' + first.message + '\n' + first.cause, wrong.says)) {
     return "the finding must say: " + wrong.says;
   }
   return "";
 }
 
 int prove_wrong(const Manifest& manifest, Options options) {
-  const WrongAnswer wrong = parse_wrong_answer(read_file(options.file));
-  const Scratch scratch;
+  const WrongAnswer wrong = parse_wrong_answer(support::read_needed_file(options.file));
+  const support::TempFolder scratch;
   options.file = scratch.path(manifest.exercise.name + ".cu");
-  write_file(options.file, apply_hunks(wrong.hunks, read_file(manifest.exercise.solution)));
+  support::write_file(
+      options.file,
+      apply_hunks(wrong.hunks, support::read_needed_file(manifest.exercise.solution)));
   fmt::print("Mistake: {}\n\n", wrong.mistake);
   const Verdict verdict = grade(manifest, options);
   return conclude(verdict, manifest, misdiagnosis(wrong, verdict.findings()));

@@ -7,6 +7,8 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "support/interrupt.hpp"
+
 namespace harness {
 namespace {
 
@@ -59,6 +61,8 @@ void for_each_case(Shapes shapes, const std::function<void(Case&)>& describe) {
     SUBCASE(shape.name.c_str()) {
       try {
         grade_case(suite, shape, describe);
+      } catch (const support::Interrupted&) {
+        suite.fault = std::current_exception();
       } catch (const std::exception&) {
         suite.fault = std::current_exception();
       }

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
-#include "harness/support/text.hpp"
 #include "report/render.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace harness {
 namespace {
@@ -22,7 +23,7 @@ std::string pass_headline(const Verdict& verdict, const Manifest& manifest) {
   const std::string points =
       verdict.earns_points() ? fmt::format(" {} points.", manifest.exercise.points) : "";
   return fmt::format("{} on the {} ({}).{}", what, options.on_gpu ? "GPU" : "simulator",
-                     relative_to(manifest.root, options.file), points);
+                     support::shown_path(options.file), points);
 }
 
 std::string fail_headline(const Verdict& verdict) {
@@ -54,29 +55,30 @@ std::string headline(const Verdict& verdict, const Manifest& manifest) {
 
 /// Each line is marked as a quotation, so that it cannot pass for the grader's own words.
 std::string quotation(const char* heading, const std::string& printed, std::size_t most_lines) {
-  const std::vector<std::string> lines = split_lines(printed);
+  const std::vector<std::string> lines = support::split_lines(printed);
   if (lines.empty()) return "";
   std::string text = fmt::format("\n{}\n", heading);
   for (std::size_t index = 0; index < std::min(lines.size(), most_lines); ++index) {
-    text += "  > " + printable(lines[index]) + '\n';
+    text += "  > " + support::printable(lines[index]) + '\n';
   }
   return lines.size() > most_lines ? text + "  and more.\n" : text;
 }
 
-std::string finding_text(sim::Finding finding, const Manifest& manifest) {
+std::string finding_text(sim::Finding finding) {
   // Editors and people both expect "file:line: error: message" on one line.
   if (finding.kind == "compile-error") {
     finding.title += ": " + finding.message;
     finding.message.clear();
   }
-  return '\n' + sim::render(finding, manifest.root);
+  std::error_code ignored;
+  return '\n' + sim::render(finding, std::filesystem::current_path(ignored));
 }
 
-std::string details(const Verdict& verdict, const Manifest& manifest) {
+std::string details(const Verdict& verdict) {
   const Findings findings = verdict.findings();
   std::string text;
   for (std::size_t index = 0; index < std::min(findings.size(), findings_shown); ++index) {
-    text += finding_text(findings[index], manifest);
+    text += finding_text(findings[index]);
   }
   if (!verdict.options.only_case.empty() && !verdict.cases.empty()) {
     text += quotation("It printed:", verdict.cases[0].printed, printed_lines_shown_for_one_case);
@@ -90,20 +92,20 @@ std::string details(const Verdict& verdict, const Manifest& manifest) {
 }
 
 std::string where_to_start(const Verdict& verdict, const Manifest& manifest) {
-  const auto shown = [&](const std::string& path) { return relative_to(manifest.root, path); };
   return fmt::format("\n  Lesson:    {}\n  Task:      {}\n  Your file: {}\n",
-                     shown(manifest.exercise.lesson), shown(manifest.exercise.task),
-                     shown(verdict.options.file));
+                     support::shown_path(manifest.exercise.lesson),
+                     support::shown_path(manifest.exercise.task),
+                     support::shown_path(verdict.options.file));
 }
 
 std::string rerun_command(const Verdict& verdict, const Manifest& manifest) {
   const Options& options = verdict.options;
-  std::string command = "./workbook check " + manifest.exercise.name;
+  std::string command =
+      support::workbook_command(manifest.root) + " check " + manifest.exercise.name;
   if (options.file == manifest.exercise.solution) {
     command += " --solution";
   } else if (options.file != manifest.exercise.starter) {
-    const std::string file = relative_to(manifest.root, options.file);
-    command += " --file " + (contains(file, " ") ? '"' + file + '"' : file);
+    command += " --file " + support::shell_word(support::shown_path(options.file));
   }
   if (options.on_gpu) command += " --backend gpu";
   if (options.seed != default_seed) command += fmt::format(" --seed {}", options.seed);
@@ -117,7 +119,8 @@ std::string next_step(const Verdict& verdict, const Manifest& manifest) {
            "--backend gpu.\n";
   }
   if (verdict.failure() == nullptr) return "";
-  const std::string hint = "Hint: ./workbook hint " + manifest.exercise.name + '\n';
+  const std::string hint = "Hint: " + support::workbook_command(manifest.root) + " hint " +
+                           manifest.exercise.name + '\n';
   if (status == Status::not_started || !verdict.options.only_case.empty()) return '\n' + hint;
   return "\nRun this case alone: " + rerun_command(verdict, manifest) + "      " + hint;
 }
@@ -131,7 +134,7 @@ std::string verdict_text(const Verdict& verdict, const Manifest& manifest) {
   // That a blank starter writes no output is no news, but a broken one's findings are the task.
   const Findings findings = verdict.findings();
   if (!not_started || (!findings.empty() && findings[0].where.line > 0)) {
-    text += details(verdict, manifest);
+    text += details(verdict);
   }
   return text + next_step(verdict, manifest);
 }

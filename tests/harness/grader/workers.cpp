@@ -1,4 +1,5 @@
 #include "harness/grader/workers.hpp"
+#include "support/temp_folder.hpp"
 
 namespace harness {
 namespace {
@@ -11,13 +12,13 @@ constexpr const char* instructions_without_progress = "40000000";
 }  // namespace
 
 RunnerSetup worker_setup(WorkerKind kind, const Toolchain& toolchain, const Module& module,
-                         const Options& options, const Scratch& scratch) {
+                         const Options& options, const support::TempFolder& scratch) {
   const bool on_gpu = kind == WorkerKind::gpu;
   RunnerSetup setup;
   setup.command.words = options.under;
   setup.command.words.push_back(on_gpu ? toolchain.gpu_worker : toolchain.sim_worker);
   setup.command.words.push_back(module.library);
-  setup.command.folder = scratch.folder();
+  setup.command.folder = scratch.path();
   if (options.under.empty()) setup.limits = on_gpu ? gpu_limits : simulator_limits;
   if (on_gpu) {
     setup.command.environment = {{"WORKBOOK_UNDER_TOOL", options.under.empty() ? "" : "1"}};

@@ -5,12 +5,13 @@
 #include "harness/answer/compile.hpp"
 #include "harness/grader/options.hpp"
 #include "harness/judge/runner.hpp"
+#include "support/temp_folder.hpp"
 
 namespace harness {
 
 enum class WorkerKind { debug, optimised, gpu };
 
 RunnerSetup worker_setup(WorkerKind kind, const Toolchain& toolchain, const Module& module,
-                         const Options& options, const Scratch& scratch);
+                         const Options& options, const support::TempFolder& scratch);
 
 }  // namespace harness

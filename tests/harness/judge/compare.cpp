@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
-
-#include "harness/support/text.hpp"
+#include "support/text.hpp"
 
 namespace harness {
 namespace {
@@ -163,8 +162,8 @@ std::optional<sim::Finding> compare_printed(const std::vector<std::string>& expe
                                             std::string_view printed) {
   std::multiset<std::string> missing(expected.begin(), expected.end());
   std::vector<std::string> extra;
-  for (const std::string& untrimmed : split_lines(printed)) {
-    const std::string line = trim(untrimmed);
+  for (const std::string& untrimmed : support::split_lines(printed)) {
+    const std::string line = support::trimmed(untrimmed);
     if (const auto match = missing.find(line); match != missing.end()) {
       missing.erase(match);
     } else if (!line.empty()) {
@@ -180,10 +179,11 @@ std::optional<sim::Finding> compare_printed(const std::vector<std::string>& expe
   }
   if (!extra.empty()) {
     message += fmt::format("Not wanted, or printed too often: {}, such as \"{}\".", extra.size(),
-                           printable(extra[0]));
+                           support::printable(extra[0]));
   }
   return make_finding("wrong-text", printed.empty() ? "nothing was printed" : "wrong text",
-                      trim(message), "Lines may come in any order, but each must match exactly.");
+                      support::trimmed(message),
+                      "Lines may come in any order, but each must match exactly.");
 }
 
 }  // namespace harness

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/api/finding.hpp"
 #include "harness/judge/layout.hpp"
-#include "harness/support/finding.hpp"
 
 namespace harness {
 

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "harness/api/case.hpp"
+#include "harness/api/finding.hpp"
 #include "harness/judge/runner.hpp"
-#include "harness/support/finding.hpp"
 
 namespace harness {
 

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "harness/support/finding.hpp"
+#include "harness/api/finding.hpp"
 
 namespace harness {
 

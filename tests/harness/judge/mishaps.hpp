@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "harness/support/process.hpp"
+#include "harness/process/process.hpp"
 #include "harness/worker/protocol.hpp"
 #include "report/report.hpp"
 

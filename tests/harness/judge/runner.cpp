@@ -5,10 +5,11 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "harness/api/finding.hpp"
 #include "harness/judge/mishaps.hpp"
-#include "harness/support/finding.hpp"
-#include "harness/support/text.hpp"
 #include "report/stream.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace harness {
 namespace {
@@ -19,7 +20,7 @@ bool is_signal(const std::optional<std::string>& received, Signal signal) {
 
 template <std::size_t size>
 std::string text_of(const std::array<char, size>& field) {
-  return printable({field.data(), strnlen(field.data(), size)});
+  return support::printable({field.data(), strnlen(field.data(), size)});
 }
 
 void read_contents(std::string_view body, const Request& request, Run& run) {
@@ -84,7 +85,7 @@ std::optional<std::string> Runner::finish() {
 
 /// False if the answer's own start-up code ended the worker.
 bool Runner::start() {
-  if (!setup_.report_file.empty()) write_file(setup_.report_file, "");
+  if (!setup_.report_file.empty()) support::write_file(setup_.report_file, "");
   report_offset_ = 0;
   worker_ = std::make_unique<Process>(setup_.command);
   if (is_signal(worker_->exchange("", 1, {}), Signal::started)) {
@@ -95,14 +96,14 @@ bool Runner::start() {
   throw std::runtime_error(fmt::format(
       "the worker could not start. Build the workbook again, and check that programs may run from "
       "TMPDIR. It said:\n{}",
-      trim(output.err + output.out)));
+      support::trimmed(output.err + output.out)));
 }
 
 Run Runner::collect() {
   Run run;
   run.output = worker_->take_output();
   if (setup_.report_file.empty()) return run;
-  const std::string stream = read_file(setup_.report_file, report_offset_);
+  const std::string stream = support::read_needed_file(setup_.report_file, report_offset_);
   report_offset_ += stream.size();
   run.report = sim::decode_report(stream);
   return run;

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/support/process.hpp"
+#include "harness/process/process.hpp"
 #include "harness/worker/protocol.hpp"
 #include "report/report.hpp"
 

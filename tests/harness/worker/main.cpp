@@ -9,7 +9,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "harness/support/process.hpp"
+#include "harness/process/process.hpp"
 #include "harness/worker/backend.hpp"
 #include "harness/worker/placed_memory.hpp"
 

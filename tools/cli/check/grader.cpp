@@ -4,16 +4,20 @@
 
 #include <nlohmann/json.hpp>
 
+#include "support/files.hpp"
+#include "support/manifest.hpp"
+#include "support/temp_folder.hpp"
+#include "support/text.hpp"
 #include "system/process.hpp"
-#include "system/text.hpp"
 
 namespace cli {
 namespace {
 
-std::string fault_reason(const Exercise& exercise, int exit_status, const std::string& errors) {
+std::string fault_reason(const support::Exercise& exercise, int exit_status,
+                         const std::string& errors) {
   const std::string signature = exercise.name + ": ";
   std::string reason =
-      trimmed(errors.starts_with(signature) ? errors.substr(signature.size()) : errors);
+      support::trimmed(errors.starts_with(signature) ? errors.substr(signature.size()) : errors);
   if (!reason.empty()) return reason;
   return fmt::format("the grader ended with status {} and no result. If it recurs, run `selftest`.",
                      exit_status);
@@ -27,14 +31,14 @@ Exit Verdict::exit() const {
   return wrong ? Exit::code_problem : Exit::tool_problem;
 }
 
-fs::path graded_file(const Exercise& exercise, const GradeRequest& request) {
+fs::path graded_file(const support::Exercise& exercise, const GradeRequest& request) {
   if (!request.file.empty()) return request.file;
   return request.solution ? exercise.solution : exercise.starter;
 }
 
-Verdict grade(const Exercise& exercise, const GradeRequest& request) {
+Verdict grade(const support::Exercise& exercise, const GradeRequest& request) {
   // Whatever a grader leaves behind when it is killed goes with this folder.
-  const TempFolder scratch;
+  const support::TempFolder scratch;
   Command command{{exercise.grader, "--json", "--backend", request.backend},
                   {{"TMPDIR", scratch.path()}}};
   const auto add = [&](std::initializer_list<std::string> words) {
@@ -48,10 +52,10 @@ Verdict grade(const Exercise& exercise, const GradeRequest& request) {
 
   const Captured result = run_captured(command);
   return read_verdict(exercise, result.status, result.output,
-                      read_file(command.error_file).value_or(""));
+                      support::read_file(command.error_file).value_or(""));
 }
 
-Verdict read_verdict(const Exercise& exercise, int exit_status, const std::string& output,
+Verdict read_verdict(const support::Exercise& exercise, int exit_status, const std::string& output,
                      const std::string& errors) {
   Verdict none{.exercise = &exercise, .text = fault_reason(exercise, exit_status, errors)};
   try {

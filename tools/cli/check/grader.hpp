@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-
-#include "course/manifest.hpp"
-#include "system/error.hpp"
+#include "support/manifest.hpp"
+#include "system/exit.hpp"
+#include "system/files.hpp"
 
 namespace cli {
 
@@ -21,7 +21,7 @@ struct GradeRequest {
 };
 
 struct Verdict {
-  const Exercise* exercise = nullptr;
+  const support::Exercise* exercise = nullptr;
   std::string status{};  ///< As in the JSON, or "" if the grader reached no verdict.
   int points = 0;
   std::string text{};  ///< For the student, or the reason why there is no verdict.
@@ -33,13 +33,13 @@ struct Verdict {
 };
 
 /// The file that the request grades.
-fs::path graded_file(const Exercise& exercise, const GradeRequest& request);
+fs::path graded_file(const support::Exercise& exercise, const GradeRequest& request);
 
 /// Runs the grader, which must be built.
-Verdict grade(const Exercise& exercise, const GradeRequest& request);
+Verdict grade(const support::Exercise& exercise, const GradeRequest& request);
 
 /// Makes sense of what a grader left. A result that disagrees with the exit status is no verdict.
-Verdict read_verdict(const Exercise& exercise, int exit_status, const std::string& output,
+Verdict read_verdict(const support::Exercise& exercise, int exit_status, const std::string& output,
                      const std::string& errors);
 
 }  // namespace cli

@@ -1,4 +1,7 @@
 #include "check/record.hpp"
+#include "support/files.hpp"
+#include "support/manifest.hpp"
+#include "system/files.hpp"
 
 namespace cli {
 
@@ -12,14 +15,14 @@ void apply_verdict(ExerciseProgress& record, const Verdict& verdict, const Grade
   }
 }
 
-Verdict grade_and_record(const Exercise& exercise, const GradeRequest& request,
+Verdict grade_and_record(const support::Exercise& exercise, const GradeRequest& request,
                          const fs::path& progress_file) {
-  const auto before = read_file(exercise.starter);
+  const auto before = support::read_file(exercise.starter);
   Verdict verdict = grade(exercise, request);
   std::error_code ignored;
   const bool is_starter = fs::equivalent(graded_file(exercise, request), exercise.starter, ignored);
   // After a save during the check, there is no telling which version the verdict is about.
-  if (is_starter && before && before == read_file(exercise.starter)) {
+  if (is_starter && before && before == support::read_file(exercise.starter)) {
     update_progress(progress_file, exercise.name, [&](ExerciseProgress& record) {
       apply_verdict(record, verdict, request, digest(*before));
     });

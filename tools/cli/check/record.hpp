@@ -6,6 +6,8 @@
 
 #include "check/grader.hpp"
 #include "course/progress.hpp"
+#include "support/manifest.hpp"
+#include "system/files.hpp"
 
 namespace cli {
 
@@ -15,7 +17,7 @@ void apply_verdict(ExerciseProgress& record, const Verdict& verdict, const Grade
                    const std::string& graded_digest);
 
 /// Grades, and if the file is the starter, notes the outcome in the progress file.
-Verdict grade_and_record(const Exercise& exercise, const GradeRequest& request,
+Verdict grade_and_record(const support::Exercise& exercise, const GradeRequest& request,
                          const fs::path& progress_file);
 
 }  // namespace cli

@@ -1,12 +1,11 @@
 #include "check/verdicts_json.hpp"
-
-#include "system/json_text.hpp"
+#include "support/json_text.hpp"
 
 namespace cli {
 
 std::string verdicts_json(const std::vector<Verdict>& verdicts) {
   nlohmann::json document;
-  document["format"] = output_format;
+  document["format"] = support::output_format;
   document["exercises"] = nlohmann::json::array();
   for (const Verdict& verdict : verdicts) {
     if (verdict.reached()) {
@@ -15,7 +14,7 @@ std::string verdicts_json(const std::vector<Verdict>& verdicts) {
       document["errors"].push_back({{"name", verdict.exercise->name}, {"message", verdict.text}});
     }
   }
-  return json_text(document);
+  return support::json_text(document);
 }
 
 }  // namespace cli

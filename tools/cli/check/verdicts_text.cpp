@@ -3,34 +3,29 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
-#include "system/text.hpp"
+#include "support/files.hpp"
+#include "support/manifest.hpp"
+#include "support/text.hpp"
 
 namespace cli {
 
 std::string VerdictsText::heading() const {
   const std::string what = selection_.size() == 1
-                               ? shown_path(graded_file(*selection_.front(), request_))
-                               : counted(selection_.size(), "exercise");
-  // A grader names files and commands as they are from the root of the checkout.
-  const fs::path& root = workspace_.manifest.root;
-  const std::string note =
-      shown_path(root) == "."
-          ? ""
-          : fmt::format("Messages name files and commands as seen from {}\n", shown_path(root));
-  return fmt::format("Checking {} on the {}\n{}\n", what,
-                     request_.backend == "gpu" ? "GPU" : "simulator", note);
+                               ? support::shown_path(graded_file(*selection_.front(), request_))
+                               : support::counted(selection_.size(), "exercise");
+  return fmt::format("Checking {} on the {}\n\n", what,
+                     request_.backend == "gpu" ? "GPU" : "simulator");
 }
 
 std::string VerdictsText::entry(const Verdict& verdict) const {
   if (selection_.size() == 1) return verdict.reached() ? verdict.text : "";
   std::size_t name_width = 0;
-  for (const Exercise* exercise : selection_) {
+  for (const support::Exercise* exercise : selection_) {
     name_width = std::max(name_width, exercise->name.size());
   }
   return fmt::format("  {:13}  {:{}}  {}\n", verdict.reached() ? verdict.status : "not checked",
                      verdict.exercise->name, name_width,
-                     shown_path(graded_file(*verdict.exercise, request_)));
+                     support::shown_path(graded_file(*verdict.exercise, request_)));
 }
 
 std::string VerdictsText::ending(const std::vector<Verdict>& verdicts) const {

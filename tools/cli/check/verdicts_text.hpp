@@ -7,22 +7,20 @@
 
 #include "check/grader.hpp"
 #include "course/selection.hpp"
-#include "course/workspace.hpp"
 
 namespace cli {
 
 /// One exercise gets the grader's text. Several get a row each, then the text of each failure.
 class VerdictsText {
  public:
-  VerdictsText(const Workspace& workspace, const Selection& selection, const GradeRequest& request)
-      : workspace_(workspace), selection_(selection), request_(request) {}
+  VerdictsText(const Selection& selection, const GradeRequest& request)
+      : selection_(selection), request_(request) {}
 
   std::string heading() const;
   std::string entry(const Verdict& verdict) const;
   std::string ending(const std::vector<Verdict>& verdicts) const;
 
  private:
-  const Workspace& workspace_;
   const Selection& selection_;
   const GradeRequest& request_;
 };

@@ -10,38 +10,45 @@
 #include "commands/commands.hpp"
 #include "course/build.hpp"
 #include "course/selection.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/manifest.hpp"
+#include "support/text.hpp"
+#include "system/files.hpp"
 #include "system/parallel.hpp"
 #include "system/status_line.hpp"
-#include "system/text.hpp"
 
 namespace cli {
 namespace {
 
 Selection chosen_exercises(const Workspace& workspace, const CheckOptions& options) {
-  const std::vector<Exercise>& course = workspace.manifest.exercises;
+  const std::vector<support::Exercise>& course = workspace.manifest.exercises;
   if (!options.names.empty()) return select_exercises(course, options.names);
   Selection selection;
   if (options.all) {
-    for (const Exercise& exercise : course) selection.push_back(&exercise);
+    for (const support::Exercise& exercise : course) selection.push_back(&exercise);
   } else if (!options.request.file.empty()) {
     const fs::path file = options.request.file;
-    const auto namesake = std::ranges::find(course, file.stem().string(), &Exercise::name);
+    const auto namesake = std::ranges::find(course, file.stem().string(), &support::Exercise::name);
     if (namesake == course.end()) {
-      throw Error(fmt::format("say which exercise the file answers: {} check EXERCISE --file {}",
-                              workspace.command, shell_word(shown_path(file))));
+      throw support::Error(
+          fmt::format("say which exercise the file answers: {} check EXERCISE --file {}",
+                      workspace.command, support::shell_word(support::shown_path(file))));
     }
     selection.push_back(&*namesake);
-  } else if (const Exercise* next = next_unsolved(course, load_progress(workspace.progress_file))) {
+  } else if (const support::Exercise* next =
+                 next_unsolved(course, load_progress(workspace.progress_file))) {
     selection.push_back(next);
   }
-  if (selection.empty()) throw Error("no exercise is left to solve. Name one, or add --all.");
+  if (selection.empty())
+    throw support::Error("no exercise is left to solve. Name one, or add --all.");
   return selection;
 }
 
 void build_graders(const Workspace& workspace, const Selection& selection,
                    const GradeRequest& request) {
   std::vector<std::string> targets;
-  for (const Exercise* exercise : selection) targets.push_back(exercise->target);
+  for (const support::Exercise* exercise : selection) targets.push_back(exercise->target);
   if (request.backend == "gpu") targets.emplace_back("workbook_worker_gpu");
   build_targets(workspace, targets, selection.size() == 1 ? "the grader" : "the graders");
 }
@@ -54,7 +61,7 @@ void warn_of_faults(const std::vector<Verdict>& verdicts) {
   }
   for (const auto& [reason, names] : names_by_reason) {
     warn(fmt::format("could not check {}: {}",
-                     names.size() == 1 ? names.front() : counted(names.size(), "exercise"),
+                     names.size() == 1 ? names.front() : support::counted(names.size(), "exercise"),
                      reason));
   }
 }
@@ -66,11 +73,11 @@ Exit check_command(const Workspace& workspace, CheckOptions options) {
   if (!request.file.empty()) request.file = existing_source(request.file);
   const Selection selection = chosen_exercises(workspace, options);
   if (!request.only_case.empty() && selection.size() > 1) {
-    throw Error("--case belongs to one exercise. Name just that one.");
+    throw support::Error("--case belongs to one exercise. Name just that one.");
   }
   build_graders(workspace, selection, request);
 
-  const VerdictsText text(workspace, selection, request);
+  const VerdictsText text(selection, request);
   const auto say = [&](const std::string& words) {
     if (!options.json) fmt::print("{}", words);
     std::fflush(stdout);

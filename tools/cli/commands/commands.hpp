@@ -9,7 +9,7 @@
 
 #include "check/grader.hpp"
 #include "course/workspace.hpp"
-#include "system/error.hpp"
+#include "system/exit.hpp"
 
 namespace cli {
 

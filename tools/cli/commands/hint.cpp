@@ -5,23 +5,27 @@
 #include "commands/commands.hpp"
 #include "course/hints.hpp"
 #include "course/selection.hpp"
-#include "system/text.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/manifest.hpp"
+#include "support/text.hpp"
 
 namespace cli {
 namespace {
 
-const Exercise& hinted_exercise(const Workspace& workspace, const std::string& name,
-                                const Progress& progress) {
-  const std::vector<Exercise>& course = workspace.manifest.exercises;
+const support::Exercise& hinted_exercise(const Workspace& workspace, const std::string& name,
+                                         const Progress& progress) {
+  const std::vector<support::Exercise>& course = workspace.manifest.exercises;
   if (name.empty()) {
-    const Exercise* next = next_unsolved(course, progress);
-    if (next == nullptr) throw Error("every exercise is solved. Name the one that you mean.");
+    const support::Exercise* next = next_unsolved(course, progress);
+    if (next == nullptr)
+      throw support::Error("every exercise is solved. Name the one that you mean.");
     return *next;
   }
   const Selection selection = select_exercises(course, {name});
   if (selection.size() > 1) {
-    throw Error(fmt::format("{} is a chapter. Name one exercise, as in: {} hint {}", name,
-                            workspace.command, selection.front()->name));
+    throw support::Error(fmt::format("{} is a chapter. Name one exercise, as in: {} hint {}", name,
+                                     workspace.command, selection.front()->name));
   }
   return *selection.front();
 }
@@ -30,15 +34,18 @@ const Exercise& hinted_exercise(const Workspace& workspace, const std::string& n
 
 Exit hint_command(const Workspace& workspace, const HintOptions& options) {
   Progress progress = load_progress(workspace.progress_file);
-  const Exercise& exercise = hinted_exercise(workspace, options.exercise, progress);
-  const std::vector<std::string> hints = parse_hints(read_file(exercise.hints).value_or(""));
+  const support::Exercise& exercise = hinted_exercise(workspace, options.exercise, progress);
+  const std::vector<std::string> hints =
+      parse_hints(support::read_file(exercise.hints).value_or(""));
   const int count = static_cast<int>(hints.size());
   if (count == 0) {
-    throw Error(fmt::format("{0} is missing or holds no hints. To get it back: git restore {0}",
-                            shell_word(shown_path(exercise.hints))));
+    throw support::Error(
+        fmt::format("{0} is missing or holds no hints. To get it back: git restore {0}",
+                    support::shell_word(support::shown_path(exercise.hints))));
   }
   if (options.number > count) {
-    throw Error(fmt::format("{} has only {}.", exercise.name, counted(count, "hint")));
+    throw support::Error(
+        fmt::format("{} has only {}.", exercise.name, support::counted(count, "hint")));
   }
 
   const int seen = progress[exercise.name].hints_seen;

@@ -4,16 +4,17 @@
 
 #include "commands/commands.hpp"
 #include "course/selection.hpp"
-#include "system/json_text.hpp"
+#include "support/json_text.hpp"
+#include "support/manifest.hpp"
 
 namespace cli {
 namespace {
 
-void print_course_json(const std::vector<Exercise>& course, const Progress& progress) {
+void print_course_json(const std::vector<support::Exercise>& course, const Progress& progress) {
   nlohmann::json document;
-  document["format"] = output_format;
+  document["format"] = support::output_format;
   document["exercises"] = nlohmann::json::array();
-  for (const Exercise& exercise : course) {
+  for (const support::Exercise& exercise : course) {
     document["exercises"].push_back({{"name", exercise.name},
                                      {"chapter", exercise.chapter},
                                      {"title", exercise.title},
@@ -21,10 +22,10 @@ void print_course_json(const std::vector<Exercise>& course, const Progress& prog
                                      {"file", exercise.starter.string()},
                                      {"solved", is_solved(exercise, progress)}});
   }
-  fmt::print("{}", json_text(document));
+  fmt::print("{}", support::json_text(document));
 }
 
-const char* standing(const Exercise& exercise, const Progress& progress) {
+const char* standing(const support::Exercise& exercise, const Progress& progress) {
   if (is_solved(exercise, progress)) return "solved";
   if (!fs::exists(exercise.starter)) return "missing";
   const auto record = progress.find(exercise.name);
@@ -32,15 +33,16 @@ const char* standing(const Exercise& exercise, const Progress& progress) {
 }
 
 void print_course(const Workspace& workspace, const Progress& progress) {
-  const std::vector<Exercise>& course = workspace.manifest.exercises;
+  const std::vector<support::Exercise>& course = workspace.manifest.exercises;
   std::size_t name_width = 0;
-  for (const Exercise& exercise : course) name_width = std::max(name_width, exercise.name.size());
+  for (const support::Exercise& exercise : course)
+    name_width = std::max(name_width, exercise.name.size());
 
   std::string chapter;
   int solved = 0;
   int points = 0;
   int max_points = 0;
-  for (const Exercise& exercise : course) {
+  for (const support::Exercise& exercise : course) {
     if (exercise.chapter != chapter) fmt::print("{}\n", chapter = exercise.chapter);
     fmt::print("  {:7}  {:{}}  {:3} points  {}\n", standing(exercise, progress), exercise.name,
                name_width, exercise.points, exercise.title);
@@ -51,7 +53,7 @@ void print_course(const Workspace& workspace, const Progress& progress) {
     }
   }
   fmt::print("\n{} of {} solved, {} of {} points.\n", solved, course.size(), points, max_points);
-  if (const Exercise* next = next_unsolved(course, progress)) {
+  if (const support::Exercise* next = next_unsolved(course, progress)) {
     fmt::print("Next: {} check {}\n", workspace.command, next->name);
   }
 }

@@ -2,12 +2,14 @@
 
 #include "commands/commands.hpp"
 #include "course/selection.hpp"
+#include "support/files.hpp"
+#include "support/manifest.hpp"
 
 namespace cli {
 namespace {
 
-void announce(const Workspace& workspace, const Exercise& exercise) {
-  const std::vector<Exercise>& course = workspace.manifest.exercises;
+void announce(const Workspace& workspace, const support::Exercise& exercise) {
+  const std::vector<support::Exercise>& course = workspace.manifest.exercises;
   fmt::print("Exercise {} of {}: {}\n", &exercise - course.data() + 1, course.size(),
              exercise.title);
 }
@@ -20,8 +22,8 @@ void congratulate(const Workspace& workspace) {
 }  // namespace
 
 Exit next_command(const Workspace& workspace) {
-  const std::vector<Exercise>& course = workspace.manifest.exercises;
-  const Exercise* current = next_unsolved(course, load_progress(workspace.progress_file));
+  const std::vector<support::Exercise>& course = workspace.manifest.exercises;
+  const support::Exercise* current = next_unsolved(course, load_progress(workspace.progress_file));
   if (current == nullptr) {
     congratulate(workspace);
     return Exit::ok;
@@ -32,15 +34,15 @@ Exit next_command(const Workspace& workspace) {
   const Exit exit = check_command(workspace, options);
   if (exit != Exit::ok) return exit;
 
-  const Exercise* next = next_unsolved(course, load_progress(workspace.progress_file));
+  const support::Exercise* next = next_unsolved(course, load_progress(workspace.progress_file));
   fmt::print("\n");
   if (next == nullptr) {
     congratulate(workspace);
   } else if (next != current) {
     announce(workspace, *next);
     fmt::print("  Lesson:    {}\n  Task:      {}\n  Your file: {}\n\nTo check it: {}\n",
-               shown_path(next->lesson), shown_path(next->task), shown_path(next->starter),
-               workspace.command);
+               support::shown_path(next->lesson), support::shown_path(next->task),
+               support::shown_path(next->starter), workspace.command);
   }
   return Exit::ok;
 }

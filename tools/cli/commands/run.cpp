@@ -11,8 +11,13 @@
 #include "run/counters_table.hpp"
 #include "run/outcome.hpp"
 #include "run/report_json.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/manifest.hpp"
+#include "support/temp_folder.hpp"
+#include "support/text.hpp"
+#include "system/files.hpp"
 #include "system/status_line.hpp"
-#include "system/text.hpp"
 
 namespace cli {
 namespace {
@@ -42,13 +47,13 @@ Command simulated(const fs::path& program, const RunOptions& options, const fs::
 }
 
 RunOutcome compile_and_run(const Workspace& workspace, const RunOptions& options) {
-  const Toolchain& toolchain = workspace.manifest.toolchain;
+  const support::Toolchain& toolchain = workspace.manifest.toolchain;
   const fs::path source = existing_source(options.file);
   build_targets(workspace, {toolchain.sim_target}, "the simulator");
 
-  const TempFolder folder;
+  const support::TempFolder folder;
   StatusLine status;
-  status.show("Compiling " + shown_path(source));
+  status.show("Compiling " + support::shown_path(source));
   const Compiled compiled = compile_program(toolchain, source, options.optimized, folder.path());
   status.clear();
   if (!compiled.errors.empty()) return {.findings = compiled.errors};
@@ -57,7 +62,7 @@ RunOutcome compile_and_run(const Workspace& workspace, const RunOptions& options
   const fs::path stream = folder.path() / "report.jsonl";
   unsetenv("WORKBOOK_SIM_PTX");  // Left over from a run by hand, it would swap the kernels.
   const Ending ending = run_attached(simulated(compiled.program, options, stream));
-  return outcome_of(ending, sim::decode_report(read_file(stream).value_or("")), source);
+  return outcome_of(ending, sim::decode_report(support::read_file(stream).value_or("")), source);
 }
 
 void print_outcome(const RunOutcome& outcome, const RunOptions& options) {
@@ -73,8 +78,8 @@ void print_outcome(const RunOutcome& outcome, const RunOptions& options) {
     if (!outcome.findings.empty()) {
       fmt::print(stderr, "\n");
       print_findings(outcome.findings, outcome.findings.size());
-      warn(fmt::format("{} in {}, on the simulator.", counted(outcome.findings.size(), "finding"),
-                       options.file));
+      warn(fmt::format("{} in {}, on the simulator.",
+                       support::counted(outcome.findings.size(), "finding"), options.file));
     } else if (outcome.ending->status != 0) {
       warn(fmt::format("the simulator found nothing, but {} exited with status {}.", options.file,
                        outcome.ending->status));
@@ -87,11 +92,11 @@ void start_report(const RunOptions& options) {
   std::error_code ignored;
   if (fs::path(options.report).extension() == ".cu" ||
       fs::equivalent(options.report, options.file, ignored)) {
-    throw Error(fmt::format("--report would overwrite the source file {}. Name a .json file.",
-                            options.report));
+    throw support::Error(fmt::format(
+        "--report would overwrite the source file {}. Name a .json file.", options.report));
   }
   if (fs::is_other(options.report, ignored)) return;  // A pipe or a terminal takes one report.
-  write_file(options.report, report_json({.error = "the run was interrupted"}));
+  support::write_file(options.report, report_json({.error = "the run was interrupted"}));
 }
 
 }  // namespace
@@ -104,7 +109,7 @@ Exit run_command(const Workspace& workspace, const RunOptions& options) {
   } catch (const std::runtime_error& error) {
     outcome.error = error.what();
   }
-  if (!options.report.empty()) write_file(options.report, report_json(outcome));
+  if (!options.report.empty()) support::write_file(options.report, report_json(outcome));
   print_outcome(outcome, options);
   return outcome.exit();
 }

@@ -5,11 +5,13 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "system/error.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+#include "system/files.hpp"
 #include "system/parallel.hpp"
 #include "system/process.hpp"
 #include "system/status_line.hpp"
-#include "system/text.hpp"
 
 namespace cli {
 namespace {
@@ -48,11 +50,11 @@ void build_targets(const Workspace& workspace, const std::vector<std::string>& t
     if (!step.empty()) status.show(fmt::format("Building {} {}", what, step));
   });
   if (build.status != 0) {
-    throw Error(fmt::format(
+    throw support::Error(fmt::format(
         "could not build {}. Your answers are not the cause.\n{}The whole log is {}. To set up "
         "afresh, remove the folder {}.",
-        what, quoted_tail(build.output, 15), shown_path(log_file),
-        shown_path(workspace.build_folder)));
+        what, support::quoted_tail(build.output, 15), support::shown_path(log_file),
+        support::shown_path(workspace.build_folder)));
   }
 }
 

@@ -1,18 +1,17 @@
 #include "course/hints.hpp"
-
-#include "system/text.hpp"
+#include "support/text.hpp"
 
 namespace cli {
 
 std::vector<std::string> parse_hints(std::string_view markdown) {
   std::vector<std::string> hints;
   bool in_code = false;
-  for (const std::string& line : split_lines(markdown)) {
+  for (const std::string& line : support::split_lines(markdown)) {
     if (line.starts_with("```")) {
       in_code = !in_code;
     } else if (!in_code && line.starts_with("## Hint ")) {
       hints.emplace_back();
-    } else if (!hints.empty() && !(hints.back().empty() && trimmed(line).empty())) {
+    } else if (!hints.empty() && !(hints.back().empty() && support::trimmed(line).empty())) {
       hints.back() += (in_code && !line.empty() ? "    " : "") + line + '\n';
     }
   }

@@ -4,7 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "system/error.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "system/files.hpp"
 #include "system/status_line.hpp"
 
 namespace cli {
@@ -21,7 +23,7 @@ StoredProgress read_progress(const fs::path& file) {
   std::error_code ignored;
   if (!fs::exists(file, ignored)) return {};
   try {
-    const auto document = nlohmann::json::parse(read_file(file).value_or(""));
+    const auto document = nlohmann::json::parse(support::read_file(file).value_or(""));
     const int format = document.at("format").get<int>();
     if (format > progress_format) return {StoredProgress::State::newer};
     if (format < 1 || !document.at("exercises").is_object()) {
@@ -46,14 +48,14 @@ void write_progress(const fs::path& file, const Progress& progress) {
     document["exercises"][name]["passed_digest"] = record.passed_digest;
     document["exercises"][name]["hints_seen"] = record.hints_seen;
   }
-  replace_file(file, document.dump(2) + '\n');
+  support::replace_file(file, document.dump(2) + '\n');
 }
 
 void set_aside(const fs::path& file) {
   fs::path kept = file.string() + ".damaged";
   for (int n = 2; fs::exists(kept); ++n) kept = fmt::format("{}.damaged-{}", file.string(), n);
   fs::rename(file, kept);
-  warn(fmt::format("the damaged progress file is kept as {}.", shown_path(kept)));
+  warn(fmt::format("the damaged progress file is kept as {}.", support::shown_path(kept)));
 }
 
 }  // namespace
@@ -62,12 +64,12 @@ Progress load_progress(const fs::path& file) {
   const StoredProgress stored = read_progress(file);
   if (stored.state == StoredProgress::State::newer) {
     warn(fmt::format("{} is from a newer workbook and is not used. Update this one: git pull",
-                     shown_path(file)));
+                     support::shown_path(file)));
   } else if (stored.state == StoredProgress::State::damaged) {
     warn(
         fmt::format("{} is damaged and is not used. Your answers are safe, and `check --all` "
                     "records their passes again.",
-                    shown_path(file)));
+                    support::shown_path(file)));
   }
   return stored.progress;
 }
@@ -83,8 +85,8 @@ void update_progress(const fs::path& file, const std::string& exercise,
     change(record);
     if (record == before) return;
     if (stored.state == StoredProgress::State::newer) {
-      throw Error(
-          fmt::format("{} is from a newer workbook. Update this one: git pull", shown_path(file)));
+      throw support::Error(fmt::format("{} is from a newer workbook. Update this one: git pull",
+                                       support::shown_path(file)));
     }
     if (stored.state == StoredProgress::State::damaged) set_aside(file);
     write_progress(file, stored.progress);

@@ -3,14 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
-#include "system/error.hpp"
-#include "system/text.hpp"
+#include "course/nearest_match.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/manifest.hpp"
+#include "support/text.hpp"
+#include "system/files.hpp"
 
 namespace cli {
 namespace {
 
-bool names_exercise(const std::string& name, const Exercise& exercise) {
+bool names_exercise(const std::string& name, const support::Exercise& exercise) {
   std::error_code ignored;
   return name == exercise.name || fs::equivalent(name, exercise.starter, ignored);
 }
@@ -22,32 +25,33 @@ bool names_chapter(const std::string& name, const std::string& chapter) {
          name == chapter.substr(dash + 1);
 }
 
-Error unknown_name(const std::vector<Exercise>& course, const std::string& name) {
+support::Error unknown_name(const std::vector<support::Exercise>& course, const std::string& name) {
   std::error_code ignored;
   if (fs::is_regular_file(name, ignored)) {
-    return Error(fmt::format("{} is not a starter. To grade it, use: check EXERCISE --file {}",
-                             name, shell_word(name)));
+    return support::Error(
+        fmt::format("{} is not a starter. To grade it, use: check EXERCISE --file {}", name,
+                    support::shell_word(name)));
   }
   std::vector<std::string> known;
-  for (const Exercise& exercise : course) {
+  for (const support::Exercise& exercise : course) {
     known.push_back(exercise.name);
     known.push_back(exercise.chapter);
   }
   const std::string match = nearest_match(name, known);
-  return Error(fmt::format(
+  return support::Error(fmt::format(
       "there is no exercise or chapter named '{}'. {}", name,
       match.empty() ? "The command `list` shows them all." : "Did you mean " + match + '?'));
 }
 
 }  // namespace
 
-Selection select_exercises(const std::vector<Exercise>& course,
+Selection select_exercises(const std::vector<support::Exercise>& course,
                            const std::vector<std::string>& names) {
   std::vector<bool> chosen(course.size());
   for (const std::string& name : names) {
     // An exercise may share its name with a chapter's topic, and then the exercise is meant.
     const bool is_exercise = std::ranges::any_of(
-        course, [&](const Exercise& exercise) { return names_exercise(name, exercise); });
+        course, [&](const support::Exercise& exercise) { return names_exercise(name, exercise); });
     bool found = false;
     for (std::size_t n = 0; n < course.size(); ++n) {
       if (is_exercise ? names_exercise(name, course[n]) : names_chapter(name, course[n].chapter)) {
@@ -63,15 +67,16 @@ Selection select_exercises(const std::vector<Exercise>& course,
   return selection;
 }
 
-bool is_solved(const Exercise& exercise, const Progress& progress) {
+bool is_solved(const support::Exercise& exercise, const Progress& progress) {
   const auto record = progress.find(exercise.name);
   if (record == progress.end()) return false;
-  const auto content = read_file(exercise.starter);
+  const auto content = support::read_file(exercise.starter);
   return content && digest(*content) == record->second.passed_digest;
 }
 
-const Exercise* next_unsolved(const std::vector<Exercise>& course, const Progress& progress) {
-  for (const Exercise& exercise : course) {
+const support::Exercise* next_unsolved(const std::vector<support::Exercise>& course,
+                                       const Progress& progress) {
+  for (const support::Exercise& exercise : course) {
     if (!is_solved(exercise, progress)) return &exercise;
   }
   return nullptr;

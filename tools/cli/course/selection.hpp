@@ -5,23 +5,24 @@
 #include <string>
 #include <vector>
 
-#include "course/manifest.hpp"
 #include "course/progress.hpp"
+#include "support/manifest.hpp"
 
 namespace cli {
 
-using Selection = std::vector<const Exercise*>;
+using Selection = std::vector<const support::Exercise*>;
 
 /// The exercises named, in the order of the course and once each. A name is an exercise, the path
 /// of its starter, or a chapter: `04-transpose`, `transpose`, `04` or `4`.
 /// @throws Error with the nearest match
-Selection select_exercises(const std::vector<Exercise>& course,
+Selection select_exercises(const std::vector<support::Exercise>& course,
                            const std::vector<std::string>& names);
 
 /// Whether the starter, as it is now, has passed.
-bool is_solved(const Exercise& exercise, const Progress& progress);
+bool is_solved(const support::Exercise& exercise, const Progress& progress);
 
 /// The first exercise that is not solved, or null.
-const Exercise* next_unsolved(const std::vector<Exercise>& course, const Progress& progress);
+const support::Exercise* next_unsolved(const std::vector<support::Exercise>& course,
+                                       const Progress& progress);
 
 }  // namespace cli

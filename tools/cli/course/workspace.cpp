@@ -1,8 +1,8 @@
 #include "course/workspace.hpp"
 
 #include <cstdlib>
-
-#include "system/text.hpp"
+#include "support/files.hpp"
+#include "support/manifest.hpp"
 
 namespace cli {
 namespace {
@@ -19,12 +19,11 @@ Workspace open_workspace() {
   workspace.build_folder = WORKBOOK_BUILD_FOLDER;
   workspace.cmake = WORKBOOK_CMAKE;
   workspace.ctest = WORKBOOK_CTEST;
-  workspace.manifest =
-      read_manifest(variable_or("WORKBOOK_MANIFEST", workspace.build_folder / "manifest.json"));
+  workspace.manifest = support::read_manifest(
+      variable_or("WORKBOOK_MANIFEST", workspace.build_folder / "manifest.json"));
   workspace.progress_file = fs::absolute(
       variable_or("WORKBOOK_PROGRESS", workspace.manifest.root / ".workbook/progress.json"));
-  const std::string launcher = shown_path(workspace.manifest.root / "workbook");
-  workspace.command = launcher == "workbook" ? "./workbook" : shell_word(launcher);
+  workspace.command = support::workbook_command(workspace.manifest.root);
   return workspace;
 }
 

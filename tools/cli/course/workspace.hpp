@@ -3,13 +3,13 @@
 #pragma once
 
 #include <string>
-
-#include "course/manifest.hpp"
+#include "support/manifest.hpp"
+#include "system/files.hpp"
 
 namespace cli {
 
 struct Workspace {
-  Manifest manifest;
+  support::Manifest manifest;
   fs::path build_folder;
   fs::path progress_file;
   std::string cmake;

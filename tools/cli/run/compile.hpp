@@ -4,8 +4,9 @@
 
 #include <vector>
 
-#include "course/manifest.hpp"
 #include "report/report.hpp"
+#include "support/manifest.hpp"
+#include "system/files.hpp"
 
 namespace cli {
 
@@ -16,7 +17,7 @@ struct Compiled {
 };
 
 /// Compiles and links in `folder`. @throws Error if the tools fail for no fault of the program
-Compiled compile_program(const Toolchain& toolchain, const fs::path& source, bool optimized,
-                         const fs::path& folder);
+Compiled compile_program(const support::Toolchain& toolchain, const fs::path& source,
+                         bool optimized, const fs::path& folder);
 
 }  // namespace cli

@@ -6,7 +6,7 @@
 #include <csignal>
 #include <cstring>
 
-#include "system/files.hpp"
+#include "support/files.hpp"
 
 namespace cli {
 namespace {
@@ -36,7 +36,7 @@ sim::Finding crash_finding(int signal, const std::string& source) {
   return crash;
 }
 
-void shorten(sim::SourceLine& where) { where.file = shown_path(where.file); }
+void shorten(sim::SourceLine& where) { where.file = support::shown_path(where.file); }
 
 }  // namespace
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "report/report.hpp"
-#include "system/error.hpp"
+#include "system/exit.hpp"
 #include "system/process.hpp"
 
 namespace cli {

@@ -1,6 +1,5 @@
 #include "run/report_json.hpp"
-
-#include "system/json_text.hpp"
+#include "support/json_text.hpp"
 
 namespace cli {
 namespace {
@@ -44,7 +43,7 @@ nlohmann::json launch_json(const sim::Launch& launch) {
 
 std::string report_json(const RunOutcome& outcome) {
   nlohmann::json document;
-  document["format"] = output_format;
+  document["format"] = support::output_format;
   document["status"] = outcome.status();
   document["exit_code"] = outcome.ending ? nlohmann::json(outcome.ending->status) : nullptr;
   if (!outcome.error.empty()) document["error"] = outcome.error;
@@ -56,7 +55,7 @@ std::string report_json(const RunOutcome& outcome) {
   for (const sim::Launch& launch : outcome.launches) {
     document["launches"].push_back(launch_json(launch));
   }
-  return json_text(document);
+  return support::json_text(document);
 }
 
 }  // namespace cli

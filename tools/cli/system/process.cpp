@@ -12,9 +12,8 @@
 #include <cstdio>
 #include <cstring>
 #include <optional>
-
-#include "system/error.hpp"
-#include "system/interrupt.hpp"
+#include "support/error.hpp"
+#include "support/interrupt.hpp"
 
 namespace cli {
 namespace {
@@ -25,7 +24,7 @@ class Pipe {
  public:
   Pipe() {
     if (pipe2(ends_.data(), O_CLOEXEC) != 0) {
-      throw Error(fmt::format("cannot make a pipe: {}.", std::strerror(errno)));
+      throw support::Error(fmt::format("cannot make a pipe: {}.", std::strerror(errno)));
     }
   }
   Pipe(const Pipe&) = delete;
@@ -69,7 +68,7 @@ std::vector<std::string> environment_of(const Command& command) {
 }
 
 pid_t spawn(const Command& command, const Pipe* output) {
-  stop_if_interrupted();
+  support::stop_if_interrupted();
   std::fflush(nullptr);
   std::vector<std::string> arguments = command.arguments;
   std::vector<std::string> environment = environment_of(command);
@@ -90,7 +89,7 @@ pid_t spawn(const Command& command, const Pipe* output) {
                    null_terminated(arguments).data(), null_terminated(environment).data());
   posix_spawn_file_actions_destroy(&actions);
   if (failure != 0) {
-    throw Error(
+    throw support::Error(
         fmt::format("cannot start {}: {}. If the toolchain has changed, remove "
                     ".workbook/build and try again.",
                     arguments.front(), std::strerror(failure)));
@@ -103,8 +102,9 @@ std::optional<Ending> ending_of(pid_t child) {
   const pid_t ended = waitpid(child, &status, WNOHANG);
   const int failure = errno;
   // A child that died of the same Ctrl-C must not be taken for a crash.
-  stop_if_interrupted();
-  if (ended < 0) throw Error(fmt::format("lost track of a process: {}.", std::strerror(failure)));
+  support::stop_if_interrupted();
+  if (ended < 0)
+    throw support::Error(fmt::format("lost track of a process: {}.", std::strerror(failure)));
   if (ended == 0) return std::nullopt;
   if (WIFSIGNALED(status)) return Ending{128 + WTERMSIG(status), WTERMSIG(status)};
   return Ending{WEXITSTATUS(status), 0};
@@ -134,7 +134,7 @@ Captured run_captured(const Command& command,
       on_line(output.substr(line_start, line_end - line_start));
       line_start = line_end + 1;
     }
-    stop_if_interrupted();
+    support::stop_if_interrupted();
     if (!ending) ending = ending_of(child);
   }
   return {*ending, output};

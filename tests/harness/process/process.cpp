@@ -1,4 +1,4 @@
-#include "harness/support/process.hpp"
+#include "harness/process/process.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -15,8 +15,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <system_error>
-
-#include "harness/support/interrupt.hpp"
+#include "support/interrupt.hpp"
 
 namespace harness {
 namespace {
@@ -92,7 +91,9 @@ Process::Process(const Command& command) {
 }
 
 Process::~Process() {
-  if (!ending_) reap(false);
+  // After an interrupt it has been reaped already, and its number may be another's.
+  siginfo_t info{};
+  if (!ending_ && waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) == 0) reap(false);
   for (int* descriptor : {&out_, &err_, &channel_}) close_descriptor(*descriptor);
 }
 
@@ -131,7 +132,7 @@ Output Process::take_output() {
 void Process::serve(const TimeLimits& limits, const std::function<bool()>& finished) {
   Watchdog watchdog(pid_, limits);
   while (!ending_) {
-    throw_if_interrupted();
+    support::stop_if_interrupted();
     // Look first, so that what it sent just before it ended is still read.
     const bool exited = has_exited();
     drain();

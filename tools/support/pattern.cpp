@@ -1,8 +1,8 @@
-#include "system/pattern.hpp"
+#include "support/pattern.hpp"
 
 #include <stdexcept>
 
-namespace cli {
+namespace support {
 
 Pattern::Pattern(const char* expression) {
   if (regcomp(&compiled_, expression, REG_EXTENDED) != 0) {
@@ -21,4 +21,4 @@ std::vector<std::string> Pattern::match(const std::string& text) const {
   return groups;
 }
 
-}  // namespace cli
+}  // namespace support

@@ -5,14 +5,14 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-namespace cli {
+namespace support {
 
-/// The `format` of `list`, `check` and `run`. Adding a field does not change it.
+/// The `format` of a grader and of `list`, `check` and `run`. Adding a field does not change it.
 constexpr int output_format = 1;
 
-/// File names and compilers' messages need not be UTF-8, but JSON must be.
+/// File names, messages and what an answer prints need not be UTF-8, but JSON must be.
 inline std::string json_text(const nlohmann::json& document) {
   return document.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
 }
 
-}  // namespace cli
+}  // namespace support

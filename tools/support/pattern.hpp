@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace cli {
+namespace support {
 
 class Pattern {
  public:
@@ -24,4 +24,4 @@ class Pattern {
   regex_t compiled_{};
 };
 
-}  // namespace cli
+}  // namespace support

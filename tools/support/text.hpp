@@ -7,12 +7,13 @@
 #include <string_view>
 #include <vector>
 
-namespace cli {
+namespace support {
 
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+/// Without their line ends, which may be CRLF.
 std::vector<std::string> split_lines(std::string_view text);
 
 /// Without white space at either end.
@@ -27,7 +28,7 @@ std::string counted(std::size_t count, std::string_view noun);
 /// The word as it must be typed in a shell.
 std::string shell_word(std::string_view word);
 
-/// The candidate that is most like `typed`, or "" if none is like it at all.
-std::string nearest_match(std::string_view typed, const std::vector<std::string>& candidates);
+/// A line of the student's, cut short and without control characters, so that it is safe to show.
+std::string printable(std::string_view line);
 
-}  // namespace cli
+}  // namespace support

@@ -1,18 +1,38 @@
-#include "course/manifest.hpp"
+#include "support/manifest.hpp"
 
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
-#include "system/error.hpp"
+#include "support/error.hpp"
 
-namespace cli {
+namespace support {
 namespace {
 
 constexpr int manifest_format = 1;
 
 std::string text_at(const nlohmann::json& object, const char* key) {
   return object.at(key).get<std::string>();
+}
+
+std::vector<std::string> words_at(const nlohmann::json& object, const char* key) {
+  return object.at(key).get<std::vector<std::string>>();
+}
+
+Toolchain parse_toolchain(const nlohmann::json& tools) {
+  return {.nvcc = text_at(tools, "nvcc"),
+          .host_compiler = text_at(tools, "host_compiler"),
+          .nm = text_at(tools, "nm"),
+          .nvcc_flags = words_at(tools, "nvcc_flags"),
+          .sim_object_flags = words_at(tools, "sim_object_flags"),
+          .sim_debug_object_flags = words_at(tools, "sim_debug_object_flags"),
+          .sim_ptx_flags = words_at(tools, "sim_ptx_flags"),
+          .gpu_object_flags = words_at(tools, "gpu_object_flags"),
+          .sim_target = text_at(tools, "sim_target"),
+          .sim_library = text_at(tools, "sim_library"),
+          .gpu_library = text_at(tools, "gpu_library"),
+          .sim_worker = text_at(tools, "sim_worker"),
+          .gpu_worker = text_at(tools, "gpu_worker")};
 }
 
 Exercise parse_exercise(const nlohmann::json& entry) {
@@ -23,6 +43,7 @@ Exercise parse_exercise(const nlohmann::json& entry) {
           .target = text_at(entry, "target"),
           .grader = text_at(entry, "grader"),
           .starter = text_at(entry, "starter"),
+          .starter_fingerprint = text_at(entry, "starter_fingerprint"),
           .solution = text_at(entry, "solution"),
           .task = text_at(entry, "task"),
           .hints = text_at(entry, "hints"),
@@ -44,13 +65,10 @@ Manifest read_manifest(const fs::path& file) {
     if (document.at("format").get<int>() != manifest_format) {
       throw unusable_manifest(file, "another version wrote it");
     }
-    const nlohmann::json& tools = document.at("toolchain");
     Manifest manifest;
     manifest.root = text_at(document, "root");
-    manifest.toolchain = {.nvcc = text_at(tools, "nvcc"),
-                          .host_compiler = text_at(tools, "host_compiler"),
-                          .sim_target = text_at(tools, "sim_target"),
-                          .sim_library = text_at(tools, "sim_library")};
+    manifest.werror = document.at("werror").get<bool>();
+    manifest.toolchain = parse_toolchain(document.at("toolchain"));
     for (const auto& entry : document.at("exercises")) {
       manifest.exercises.push_back(parse_exercise(entry));
     }
@@ -60,4 +78,4 @@ Manifest read_manifest(const fs::path& file) {
   }
 }
 
-}  // namespace cli
+}  // namespace support

@@ -2,7 +2,7 @@
 /// Turns Ctrl-C and its kin into an exception, so that destructors get to clean up.
 #pragma once
 
-namespace cli {
+namespace support {
 
 /// Not a `std::exception`: code that recovers from errors must not recover from this.
 struct Interrupted {};
@@ -16,4 +16,4 @@ void stop_if_interrupted();
 /// If a signal has come, dies of it, which is how a calling shell learns to stop too.
 void die_if_interrupted();
 
-}  // namespace cli
+}  // namespace support

@@ -1,4 +1,4 @@
-#include "harness/support/watchdog.hpp"
+#include "harness/process/watchdog.hpp"
 
 #include <algorithm>
 #include <ctime>

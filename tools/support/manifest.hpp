@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "system/files.hpp"
+#include "support/files.hpp"
 
-namespace cli {
+namespace support {
 
 struct Exercise {
   std::string name;
@@ -17,21 +17,33 @@ struct Exercise {
   std::string target;  ///< Builds `grader`.
   fs::path grader;
   fs::path starter;
+  std::string starter_fingerprint;
   fs::path solution;
   fs::path task;
   fs::path hints;
   fs::path lesson;
 };
 
+/// tools/cmake/CudaToolchain.cmake says what each list of flags is for.
 struct Toolchain {
   std::string nvcc;
   std::string host_compiler;
+  std::string nm;
+  std::vector<std::string> nvcc_flags;
+  std::vector<std::string> sim_object_flags;
+  std::vector<std::string> sim_debug_object_flags;
+  std::vector<std::string> sim_ptx_flags;
+  std::vector<std::string> gpu_object_flags;
   std::string sim_target;  ///< Builds `sim_library`.
   fs::path sim_library;
+  fs::path gpu_library;
+  fs::path sim_worker;
+  fs::path gpu_worker;
 };
 
 struct Manifest {
   fs::path root;
+  bool werror = false;
   Toolchain toolchain;
   std::vector<Exercise> exercises;  ///< In the order of the course.
 };
@@ -39,4 +51,4 @@ struct Manifest {
 /// @throws Error
 Manifest read_manifest(const fs::path& file);
 
-}  // namespace cli
+}  // namespace support

@@ -1,6 +1,4 @@
-#include "system/text.hpp"
-
-#include <fmt/format.h>
+#include "course/nearest_match.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -33,45 +31,6 @@ std::string letters_and_digits(std::string_view text) {
 }
 
 }  // namespace
-
-std::vector<std::string> split_lines(std::string_view text) {
-  std::vector<std::string> lines;
-  while (!text.empty()) {
-    lines.emplace_back(text.substr(0, text.find('\n')));
-    text.remove_prefix(std::min(lines.back().size() + 1, text.size()));
-  }
-  return lines;
-}
-
-std::string trimmed(std::string_view text) {
-  constexpr std::string_view space = " \t\r\n";
-  const std::size_t first = text.find_first_not_of(space);
-  if (first == std::string_view::npos) return "";
-  return std::string(text.substr(first, text.find_last_not_of(space) - first + 1));
-}
-
-std::string quoted_tail(std::string_view text, std::size_t count) {
-  const std::vector<std::string> lines = split_lines(trimmed(text));
-  std::string quote;
-  for (std::size_t n = lines.size() - std::min(count, lines.size()); n < lines.size(); ++n) {
-    quote += "  " + lines[n] + '\n';
-  }
-  return quote;
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-std::string shell_word(std::string_view word) {
-  const auto plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::string_view("_-+=./:,@").find(c) != std::string_view::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, plain)) return std::string(word);
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + "'";
-}
 
 std::string nearest_match(std::string_view typed, const std::vector<std::string>& candidates) {
   const std::string wanted = letters_and_digits(typed);

@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "harness/support/watchdog.hpp"
+#include "harness/process/watchdog.hpp"
 
 namespace harness {
 

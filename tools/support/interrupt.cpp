@@ -1,4 +1,4 @@
-#include "system/interrupt.hpp"
+#include "support/interrupt.hpp"
 
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -12,9 +12,9 @@
 #include <thread>
 #include <vector>
 
-#include "system/files.hpp"
+#include "support/files.hpp"
 
-namespace cli {
+namespace support {
 namespace {
 
 std::atomic<int> caught_signal = 0;
@@ -75,4 +75,4 @@ void die_if_interrupted() {
   std::raise(caught_signal);
 }
 
-}  // namespace cli
+}  // namespace support

@@ -1,0 +1,77 @@
+#include "support/files.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+#include <utility>
+
+#include "support/text.hpp"
+
+namespace support {
+namespace {
+
+void write_content(const fs::path& path, std::string_view content, bool to_disk) {
+  std::FILE* file = std::fopen(path.c_str(), "we");
+  if (file == nullptr) throw cannot_write(path);
+  const bool written = std::fwrite(content.data(), 1, content.size(), file) == content.size() &&
+                       std::fflush(file) == 0 && (!to_disk || fsync(fileno(file)) == 0);
+  if (std::fclose(file) != 0 || !written) throw cannot_write(path);
+}
+
+}  // namespace
+
+std::optional<std::string> read_file(const fs::path& path, std::size_t offset) {
+  std::error_code ignored;
+  std::ifstream file(path, std::ios::binary);
+  if (!file || fs::is_directory(path, ignored)) return std::nullopt;
+  if (offset > 0) file.seekg(static_cast<std::streamoff>(offset));
+  std::ostringstream content;
+  content << file.rdbuf();
+  return content.str();
+}
+
+std::string read_needed_file(const fs::path& path, std::size_t offset) {
+  std::optional<std::string> content = read_file(path, offset);
+  if (!content)
+    throw Error("cannot read " + shown_path(path) + ". Check its name and permissions.");
+  return std::move(*content);
+}
+
+void write_file(const fs::path& path, std::string_view content) {
+  write_content(path, content, /*to_disk=*/false);
+}
+
+void replace_file(const fs::path& path, std::string_view content) {
+  const fs::path draft = fmt::format("{}.{}.new", path.string(), getpid());
+  try {
+    write_content(draft, content, /*to_disk=*/true);
+    if (std::rename(draft.c_str(), path.c_str()) != 0) throw cannot_write(path);
+  } catch (const Error&) {
+    std::remove(draft.c_str());
+    throw;
+  }
+}
+
+Error cannot_write(const fs::path& path) {
+  const std::string reason = std::strerror(errno);
+  return Error(fmt::format("cannot write {}: {}. Check the folder, its permissions and free space.",
+                           shown_path(path), reason));
+}
+
+std::string shown_path(const fs::path& path) {
+  std::error_code ignored;
+  const fs::path relative = path.lexically_relative(fs::current_path(ignored));
+  return relative.empty() || *relative.begin() == ".." ? path.string() : relative.string();
+}
+
+std::string workbook_command(const fs::path& root) {
+  const std::string launcher = shown_path(root / "workbook");
+  return launcher == "workbook" ? "./workbook" : shell_word(launcher);
+}
+
+}  // namespace support

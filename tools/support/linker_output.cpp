@@ -1,0 +1,36 @@
+#include "support/linker_output.hpp"
+
+#include <algorithm>
+
+#include "support/pattern.hpp"
+#include "support/text.hpp"
+
+namespace support {
+namespace {
+
+// The line of the call, where the linker gives one in the user's file.
+sim::SourceLine place_of_reference(const std::string& message, const fs::path& source) {
+  static const Pattern line_number("^:([0-9]{1,9})");
+  const std::size_t at = message.find(source.string());
+  if (at == std::string::npos) return {source, 0};
+  const auto parts = line_number.match(message.substr(at + source.string().size()));
+  return {source, parts.empty() ? 0 : std::stoi(parts[1])};
+}
+
+}  // namespace
+
+std::vector<UndefinedSymbol> undefined_symbols(std::string_view output, const fs::path& source) {
+  // As GNU ld and gold put it, then as lld and mold do.
+  static const Pattern undefined("undefined reference to [`'](.*)'|undefined symbol: (.*)");
+  std::vector<UndefinedSymbol> symbols;
+  for (const std::string& line : split_lines(output)) {
+    const auto parts = undefined.match(line);
+    if (parts.empty()) continue;
+    const std::string name = parts[1] + parts[2];
+    if (std::ranges::find(symbols, name, &UndefinedSymbol::name) != symbols.end()) continue;
+    symbols.push_back({name, place_of_reference(line, source)});
+  }
+  return symbols;
+}
+
+}  // namespace support
