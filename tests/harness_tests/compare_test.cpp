@@ -64,7 +64,18 @@ TEST_CASE("bytes may be one level off, and do not wrap") {
 TEST_CASE("64-bit totals are compared to the last bit") {
   constexpr long long total = -(1LL << 62) - 1;
   CHECK(complaint<long long>(scalar_output("total", total), {total + 1}) ==
-        "wrong-value: total[0] is -4611686018427387904, but should be -4611686018427387905.");
+        "wrong-value: *total is -4611686018427387904, but should be -4611686018427387905.");
+}
+
+TEST_CASE("an integer that is right modulo 2^32 has overflowed") {
+  const auto cause = [](long long actual) {
+    const Buffer total = scalar_output("total", 3'000'000'000LL).buffer;
+    const auto finding = compare_output(total, detail::bytes_of<long long>({7}),
+                                        detail::bytes_of<long long>({actual}));
+    return finding ? finding->cause : "none";
+  };
+  CHECK(contains(cause(-1'294'967'296), "overflowed 32 bits"));
+  CHECK(cause(-1'294'967'295).empty());
 }
 
 TEST_CASE("a cell that was never written is told from a wrong one") {

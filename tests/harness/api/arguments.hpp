@@ -99,10 +99,12 @@ Argument<T*> output(const char* name, const std::vector<T>& expected) {
   return {std::move(buffer)};
 }
 
-/// An output of one cell.
+/// An output of one cell, which messages call `*name`.
 template <class T>
 Argument<T*> scalar_output(const char* name, T expected) {
-  return output(name, std::vector<T>{expected});
+  Argument<T*> argument = output(name, std::vector<T>{expected});
+  argument.buffer.is_scalar = true;
+  return argument;
 }
 
 /// Holds `values`, and must come back holding `expected`.

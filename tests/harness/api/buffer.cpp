@@ -26,6 +26,7 @@ std::string Buffer::elements() const {
 }
 
 std::string Buffer::cell_name(std::size_t cell) const {
+  if (is_scalar) return '*' + name;
   if (cols > 0) return fmt::format("{}[{}][{}]", name, cell / cols, cell % cols);
   for (std::size_t row = 0; row < row_lengths.size(); ++row) {
     const auto row_length = static_cast<std::size_t>(row_lengths[row]);

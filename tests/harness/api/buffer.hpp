@@ -26,6 +26,7 @@ struct Buffer {
   bool is_input = false;
   bool is_output = false;
   bool on_host = false;
+  bool is_scalar = false;
   std::string initial;   ///< The bytes of the cells on entry, without padding; inputs only.
   std::string expected;  ///< The bytes of the cells on return, without padding; outputs only.
   Tolerance tolerance;
@@ -39,7 +40,7 @@ struct Buffer {
 
   /// "floats", "ints", ...
   std::string elements() const;
-  /// "c[7]" or "c[2][5]".
+  /// "c[7]", "c[2][5]" or "*total".
   std::string cell_name(std::size_t cell) const;
   /// The value of a cell of `data`, which is laid out like `expected`.
   long double value(const std::string& data, std::size_t cell) const;

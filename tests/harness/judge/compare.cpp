@@ -68,12 +68,16 @@ sim::Finding unwritten_output(const Buffer& buffer, const WrongCells& wrong) {
                      : "The grid, the guard or a loop stops short of the data.");
 }
 
+bool agree_in_low_32_bits(const Buffer& buffer, long double actual, long double wanted) {
+  return buffer.element.kind != Element::Kind::real && std::fmod(actual - wanted, 0x1p32L) == 0;
+}
+
 sim::Finding wrong_value(const Buffer& buffer, const WrongCells& wrong, const std::string& after) {
   const std::size_t cell = *wrong.first_written;
   const long double actual = buffer.value(after, cell);
-  std::string message =
-      fmt::format("{} is {}, but should be {}", buffer.cell_name(cell), show_value(buffer, actual),
-                  show_value(buffer, buffer.value(buffer.expected, cell)));
+  const long double wanted = buffer.value(buffer.expected, cell);
+  std::string message = fmt::format("{} is {}, but should be {}", buffer.cell_name(cell),
+                                    show_value(buffer, actual), show_value(buffer, wanted));
   const auto allowed = static_cast<double>(buffer.allowed_error(cell));
   message += allowed > 0 ? fmt::format(", give or take {:.2g}.", allowed) : ".";
   if (buffer.cells() > 1) {
@@ -86,6 +90,10 @@ sim::Finding wrong_value(const Buffer& buffer, const WrongCells& wrong, const st
     cause = "NaN comes from 0 / 0 and the like, or from reading an output before it is written.";
   } else if (wrong.zeros == buffer.cells() && wrong.zeros > 1) {
     cause = "The output is all zeros.";
+  } else if (agree_in_low_32_bits(buffer, actual, wanted)) {
+    cause =
+        "The low 32 bits are right, so something overflowed 32 bits. Every variable, array and "
+        "cast on the way needs 64 bits, and its sign.";
   }
   return make_finding("wrong-value", "wrong value", message, cause);
 }
