@@ -28,19 +28,6 @@ inline Budget per_thread(const Budget& budget) {
   };
 }
 
-/// `parallel_work()`, except that a thread may load an eighth of the input's bytes and not just a
-/// 32nd. A last pass in which one thread adds a 64-bit sum from each warp takes a 16th, and is no
-/// more serial than an atomic from each warp.
-inline Budget spread_work() {
-  return [](Measurement run) -> std::optional<sim::Finding> {
-    run.input_bytes *= 4;
-    for (const Budget& budget : parallel_work()) {
-      if (auto finding = budget(run)) return finding;
-    }
-    return std::nullopt;
-  };
-}
-
 /// At most one global atomic for 32 values. An atomic for each warp is exactly that, so a quarter
 /// more is let through for the spare warps of a grid that is rounded up.
 inline Budget few_global_atomics() {
@@ -53,6 +40,13 @@ inline Budget few_global_atomics() {
   return [=](const Measurement& run) {
     return at_most(1.25, atomics)(run) ? at_most(1, atomics)(run) : std::nullopt;
   };
+}
+
+/// What every sum must show. A thread may load an eighth of the input's bytes and not just a 32nd:
+/// a last pass in which one thread adds a 64-bit sum from each warp takes a 16th, and is no more
+/// serial than an atomic from each warp.
+inline std::vector<Budget> parallel_sum() {
+  return {own_kernels(), spread_over_threads(256, /*even_shares=*/32), few_global_atomics()};
 }
 
 /// The busiest thread of a tree loads two words on each level. This allows twice that.

@@ -11,21 +11,9 @@
 namespace reductions {
 
 inline Shapes lengths() {
-  return {length(1, "a single value"),
-          length(2),
-          length(3),
-          length(31, "one short of a warp"),
-          length(32, "one warp"),
-          length(33, "one past a warp"),
-          length(255, "one short of a block of 256"),
-          length(256, "one block of 256"),
-          length(257, "one past a block of 256"),
-          length(1024, "the largest block"),
-          length(1025, "one past the largest block"),
-          length(4099, "a prime"),
-          length(65'537, "one past 256 blocks of 256"),
-          length(270'336, "past 1,024 blocks of 256").measured(),
-          length(4'000'037).gpu_only()};
+  return short_lengths() + Shapes{length(3), length(65'537, "one past 256 blocks of 256"),
+                                  length(270'336, "past 1,024 blocks of 256").measured(),
+                                  length(4'000'037).gpu_only()};
 }
 
 template <class Function>
@@ -38,8 +26,7 @@ void describe(Case& test) {
                                              : test.random.ints(n, -largest, largest / 2);
   test.call<Function>(input("values", values),
                       scalar_output("sum", std::accumulate(values.begin(), values.end(), 0)), n);
-  test.require(spread_work());
-  test.require(few_global_atomics());
+  test.require(parallel_sum());
 }
 
 }  // namespace reductions

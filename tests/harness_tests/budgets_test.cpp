@@ -83,6 +83,7 @@ TEST_CASE("a wide launch does not hide one thread that does the work") {
   Measurement run = good_copy();
   run.launches[0].global_load_bytes.value = cell_bytes;
   CHECK(miss(spread_over_threads(256), run).starts_with("5: Measured: one thread moves 262144"));
+  CHECK(miss(spread_over_threads(256, 256), run).empty());
 }
 
 TEST_CASE("a small last launch is allowed, but not a small launch alone") {

@@ -61,7 +61,6 @@ TEST_CASE("lattice_sum") {
     test.call<decltype(lattice_sum)>(input("cells", cells).as_matrix(test.shape.cols),
                                      scalar_output("total", total), test.shape.rows,
                                      test.shape.cols);
-    test.require(reductions::spread_work());
-    test.require(reductions::few_global_atomics());
+    test.require(reductions::parallel_sum());
   });
 }

@@ -16,8 +16,8 @@ std::vector<Budget> parallel_work();
 Budget own_kernels();
 
 /// Most traffic comes from launches in which at least `threads` threads touch global memory, and
-/// no thread moves more than eight times an even share of the data among that many.
-Budget spread_over_threads(int threads);
+/// no thread moves more than `even_shares` times an even share of the data among that many.
+Budget spread_over_threads(int threads, int even_shares = 8);
 
 /// All launches together start at most this many threads.
 Budget threads_at_most(int threads);

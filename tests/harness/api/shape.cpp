@@ -64,7 +64,7 @@ Shapes operator+(Shapes shapes, const Shapes& more) {
   return shapes;
 }
 
-Shapes vector_lengths() {
+Shapes short_lengths() {
   return {length(1, "a single element"),
           length(2),
           length(31, "one short of a warp"),
@@ -75,10 +75,13 @@ Shapes vector_lengths() {
           length(257, "one past a block of 256"),
           length(1024, "the largest block"),
           length(1025, "one past the largest block"),
-          length(4099, "a prime"),
-          length(65'536),
-          length(200'003, "past what 16 bits can count").measured(),
-          length(4'000'037).gpu_only()};
+          length(4099, "a prime")};
+}
+
+Shapes vector_lengths() {
+  return short_lengths() + Shapes{length(65'536),
+                                  length(200'003, "past what 16 bits can count").measured(),
+                                  length(4'000'037).gpu_only()};
 }
 
 Shapes matrix_shapes() {

@@ -40,7 +40,10 @@ Shapes crossed(std::initializer_list<int> sides);
 /// Both lists. Where a name is in both, the shape from `more` is kept.
 Shapes operator+(Shapes shapes, const Shapes& more);
 
-/// Lengths on both sides of a warp, of common block sizes and of 65,536, and a measured one.
+/// Lengths on both sides of a warp and of common block sizes, up to 4,099.
+Shapes short_lengths();
+
+/// Those, 65,536, and a measured one beyond it.
 Shapes vector_lengths();
 
 /// Matrices on both sides of common block sizes, far from square both ways, and a measured one.

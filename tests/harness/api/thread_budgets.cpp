@@ -9,7 +9,6 @@ namespace harness {
 namespace {
 
 constexpr int one_block = 256;
-constexpr std::uint64_t even_shares_allowed = 8;
 constexpr const char* spread_advice =
     "Give each thread its own part of the data, and launch enough threads to cover it.";
 
@@ -34,9 +33,9 @@ std::optional<sim::Finding> too_few_threads(const Measurement& run, std::uint64_
                        fmt::format("at least {}", threads), spread_advice);
 }
 
-std::optional<sim::Finding> overworked_thread(const Measurement& run, std::uint64_t threads) {
-  const std::uint64_t allowed =
-      even_shares_allowed * (run.input_bytes + run.output_bytes) / threads;
+std::optional<sim::Finding> overworked_thread(const Measurement& run, std::uint64_t threads,
+                                              std::uint64_t even_shares) {
+  const std::uint64_t allowed = even_shares * (run.input_bytes + run.output_bytes) / threads;
   const sim::Peak loads = run.peak(&sim::Launch::global_load_bytes);
   const sim::Peak stores = run.peak(&sim::Launch::global_store_bytes);
   const sim::Peak& most = loads.value >= stores.value ? loads : stores;
@@ -60,10 +59,10 @@ Budget own_kernels() {
   };
 }
 
-Budget spread_over_threads(int threads) {
+Budget spread_over_threads(int threads, int even_shares) {
   return [=](const Measurement& run) {
     const std::optional<sim::Finding> finding = too_few_threads(run, threads);
-    return finding ? finding : overworked_thread(run, threads);
+    return finding ? finding : overworked_thread(run, threads, even_shares);
   };
 }
 
