@@ -17,7 +17,8 @@ constexpr float infinity = std::numeric_limits<float>::infinity();
 /// "" if the output is accepted.
 template <class T>
 std::string complaint(const Argument<T*>& wanted, const std::vector<T>& after,
-                      const std::vector<T>& before = {}) {
+                      std::vector<T> before = {}) {
+  before.resize(after.size(), 77);
   const auto finding =
       compare_output(wanted.buffer, detail::bytes_of(before), detail::bytes_of(after));
   return finding ? finding->kind + ": " + finding->message : "";

@@ -38,7 +38,7 @@ WrongCells find_wrong_cells(const Buffer& buffer, const std::string& before,
     if (wrong.count++ == 0) wrong.first = cell;
     wrong.last = cell;
     if (actual == 0) ++wrong.zeros;
-    if (!before.empty() && before.compare(cell * size, size, after, cell * size, size) == 0) {
+    if (before.compare(cell * size, size, after, cell * size, size) == 0) {
       ++wrong.untouched;
     } else if (!wrong.first_written) {
       wrong.first_written = cell;
@@ -149,16 +149,15 @@ Findings compare_buffers(const Call& call, const Layout& layout,
   for (std::size_t index = 0; index < call.buffers.size(); ++index) {
     const Buffer& buffer = call.buffers[index];
     const Placement& placement = layout.placements[index];
-    const bool was_filled = buffer.is_input || !layout.request.leave_garbage_unset;
     if (placement.table != no_allocation && contents[placement.table] != sent[placement.table]) {
       add(modified_input("The table of row pointers `" + buffer.name + '`'));
     }
-    if (buffer.pitch_bytes > 0 && was_filled) {
+    if (buffer.pitch_bytes > 0) {
       add(compare_padding(buffer, sent[placement.pieces[0]], contents[placement.pieces[0]]));
     }
     const std::string after = gather_cells(buffer, placement, contents);
     if (buffer.is_output) {
-      add(compare_output(buffer, was_filled ? gather_cells(buffer, placement, sent) : "", after));
+      add(compare_output(buffer, gather_cells(buffer, placement, sent), after));
     } else {
       add(compare_input(buffer, after));
     }

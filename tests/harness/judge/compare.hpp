@@ -13,7 +13,7 @@
 namespace harness {
 
 /// An `unwritten-output` or `wrong-value` finding, unless every cell is right.
-/// @param before the cells on entry, or "" if they are not known
+/// @param before the cells on entry
 std::optional<sim::Finding> compare_output(const Buffer& buffer, const std::string& before,
                                            const std::string& after);
 

@@ -66,17 +66,13 @@ CaseResult judge_on_simulator(Case& test, Runner& debug, Runner& optimised) {
   Layout layout = lay_out(call, test.random);
   allow_effort(layout.request);
 
-  layout.request.leave_garbage_unset = true;
   const Run checked = debug.run(layout.request);
-  if (!checked.report.findings.empty()) return result_of(test, checked.report.findings, checked);
-  Findings wrong_unoptimised = wrong_results(call, layout, checked);
+  Findings wrong = wrong_results(call, layout, checked);
+  if (!wrong.empty()) return result_of(test, std::move(wrong), checked);
 
-  // This run's outputs start poisoned, so it can tell a wrong cell from one never written.
-  layout.request.leave_garbage_unset = false;
   const Run measured = optimised.run(layout.request);
-  Findings wrong = wrong_results(call, layout, measured);
+  wrong = wrong_results(call, layout, measured);
   if (!wrong.empty()) return result_of(test, std::move(wrong), measured);
-  if (!wrong_unoptimised.empty()) return result_of(test, std::move(wrong_unoptimised), checked);
   return result_of(test, missed_budgets(test, layout, measured.report), measured);
 }
 

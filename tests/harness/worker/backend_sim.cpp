@@ -13,6 +13,8 @@ void name(const void* device, const Allocation& allocation) {
                    allocation.element_bytes);
 }
 
+void mark_unset(const void* device) { sim::mark_unset(device); }
+
 void before_call(const Request& request) {
   sim::begin_scope(request.instructions, request.host_seconds);
 }

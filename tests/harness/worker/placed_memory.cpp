@@ -49,7 +49,6 @@ cudaError_t PlacedMemory::place() {
   }
   for (int index = 0; index < std::ssize(starts_); ++index) {
     const Allocation& allocation = request_.allocations[index];
-    if (allocation.is_garbage && request_.leave_garbage_unset && !allocation.on_host) continue;
     std::string content = allocation.content;
     toggle_addresses(index, content);
     const std::string whole = guard_band(index) + content + guard_band(index);
@@ -57,6 +56,7 @@ cudaError_t PlacedMemory::place() {
                                            cudaMemcpyHostToDevice)) {
       return error;
     }
+    if (allocation.is_garbage && !allocation.on_host) backend::mark_unset(starts_[index]);
   }
   // The answer may use a stream that does not wait for these copies.
   return cudaDeviceSynchronize();

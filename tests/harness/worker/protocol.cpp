@@ -72,7 +72,6 @@ void code_fields(Coder& coder, AnyRequest& request) {
     coder.field(word.bits);
     coder.field(word.allocation);
   }
-  coder.field(request.leave_garbage_unset);
   coder.field(request.instructions);
   coder.field(request.host_seconds);
 }

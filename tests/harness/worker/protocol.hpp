@@ -26,7 +26,7 @@ struct Allocation {
   std::string elements;  ///< "floats"
   std::uint64_t element_bytes = 1;
   bool on_host = false;
-  bool is_garbage = false;  ///< It may be left unset in place of being given `content`.
+  bool is_garbage = false;  ///< `content` is poison, and on the simulator counts as unset.
   std::string content;
   /// For a table, the allocation that each entry points to. Its content is zeros on the way in,
   /// and zeros on the way out unless the entries were changed.
@@ -41,7 +41,6 @@ struct Word {
 struct Request {
   std::vector<Allocation> allocations;
   std::vector<Word> arguments;
-  bool leave_garbage_unset = false;  ///< So that the simulator sees a read of it as a mistake.
   std::uint64_t instructions = 0;
   double host_seconds = 0;
 };
