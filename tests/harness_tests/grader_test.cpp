@@ -59,7 +59,7 @@ struct Graded {
 /// An empty `code` stands for a deleted file.
 Graded grade_code(const std::string& code) {
   const TempFolder scratch;
-  const std::string file = scratch.path("my answer.cu");
+  const std::string file = scratch.path("my $answer.cu");
   if (!code.empty()) write_file(file, code);
   Process process({{grader, "--file", file, "--json"}, {{"TMPDIR", scratch.path()}}});
   const int exit_status = process.wait().status;
@@ -76,7 +76,7 @@ TEST_SUITE("build-problems") {
   TEST_CASE("a syntax error") {
     const Graded graded = grade_code(answer("c[i] = a[i] + ;", launch));
     CHECK(graded.outcome() == "compile-error compile-error");
-    CHECK(contains(graded.text(), "my answer.cu:4: error: expected an expression"));
+    CHECK(contains(graded.text(), "my $answer.cu:4: error: expected an expression"));
   }
 
   TEST_CASE("a changed signature") {
@@ -170,6 +170,31 @@ TEST_SUITE("marks") {
   TEST_CASE("a kernel may add to a copy that was made on the device") {
     const std::string copy = "cudaMemcpy(c, a, n * sizeof(float), cudaMemcpyDeviceToDevice);";
     CHECK(grade_code(answer("c[i] += b[i];", copy + launch)).outcome() == "passed");
+  }
+
+  TEST_CASE("C linkage, an extended lambda and a leftover main") {
+    CHECK(grade_code(R"(
+      namespace {
+      template <class F> __global__ void each(int n, F f) {
+        const int i = blockIdx.x * blockDim.x + threadIdx.x;
+        if (i < n) f(i);
+      }
+      }
+      extern "C" void vector_add(const float* a, const float* b, float* __restrict__ c, int n) {
+        each<<<(n + 255) / 256, 256>>>(n, [=] __device__(int i) { c[i] = a[i] + b[i]; });
+      }
+      int main() { return 1; })")
+              .outcome() == "passed");
+  }
+
+  TEST_CASE("memory that is kept for the next call is no leak, unless each call adds more") {
+    const auto allocating = [](const std::string& when) {
+      return grade_code(before_launch("static void* kept; static int most; if (" + when +
+                                      ") cudaMalloc(&kept, most = n);"))
+          .outcome();
+    };
+    CHECK(allocating("n > most && cudaFree(kept) == cudaSuccess") == "passed");
+    CHECK(allocating("n >= most") == "failed leak");
   }
 
   TEST_CASE("a printed pass is not a pass") {

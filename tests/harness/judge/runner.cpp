@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstring>
 #include <stdexcept>
 
@@ -33,9 +34,28 @@ void read_contents(std::string_view body, const Request& request, Run& run) {
   }
 }
 
+/// Scratch memory that is kept for the next call looks like a leak, but a second call adds none.
+/// A function that is given host buffers has freeing as part of its task.
+bool may_be_a_cache(const Findings& findings, const Request& request) {
+  const auto is_leak = [](const sim::Finding& finding) { return finding.kind == "leak"; };
+  return !findings.empty() && std::ranges::all_of(findings, is_leak) &&
+         std::ranges::none_of(request.allocations, &Allocation::on_host);
+}
+
 }  // namespace
 
 Run Runner::run(const Request& request) {
+  Run run = call(request);
+  Findings& findings = run.report.findings;
+  if (worker_ && may_be_a_cache(findings, request) && call(request).report.findings.empty()) {
+    findings.clear();
+  }
+  // What a worker leaked or overwrote must not count against the next case.
+  if (has_kind(findings, "leak") || has_kind(findings, "out-of-bounds")) worker_.reset();
+  return run;
+}
+
+Run Runner::call(const Request& request) {
   std::optional<std::string> reply;
   if (worker_ || start()) {
     reply = worker_->exchange(encode_request(request), reply_size(request), setup_.limits);
@@ -59,8 +79,7 @@ Run Runner::run(const Request& request) {
     findings.push_back(garbled_reply());
   } else if (header.failed_stage == ReplyHeader::Stage::done) {
     read_contents(std::string_view(*reply).substr(sizeof header), request, run);
-    // What a worker leaked or overwrote must not count against the next case.
-    if (!has_kind(findings, "leak") && !has_kind(findings, "out-of-bounds")) return run;
+    return run;
   } else if (header.failed_stage == ReplyHeader::Stage::preparing) {
     throw std::runtime_error(
         fmt::format("cannot set up the buffers of a case: {}. Is the device "

@@ -39,6 +39,7 @@ class Runner {
  private:
   static constexpr TimeLimits loading_limits = {.processor_seconds = 20, .asleep_seconds = 20};
 
+  Run call(const Request& request);
   bool start();
   Run collect();
 
