@@ -36,7 +36,7 @@ Shapes lattices() {
           matrix(256, 256).with("positive"),
           large,
           past_double,
-          matrix(32'768, 3, "the tallest allowed").gpu_only(),
+          matrix(32'768, 3, "the tallest allowed"),
           matrix(4099, 4111, "primes").gpu_only()};
 }
 

@@ -7,7 +7,6 @@ namespace {
 // The simulator has limits of its own, which name a line. These catch what it cannot see.
 constexpr TimeLimits simulator_limits = {.processor_seconds = 120, .asleep_seconds = 8};
 constexpr TimeLimits gpu_limits = {.processor_seconds = 15, .asleep_seconds = 15};
-constexpr const char* instructions_without_progress = "40000000";
 
 }  // namespace
 
@@ -29,8 +28,8 @@ RunnerSetup worker_setup(WorkerKind kind, const Toolchain& toolchain, const Modu
   setup.report_file = scratch.path(debug ? "debug.report" : "optimised.report");
   setup.command.environment = {{"WORKBOOK_SIM_REPORT", setup.report_file},
                                {"WORKBOOK_SIM_SECONDS", "0"},
-                               {"WORKBOOK_SIM_INSTRUCTIONS", instructions_without_progress},
                                // The caller's own settings must not change a mark.
+                               {"WORKBOOK_SIM_INSTRUCTIONS", ""},
                                {"WORKBOOK_SIM_PTX", debug ? module.debug_ptx : ""},
                                {"WORKBOOK_SIM_CHECKS", debug ? "" : "basic"},
                                {"WORKBOOK_SIM_MEMORY_MB", ""}};

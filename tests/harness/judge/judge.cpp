@@ -9,12 +9,16 @@
 namespace harness {
 namespace {
 
-/// Far more than an honest answer needs, even one that does all the work in a single thread.
-void allow_effort(Request& request) {
+/// Far more than an honest answer needs, even one that does all the work in a single thread, or
+/// gives every short row or column a block of 1,024 threads with a tree of its own.
+void allow_effort(Request& request, const Shape& shape) {
+  constexpr std::uint64_t longest_side = 32'768;
   std::uint64_t bytes = 0;
   for (const Allocation& allocation : request.allocations) bytes += allocation.content.size();
-  request.instructions = 200'000'000 + 100 * bytes;
-  request.host_seconds = 3 + 1e-6 * bytes + 1e-3 * request.allocations.size();
+  const std::uint64_t lines =
+      std::min<std::uint64_t>(std::max(shape.rows, shape.cols), longest_side);
+  request.instructions = 200'000'000 + 100 * bytes + 32'000 * lines;
+  request.host_seconds = 1.5 + 1e-6 * bytes + 1e-3 * request.allocations.size();
 }
 
 Findings wrong_results(const Call& call, const Layout& layout, const Run& run) {
@@ -64,7 +68,7 @@ CaseResult result_of(const Case& test, Findings findings, const Run& run) {
 CaseResult judge_on_simulator(Case& test, Runner& debug, Runner& optimised) {
   const Call& call = test.description();
   Layout layout = lay_out(call, test.random);
-  allow_effort(layout.request);
+  allow_effort(layout.request, test.shape);
 
   const Run checked = debug.run(layout.request);
   Findings wrong = wrong_results(call, layout, checked);
