@@ -2,6 +2,7 @@
 #
 #   WORKBOOK_NVCC                     the compiler
 #   WORKBOOK_NVCC_FLAGS               for every call
+#   WORKBOOK_LAMBDA_FLAGS             for __device__ lambdas; they add half to a compile's time
 #   WORKBOOK_SIM_OBJECT_FLAGS         an object for the simulator, with optimised PTX as plain text
 #   WORKBOOK_SIM_DEBUG_OBJECT_FLAGS   the same with unoptimised PTX, on which mistakes are diagnosed
 #   WORKBOOK_SIM_PTX_FLAGS            that unoptimised PTX alone
@@ -14,8 +15,8 @@ if(NOT CUDAToolkit_FOUND OR NOT CUDAToolkit_NVCC_EXECUTABLE)
 endif()
 
 set(WORKBOOK_NVCC "${CUDAToolkit_NVCC_EXECUTABLE}")
-set(WORKBOOK_NVCC_FLAGS -std=c++17 --extended-lambda --expt-relaxed-constexpr
-                        -ccbin "${CMAKE_CXX_COMPILER}")
+set(WORKBOOK_NVCC_FLAGS -std=c++17 --expt-relaxed-constexpr -ccbin "${CMAKE_CXX_COMPILER}")
+set(WORKBOOK_LAMBDA_FLAGS --extended-lambda)
 # sm_75 and not compute_75, because only ptxas enforces limits such as the size of shared memory.
 set(_workbook_sim_arch -arch=sm_75)
 # Host code keeps -g -O0 so that the simulator can blame a host line. With DWARF 5, addr2line 2.40

@@ -52,6 +52,7 @@ function(workbook_write_manifest)
     sim_worker "$<TARGET_FILE:workbook_worker_sim>"
     gpu_worker "$<TARGET_FILE:workbook_worker_gpu>")
   workbook_json_list(toolchain nvcc_flags "${WORKBOOK_NVCC_FLAGS}")
+  workbook_json_list(toolchain lambda_flags "${WORKBOOK_LAMBDA_FLAGS}")
   workbook_json_list(toolchain sim_object_flags "${WORKBOOK_SIM_OBJECT_FLAGS}")
   workbook_json_list(toolchain sim_debug_object_flags "${WORKBOOK_SIM_DEBUG_OBJECT_FLAGS}")
   workbook_json_list(toolchain sim_ptx_flags "${WORKBOOK_SIM_PTX_FLAGS}")

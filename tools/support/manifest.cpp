@@ -24,6 +24,7 @@ Toolchain parse_toolchain(const nlohmann::json& tools) {
           .host_compiler = text_at(tools, "host_compiler"),
           .nm = text_at(tools, "nm"),
           .nvcc_flags = words_at(tools, "nvcc_flags"),
+          .lambda_flags = words_at(tools, "lambda_flags"),
           .sim_object_flags = words_at(tools, "sim_object_flags"),
           .sim_debug_object_flags = words_at(tools, "sim_debug_object_flags"),
           .sim_ptx_flags = words_at(tools, "sim_ptx_flags"),

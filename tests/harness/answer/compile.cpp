@@ -47,6 +47,7 @@ void write_includer(const Manifest& manifest, const CompileJob& job,
 
 Command nvcc_command(const Manifest& manifest, const CompileJob& job, Words flags,
                      const std::string& output, const support::TempFolder& scratch) {
+  if (job.with_lambdas) append(flags, manifest.toolchain.lambda_flags);
   append(flags, warning_flags(job.warnings));
   // A starter's relative includes must still be found when it is graded from another folder.
   append(flags, {"-I", manifest.exercise.lesson.parent_path()});
@@ -122,20 +123,28 @@ sim::Finding missing_file(const Manifest& manifest, const std::string& file) {
 
 }  // namespace
 
-Module compile_answer(const Manifest& manifest, const CompileJob& job,
+Module compile_answer(const Manifest& manifest, CompileJob job,
                       const support::TempFolder& scratch) {
   Module module;
   if (!std::filesystem::is_regular_file(job.file)) {
     module.problem = missing_file(manifest, job.file);
     return module;
   }
-  if (const std::optional<std::string> failure = run_nvcc(manifest, job, scratch)) {
+  std::optional<std::string> failure = run_nvcc(manifest, job, scratch);
+  if (failure) {
+    // Few answers need these flags, so the rest are spared the wait.
+    job.with_lambdas = true;
+    failure = run_nvcc(manifest, job, scratch);
+  }
+  if (failure) {
     if (job.gpu_architecture.empty()) module.problem = needs_newer_gpu(*failure, job.file);
     if (module.problem) return module;
     sim::Finding error = first_error(*failure, job.file);
     if (error.where.line == 0) require_working_toolchain(manifest, job, scratch);
     const Exercise& exercise = manifest.exercise;
     if (conflicts_with_declaration(error, exercise.name)) {
+      // The student did not write the declaration that this would set them looking for.
+      if (support::contains(error.message, "\"C\" linkage")) error.message = "changed signature";
       error.cause = "The function must be declared as: " +
                     declaration_of(exercise.name, support::read_needed_file(exercise.task));
     }

@@ -17,6 +17,7 @@ struct CompileJob {
   std::string file;
   std::string gpu_architecture;  ///< Such as "sm_90"; empty for the simulator.
   Warnings warnings = Warnings::ignored;
+  bool with_lambdas = false;
 };
 
 struct Module {
@@ -27,7 +28,6 @@ struct Module {
 };
 
 /// Throws if the toolchain, and not the file, is at fault.
-Module compile_answer(const Manifest& manifest, const CompileJob& job,
-                      const support::TempFolder& scratch);
+Module compile_answer(const Manifest& manifest, CompileJob job, const support::TempFolder& scratch);
 
 }  // namespace harness

@@ -18,7 +18,7 @@ void allow_effort(Request& request, const Shape& shape) {
   const std::uint64_t lines =
       std::min<std::uint64_t>(std::max(shape.rows, shape.cols), longest_side);
   request.instructions = 200'000'000 + 100 * bytes + 32'000 * lines;
-  request.host_seconds = 1.5 + 1e-6 * bytes + 1e-3 * request.allocations.size();
+  request.host_seconds = 1.5 + 1e-6 * bytes + 1e-4 * lines + 1e-3 * request.allocations.size();
 }
 
 Findings wrong_results(const Call& call, const Layout& layout, const Run& run) {

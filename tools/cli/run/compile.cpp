@@ -33,7 +33,9 @@ Compiled compile_program(const support::Toolchain& toolchain, const fs::path& so
   const fs::path object = folder / "program.o";
   const fs::path includer = folder / "program.cu";
   support::write_file(includer, support::include_line(source));
-  const auto& flags = optimized ? toolchain.sim_object_flags : toolchain.sim_debug_object_flags;
+  std::vector<std::string> flags =
+      optimized ? toolchain.sim_object_flags : toolchain.sim_debug_object_flags;
+  flags.insert(flags.end(), toolchain.lambda_flags.begin(), toolchain.lambda_flags.end());
   const Captured nvcc =
       run_tool(support::nvcc_arguments(toolchain, flags, includer, object), folder);
   const CompilerMessages messages = read_compiler_messages(nvcc.output, source);
