@@ -29,7 +29,6 @@ RunnerSetup worker_setup(WorkerKind kind, const Toolchain& toolchain, const Modu
   setup.command.environment = {{"WORKBOOK_SIM_REPORT", setup.report_file},
                                {"WORKBOOK_SIM_SECONDS", "0"},
                                // The caller's own settings must not change a mark.
-                               {"WORKBOOK_SIM_INSTRUCTIONS", ""},
                                {"WORKBOOK_SIM_PTX", debug ? module.debug_ptx : ""},
                                {"WORKBOOK_SIM_CHECKS", debug ? "" : "basic"},
                                {"WORKBOOK_SIM_MEMORY_MB", ""}};

@@ -18,6 +18,8 @@ void allow_effort(Request& request, const Shape& shape) {
   const std::uint64_t lines =
       std::min<std::uint64_t>(std::max(shape.rows, shape.cols), longest_side);
   request.instructions = 200'000'000 + 100 * bytes + 32'000 * lines;
+  // An endless loop seldom spares the smallest cases, where no block has much to do.
+  request.stalled_instructions = bytes <= 1024 ? 20'000'000 : 0;
   request.host_seconds = 1.5 + 1e-6 * bytes + 1e-4 * lines + 1e-3 * request.allocations.size();
 }
 

@@ -56,6 +56,8 @@ Run Runner::run(const Request& request) {
 }
 
 Run Runner::call(const Request& request) {
+  if (stalled_instructions_ != request.stalled_instructions) worker_.reset();
+  stalled_instructions_ = request.stalled_instructions;
   std::optional<std::string> reply;
   if (worker_ || start()) {
     reply = worker_->exchange(encode_request(request), reply_size(request), setup_.limits);
@@ -106,7 +108,10 @@ std::optional<std::string> Runner::finish() {
 bool Runner::start() {
   if (!setup_.report_file.empty()) support::write_file(setup_.report_file, "");
   report_offset_ = 0;
-  worker_ = std::make_unique<Process>(setup_.command);
+  Command command = setup_.command;
+  command.environment.emplace_back("WORKBOOK_SIM_INSTRUCTIONS",
+                                   std::to_string(stalled_instructions_));
+  worker_ = std::make_unique<Process>(command);
   if (is_signal(worker_->exchange("", 1, {}), Signal::started)) {
     const std::optional<std::string> loaded = worker_->exchange("", 1, loading_limits);
     if (!is_signal(loaded, Signal::cannot_load)) return loaded.has_value();

@@ -46,6 +46,7 @@ class Runner {
   RunnerSetup setup_;
   std::unique_ptr<Process> worker_;
   std::size_t report_offset_ = 0;
+  std::uint64_t stalled_instructions_ = 0;  ///< What the worker was started with.
 };
 
 }  // namespace harness

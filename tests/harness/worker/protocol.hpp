@@ -43,6 +43,8 @@ struct Request {
   std::vector<Word> arguments;
   std::uint64_t instructions = 0;
   double host_seconds = 0;
+  /// Allowed while no block ends; 0 for no limit. It is not sent: a worker reads it as it starts.
+  std::uint64_t stalled_instructions = 0;
 };
 
 /// Starts a reply. For each allocation there follow a byte, which is 1 if its guard bands were
