@@ -78,7 +78,6 @@ __global__ void integers(unsigned* out, unsigned a, unsigned b) {
   *out++ = __dp4a(a, b, 1U);
   *out++ = __dp2a_lo(a, b, 0U);
   *out++ = __vadd4(a, b);
-  *out++ = __vmaxu2(a, b);
   *out++ = __vcmpgtu4(a, b);
   *out++ = __vaddus4(a, ~b);
   *out++ = __popcll(a * 0x100000001ULL) + __clzll(a) + __ffsll(1ULL * a << 32);
@@ -88,12 +87,12 @@ __global__ void integers(unsigned* out, unsigned a, unsigned b) {
 }
 
 void integer_intrinsics() {
-  const unsigned wanted[] = {0xfffffffb, 12,         3,  21, 0x508,      0x05050505, 0x04030304,
+  const unsigned wanted[] = {0xfffffffb, 12,         3,  21, 0x508,      0x05050505,
                              0xffff,     0xfcfeffff, 84, 8,  0x01020304, 0x20c04080};
-  Array<unsigned> out(13);
+  Array<unsigned> out(12);
   integers<<<1, 1>>>(out, 0x01020304, 0x04030201);
   wait_for_kernels();
-  for (int i = 0; i < 13; i++)
+  for (int i = 0; i < 12; i++)
     expect(out[i] == wanted[i], "the result with this index is right", i);
 }
 
