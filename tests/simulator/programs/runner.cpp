@@ -11,13 +11,14 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "system/files.hpp"
+#include "support/files.hpp"
+#include "support/temp_folder.hpp"
+#include "support/text.hpp"
 #include "system/process.hpp"
-#include "system/text.hpp"
 
 namespace {
 
-using namespace cli;
+using namespace support;
 using nlohmann::json;
 using Words = std::vector<std::string>;
 
@@ -61,7 +62,7 @@ Run run(const fs::path& program, const Words& flags) {
   const fs::path errors = folder.path() / "errors.txt";
   Words arguments{WORKBOOK_PROGRAM, "run", program, "--report", report};
   arguments.insert(arguments.end(), flags.begin(), flags.end());
-  const Captured result = run_captured({arguments, {}, errors});
+  const cli::Captured result = cli::run_captured({arguments, {}, errors});
   fmt::print("{}{}", result.output, read_file(errors).value_or(""));
   return {result.status, result.output, json::parse(read_file(report).value())};
 }
