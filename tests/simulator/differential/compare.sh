@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: compare.sh BUILD_FOLDER FIRST_SEED COUNT [RECORDED]
-# Runs generated kernels, built with -G and optimised, on the simulator and on the GPU, and compares
-# the hashes of their results. Given the file RECORDED, it compares with that and needs no GPU.
+# Runs generated kernels on the GPU, and on the simulator both as built with -G and optimised, and
+# compares their results. Given the file RECORDED, it compares with that and needs no GPU.
 # With RECORDED set to -, it prints what the GPU gives, which is how that file is made.
 set -euo pipefail
 
@@ -24,16 +24,15 @@ run_program() {
     $((left < kernels_per_program ? left : kernels_per_program)) >"$work/$seed.cu"
   for mode in -G -lineinfo; do
     base=$work/$seed$mode
-    "$nvcc" -ccbin "$compiler" -arch=sm_75 --no-compress "$mode" -c "$work/$seed.cu" -o "$base.o" \
-      -Xptxas=-suppress-stack-size-warning
+    "$nvcc" -ccbin "$compiler" -arch=compute_75 --no-compress "$mode" -c "$work/$seed.cu" -o "$base.o"
     "$compiler" "$base.o" -L"$build/tools/simulator" -lworkbook_sim -Wl,--allow-shlib-undefined \
       -Wl,-rpath,"$build/tools/simulator" -o "$base.on-sim"
     WORKBOOK_SIM_REPORT=$base.report "$base.on-sim" >"$base.sim"
-    if [[ -z $recorded || $recorded == - ]]; then
-      "$nvcc" -ccbin "$compiler" -arch=sm_75 "$base.o" -o "$base.on-gpu"
-      "$base.on-gpu" >"$base.gpu"
-    fi
   done
+  [[ -z $recorded || $recorded == - ]] || return 0
+  # The GPU gets the -G build: the optimiser of ptxas 13.0 crashes on a few of these kernels.
+  "$nvcc" -ccbin "$compiler" --no-device-link "$work/$seed-G.o" -o "$work/$seed.on-gpu"
+  timeout 120 "$work/$seed.on-gpu" >"$work/$seed.gpu"
 }
 
 status=0
@@ -44,12 +43,12 @@ seq "$first" "$kernels_per_program" $((first + count - 1)) |
   xargs -n 1 -P "$(nproc)" bash -euo pipefail -c 'run_program "$1"' - || status=1
 
 if [[ $recorded == - ]]; then
-  sort -n "$work"/*-lineinfo.gpu
+  sort -n "$work"/*.gpu
   exit "$status"
 fi
 
+if [[ -n $recorded ]]; then expected=("$recorded"); else expected=("$work"/*.gpu); fi
 for mode in -G -lineinfo; do
-  if [[ -n $recorded ]]; then expected=("$recorded"); else expected=("$work"/*"$mode".gpu); fi
   matches=$(comm -12 <(sort "${expected[@]}") <(sort "$work"/*"$mode".sim) | wc -l)
   echo "built with $mode: $matches of $count kernels match bit for bit"
   if ((matches != count)); then

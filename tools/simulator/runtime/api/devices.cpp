@@ -83,6 +83,12 @@ cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
   return answer(preference, settings.cache);
 }
 
+/// Banks have been four bytes wide, whatever is asked for, since compute capability 5.0.
+cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig /*width*/) { return accept(); }
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* width) {
+  return answer(width, cudaSharedMemBankSizeFourByte);
+}
+
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
   if (least != nullptr) *least = 0;
   if (greatest != nullptr) *greatest = -1;
