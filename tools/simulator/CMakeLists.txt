@@ -13,14 +13,17 @@ include(RuntimeNames.cmake)
 workbook_write_runtime_names("${CMAKE_CURRENT_BINARY_DIR}")
 
 # Each part is compiled as one unit, which more than halves the wait for a first verdict.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+
 function(workbook_simulator_part name optimisation)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
   add_library(${name} OBJECT ${sources})
   target_link_libraries(${name} PUBLIC workbook_report fmt::fmt)
   # An unoptimised interpreter is four times slower, so the build type has no say here.
   target_compile_options(${name} PRIVATE ${optimisation} -fno-semantic-interposition)
-  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD ON
-                                           UNITY_BUILD_BATCH_SIZE 0)
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
 workbook_simulator_part(workbook_sim_ptx -O1 ptx/*.cpp)

@@ -82,8 +82,9 @@ Tally& Findings::once(std::string_view kind, Site site) {
 void Findings::on_host(std::string_view kind, Site site, Site other, Explanation explanation) {
   Tally& found = tally(kind, site, other);
   if (found.needs_explanation()) found.explanation = std::move(explanation);
+  ++found.count;
   // A loop can repeat a mistake a million times; the next flush brings the count up to date.
-  if (std::has_single_bit(++found.count) || found.count < 100) flush();
+  if (std::has_single_bit(found.count) || found.count < 100) flush();
 }
 
 /// A barrier out of step or a wrong index explains races; a race explains why a line read what was

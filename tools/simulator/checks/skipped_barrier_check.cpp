@@ -3,6 +3,8 @@
 // apart, so barriers in loops are left alone.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "checks/checks.hpp"
 #include "checks/wording.hpp"
 #include "engine/program.hpp"

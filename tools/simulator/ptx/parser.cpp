@@ -14,7 +14,9 @@ std::string unquote(std::string_view quoted) {
   const auto is_octal = [](char c) { return c >= '0' && c <= '7'; };
   std::string text;
   for (std::size_t at = 1; at + 1 < quoted.size(); ++at) {
-    if (quoted[at] != '\\' || !is_octal(quoted[++at])) {
+    const bool is_escaped = quoted[at] == '\\';
+    if (is_escaped) ++at;
+    if (!is_escaped || !is_octal(quoted[at])) {
       text += quoted[at];
       continue;
     }
