@@ -17,6 +17,7 @@ trap 'rm -rf "$work"' EXIT
 cached() { sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"; }
 nvcc=$(cached CUDAToolkit_NVCC_EXECUTABLE) compiler=$(cached CMAKE_CXX_COMPILER)
 
+# shellcheck disable=SC2317,SC2329 # xargs calls it.
 run_program() {
   local seed=$1 mode base
   local left=$((first + count - seed))
