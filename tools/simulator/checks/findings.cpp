@@ -93,11 +93,13 @@ int Findings::rank_of(const Tally& tally) const {
   if (tally.kind == "barrier") return 0;
   if (tally.kind == "race") return 2;
   if (tally.kind == "assert" || tally.kind == "timeout" || tally.kind == "crash") return last_rank;
-  const auto races_here = [&](const Tally& race) {
-    return race.kind == "race" && !race.is_withdrawn &&
-           (race.site == tally.site || race.other == tally.site);
-  };
-  return tally.kind == "uninitialized" && std::ranges::any_of(tallies_, races_here) ? 3 : 1;
+  if (tally.kind != "uninitialized") return 1;
+  int rank = 1;
+  for (const Tally& race : tallies_) {
+    if (race.kind != "race" || race.is_withdrawn) continue;
+    rank = std::max(rank, race.site == tally.site || race.other == tally.site ? 3 : 2);
+  }
+  return rank;
 }
 
 void Findings::flush() {

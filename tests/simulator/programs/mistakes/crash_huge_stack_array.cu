@@ -1,7 +1,8 @@
 // expect: crash
-// A matrix too large for the host's stack.
-int main() {
-  float matrix[8192][8192];
-  for (auto& row : matrix) row[0] = 1;  // <- here
-  return matrix[5][0] != 1;
-}
+// An array too large for the host's stack. It takes one line, since compilers differ in whether the
+// fault comes on entry or at the first use.
+#include <array>
+
+float last_of_many() { return std::array<float, 1 << 26>{}.back(); }  // <- here
+
+int main() { return last_of_many() != 0; }
