@@ -17,7 +17,6 @@ static Shape jagged(int rows, int longest) {
 /// Usually every third row is empty, starting from one that varies with the shape. A sparse table
 /// leaves most rows empty, because each of the others is an allocation.
 static bool is_empty_row(int row, const Shape& shape) {
-  if (shape.flavor == "none-empty") return false;
   if (shape.flavor == "sparse") return row % 64 != 63;
   return row % 3 == shape.cols % 3;
 }
@@ -40,10 +39,7 @@ TEST_CASE("jagged_row_sums") {
   const Shapes long_rows = {jagged(2, 33), jagged(32, 64), jagged(7, 2051), jagged(3, 32'768)};
   const Shapes many_rows = {jagged(33, 4), jagged(257, 5), jagged(1025, 3),
                             jagged(32'768, 2).with("sparse")};
-  // A measured case asks that kernels read all that the host reads. An honest answer may size its
-  // grid from the lengths on the host, and never load the length of a null row.
-  const Shapes large = {jagged(1031, 131).with("none-empty").measured(),
-                        jagged(2053, 4099).gpu_only()};
+  const Shapes large = {jagged(1031, 131).measured(), jagged(2053, 4099).gpu_only()};
 
   for_each_case(small + long_rows + many_rows + large, [](Case& test) {
     const std::vector<int> lengths = row_lengths(test);
@@ -55,8 +51,8 @@ TEST_CASE("jagged_row_sums") {
       sums.push_back(std::accumulate(row.begin(), row.end(), 0LL));
     }
     test.call<decltype(jagged_row_sums)>(input("table", cells).as_rows(lengths),
-                                         input("lengths", lengths), output("sums", sums),
-                                         test.shape.rows);
+                                         input("lengths", lengths).describing_layout(),
+                                         output("sums", sums), test.shape.rows);
     test.require(parallel_work());
   });
 }

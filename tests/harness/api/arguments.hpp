@@ -22,6 +22,12 @@ struct Argument {
     return std::move(*this);
   }
 
+  /// An input that only describes the data, such as row lengths. Host code may read it too.
+  Argument describing_layout() && {
+    buffer.describes_layout = true;
+    return std::move(*this);
+  }
+
   /// Messages name its cells by row and column.
   Argument as_matrix(int cols) && {
     buffer.cols = cols;

@@ -27,6 +27,7 @@ struct Buffer {
   bool is_output = false;
   bool on_host = false;
   bool is_scalar = false;
+  bool describes_layout = false;
   std::string initial;   ///< The bytes of the cells on entry, without padding; inputs only.
   std::string expected;  ///< The bytes of the cells on return, without padding; outputs only.
   Tolerance tolerance;

@@ -103,7 +103,7 @@ std::optional<sim::Finding> check_device_buffers(const Call& call, const Layout&
     const Buffer& buffer = call.buffers[index];
     if (buffer.on_host) continue;
     const sim::BufferUse use = use_of(layout.placements[index], layout, report);
-    if (buffer.is_input) {
+    if (buffer.is_input && !buffer.describes_layout) {
       inputs += buffer.bytes();
       unread += buffer.bytes() - std::min<std::uint64_t>(buffer.bytes(), use.kernel_read_bytes);
     }
