@@ -1,6 +1,6 @@
 // Usage: generate_kernels FIRST_SEED COUNT > kernels.cu
 // Writes a program of seeded random kernels, which prints a hash of the results of each.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <random>

@@ -1,6 +1,6 @@
 // Usage: nm --dynamic --defined-only libworkbook_sim.so | write_support_table > docs/supported.md
 // Writes the page of supported instructions and calls from the simulator itself.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iostream>
 #include <set>

@@ -1,6 +1,6 @@
 // Explains accesses that the engine refused: out-of-bounds, misaligned, use-after-free,
 // host-pointer.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "checks/checks.hpp"
 #include "checks/wording.hpp"

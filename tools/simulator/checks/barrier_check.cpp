@@ -1,5 +1,5 @@
 // Threads that wait at different barriers, and `*_sync` masks that do not match their callers.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "checks/checks.hpp"
 #include "checks/wording.hpp"

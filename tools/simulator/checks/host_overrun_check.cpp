@@ -1,6 +1,6 @@
 // Host code that writes just past managed or pinned memory. The rest of the last page is the
 // host's to write without a fault, so it is filled at the start and looked at in the end.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "checks/checks.hpp"
 #include "checks/wording.hpp"

@@ -1,5 +1,5 @@
 // Allocations that are never freed.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "checks/checks.hpp"
 #include "checks/wording.hpp"

@@ -1,7 +1,7 @@
 // Threads may return before a barrier. But if they use memory on a line that the others reach only
 // after the barrier, they did not return: they went round it. In a loop the two cannot be told
 // apart, so barriers in loops are left alone.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

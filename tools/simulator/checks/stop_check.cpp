@@ -1,5 +1,5 @@
 // Explains why a kernel ended early: assert, crash, timeout, unsupported.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "checks/checks.hpp"
 #include "checks/wording.hpp"

@@ -1,6 +1,6 @@
 #include "runtime/host_extents.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unwind.h>
 
 #include <cstdlib>

@@ -1,7 +1,7 @@
 #include "runtime/host_signals.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/time.h>
 #include <ucontext.h>
 #include <unistd.h>

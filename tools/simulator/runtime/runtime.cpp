@@ -1,6 +1,6 @@
 #include "runtime/runtime.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdio>

@@ -1,6 +1,6 @@
 #include "runtime/streams.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runtime/runtime.hpp"
 

@@ -1,7 +1,7 @@
 // Host code that uses managed or pinned memory before it has waited for the device's work on it.
 // Work is done as soon as it is queued, so the values would be right here and wrong on a GPU.
 // The pages that unfinished work uses are closed to the host, and its faults are looked at.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 // Accesses that conflict while nothing orders them: between threads, and between streams.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,5 +1,5 @@
 // Follows unset values through registers and memory, and reports those that come to matter.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -1,5 +1,5 @@
 // Allocating and freeing.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "checks/wording.hpp"
 #include "runtime/runtime.hpp"
