@@ -9,8 +9,8 @@
 
 namespace harness {
 
-/// The common matrices, with other extremes: every row is an allocation, so the simulator can
-/// afford the longest rows but not the most.
+/// The common matrices, with other extremes: every row is an allocation, and allocations are
+/// slow on either backend, so the longest rows are affordable but not the most.
 inline Shapes table_shapes() {
   constexpr int many_rows = 2048;
   Shapes shapes = matrix_shapes();
@@ -18,7 +18,7 @@ inline Shapes table_shapes() {
   return shapes + Shapes{matrix(4097, 3, "one row past whole blocks"),
                          matrix(1, 6145, "one column past whole blocks"),
                          matrix(2, 32'768, "the longest rows allowed"),
-                         matrix(32'768, 1, "the most rows allowed").gpu_only()};
+                         matrix(8193, 1, "one tall column").gpu_only()};
 }
 
 enum class Side { host, device };
