@@ -23,7 +23,9 @@ std::uint64_t round_up(std::uint64_t value, std::uint64_t step) {
 bool file_mentions_nan(const std::string& path) {
   std::ifstream file(path);
   for (std::string line; std::getline(file, line);) {
-    for (const char* spelling : {"NAN", "nan(\"", "nanf(", "_NaN", "7fc00000", "7FC00000"}) {
+    for (const char* spelling :
+         {"NAN", "nan(\"", "nanf(", "_NaN", "7fc0", "7FC0", "7ff8", "7FF8", "2143289344", "0/0",
+          "0 / 0", "f/0", "f / 0", "INFINITY -", "INFINITY *"}) {
       if (line.find(spelling) != std::string::npos) return true;
     }
   }
@@ -117,6 +119,10 @@ std::vector<Array> Program::arrays_in(std::string_view symbol) const {
                        variable.sides}});
   }
   return arrays;
+}
+
+bool Program::nan_means_unset(std::uint32_t location) {
+  return module_.is_debug && !mentions_nan_ && is_students_file_[module_.locations[location].file];
 }
 
 Site Program::site_of(std::uint32_t location) {

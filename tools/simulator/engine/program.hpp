@@ -65,8 +65,8 @@ class Program {
   [[nodiscard]] std::vector<Array> arrays_in(std::string_view symbol) const;
   /// The innermost line of the student's at a location.
   Site site_of(std::uint32_t location);
-  /// Whether the student's code may hold a NaN of its own.
-  [[nodiscard]] bool mentions_nan() const { return mentions_nan_; }
+  /// True on the student's lines in `-G` code, unless the source may hold a NaN of its own.
+  [[nodiscard]] bool nan_means_unset(std::uint32_t location);
 
  private:
   void place(const ptx::Variable& variable);

@@ -114,7 +114,15 @@ Source Decoder::source(const ptx::Operand& operand, Type type) {
   if (operand.kind != Kind::name) {
     require(operand.kind == Kind::integer || operand.kind == Kind::float32 ||
             operand.kind == Kind::float64);
-    return {builder_.constant(ptx::literal_bits(operand, type)), type.bits};
+    const std::uint64_t bits = ptx::literal_bits(operand, type);
+    const Source literal{builder_.constant(bits), type.bits};
+    // Even with `-G`, arithmetic on a variable that is certainly unset is folded to this one NaN.
+    const bool is_folded_nan = bits == (type.bits == 64 ? 0x7ff8ULL << 48 : 0x7fc00000);
+    if (!is_folded_nan || !builder_.program().nan_means_unset(statement_.location)) return literal;
+    const Slot marked = temporary();
+    emit(lanewise<ops::copy>, type, marked,
+         {literal, {builder_.add_registers(1, true), type.bits}});
+    return {marked, type.bits};
   }
   const std::optional<Symbol> named = symbol(operand);
   if (!named) return {emit_special_register(*this, operand.name), type.bits};

@@ -84,19 +84,6 @@ Word fused_f32(Word a, Word b, Word c) {
   return float_bits(std::fmaf(as_float(a), as_float(b), as_float(c)));
 }
 
-/// Even with `-G`, the compiler writes a variable that is certainly unset as this one NaN.
-bool reads_unset_variable(Decoder& decoder) {
-  const Program& program = decoder.builder().program();
-  if (!program.module().is_debug || program.mentions_nan()) return false;
-  for (std::size_t index = 1; index < decoder.operand_count(); ++index) {
-    const ptx::Operand& operand = decoder.operand(index);
-    if (operand.kind == ptx::Operand::Kind::float32 && operand.value == 0x7fc00000) return true;
-    if (operand.kind == ptx::Operand::Kind::float64 && operand.value == 0x7ff8ULL << 48)
-      return true;
-  }
-  return false;
-}
-
 /// Approximate instructions get the correctly rounded result, which is within their error bounds.
 Instruction& emit_float(Decoder& decoder, Scalar scalar, std::size_t sources) {
   const Type type = decoder.take_type();
@@ -107,10 +94,6 @@ Instruction& emit_float(Decoder& decoder, Scalar scalar, std::size_t sources) {
   instruction.saturate = decoder.take("sat");
   instruction.mode = decoder.take_any({"", "NaN", "relu"}).value_or(plain_mode);
   decoder.take_any({"approx", "full"});
-  if (instruction.site != no_site && reads_unset_variable(decoder)) {
-    instruction.sources[3] = {decoder.builder().add_registers(1, true), type.bits};
-    instruction.source_count = 4;
-  }
   return instruction;
 }
 
