@@ -5,6 +5,9 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 # Nothing here is a C++ module, and scanning for them would preprocess every file twice.
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# The linker does not escape spaces in the dependencies that it lists. In such a path, every build
+# would link again, under the feet of programs that are using the libraries.
+set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)
 
 add_compile_options(-Wall -Wextra)
 if(WORKBOOK_WERROR)
