@@ -18,17 +18,9 @@ target_compile_options(workbook_harness_cells PRIVATE -O1)
 set_target_properties(workbook_harness_cells PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 # Shared, so that a grader links in a moment.
-add_library(workbook_harness SHARED
-  answer/compile.cpp answer/diagnostics.cpp answer/fingerprint.cpp answer/link.cpp
-  answer/wrong_answer.cpp
-  api/case.cpp api/measurement.cpp api/memory_budgets.cpp api/shape.cpp api/thread_budgets.cpp
-  grader/doctest.cpp grader/gpu.cpp grader/grade.cpp grader/json.cpp grader/manifest.cpp
-  grader/options.cpp grader/run_grader.cpp grader/selftest.cpp grader/suite.cpp
-  grader/verdict.cpp grader/verdict_text.cpp grader/workers.cpp
-  judge/compare.cpp judge/judge.cpp judge/layout.cpp judge/mishaps.cpp judge/provenance.cpp
-  judge/runner.cpp
-  process/process.cpp process/watchdog.cpp
-  worker/protocol.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/(worker/[^/]*|grader/main.cpp|api/buffer.cpp|api/random.cpp)$")
+add_library(workbook_harness SHARED ${sources} worker/protocol.cpp)
 set_source_files_properties(grader/doctest.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(workbook_harness PUBLIC "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(workbook_harness

@@ -1,8 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
-add_executable(harness_tests
-  budgets_test.cpp buffers_test.cpp compare_test.cpp diagnostics_test.cpp grader_test.cpp main.cpp
-  process_test.cpp source_test.cpp verdict_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(harness_tests ${sources})
 target_link_libraries(harness_tests PRIVATE workbook_harness nlohmann_json::nlohmann_json)
 target_compile_definitions(harness_tests PRIVATE BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 add_dependencies(harness_tests grade_vector_add workbook_worker_gpu)

@@ -8,15 +8,8 @@ if(NOT DEFINED CMAKE_UNITY_BUILD)
 endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
-add_library(workbook_commands STATIC
-  check/grader.cpp check/record.cpp check/verdicts_json.cpp check/verdicts_text.cpp
-  commands/check.cpp commands/hint.cpp commands/list.cpp commands/next.cpp commands/run.cpp
-  commands/selftest.cpp
-  course/build.cpp course/hints.cpp course/nearest_match.cpp course/progress.cpp
-  course/selection.cpp course/workspace.cpp
-  run/compile.cpp run/compiler_messages.cpp run/counters_table.cpp run/cuda_libraries.cpp
-  run/linker_messages.cpp run/outcome.cpp run/report_json.cpp
-  system/files.cpp system/parallel.cpp system/process.cpp system/status_line.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+add_library(workbook_commands STATIC ${sources})
 target_include_directories(workbook_commands PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(workbook_commands PRIVATE
   "WORKBOOK_BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\""

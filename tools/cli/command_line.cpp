@@ -61,6 +61,19 @@ void add_jobs(CLI::App& command, int& jobs) {
   add_number(command, "-j,--jobs", jobs, 1, 1024, "How many at a time (default: one a core)");
 }
 
+void add_answer(CLI::App& command, GradeRequest& request) {
+  CLI::Option* solution =
+      command.add_flag("--solution", request.solution, "Use the solution, not the starter");
+  add_text(command, "--file", request.file, "F.cu", "Use this file, not the starter")
+      ->excludes(solution);
+}
+
+void add_case(CLI::App& command, GradeRequest& request) {
+  add_number(command, "--seed", request.seed, 0, std::numeric_limits<std::uint64_t>::max(),
+             "Seed of the inputs");
+  add_text(command, "--case", request.only_case, "NAME", "Run one case, such as 257 or 2x33");
+}
+
 void add_list(CLI::App& app, Action& action) {
   auto [command, options] = add_command<ListOptions>(
       app, action, "list", "Show the exercises and which are solved", list_command);
@@ -74,15 +87,10 @@ void add_check(CLI::App& app, Action& action) {
   CLI::Option* names =
       command.add_option("names", options.names, "Exercises or chapters (default: the next one)");
   command.add_flag("--all", options.all, "Grade every exercise")->excludes(names);
-  CLI::Option* solution =
-      command.add_flag("--solution", request.solution, "Grade the solution, not the starter");
-  add_text(command, "--file", request.file, "F.cu", "Grade this file, not the starter")
-      ->excludes(solution);
+  add_answer(command, request);
   add_text(command, "--backend", request.backend, "sim|gpu", "Where to run it (default: sim)")
       ->check(CLI::IsMember({"sim", "gpu"}).description(""));
-  add_number(command, "--seed", request.seed, 0, std::numeric_limits<std::uint64_t>::max(),
-             "Seed of the inputs");
-  add_text(command, "--case", request.only_case, "NAME", "Run one case, such as 257 or 2x33");
+  add_case(command, request);
   command.add_flag("--json", options.json, "Print JSON");
   add_jobs(command, options.jobs);
 }
@@ -94,6 +102,24 @@ void add_hint(CLI::App& app, Action& action) {
   add_number(command, "number", options.number, 1, 99, "Which hint (default: the next one)");
 }
 
+void add_trace(CLI::App& app, Action& action) {
+  auto [command, options] = add_command<TraceOptions>(
+      app, action, "trace", "Draw what your kernels read and write, as a web page", trace_command);
+  add_text(command, "exercise", options.exercise, "NAME", "The exercise (default: the next one)");
+  add_answer(command, options.request);
+  add_case(command, options.request);
+  add_text(command, "--out", options.page, "F.html", "Where to write the page");
+}
+
+void add_bench(CLI::App& app, Action& action) {
+  auto [command, options] = add_command<BenchOptions>(
+      app, action, "bench", "Time answers on a GPU, beside NVIDIA's libraries", bench_command);
+  command.add_option("names", options.names, "Exercises or chapters");
+  add_answer(command, options.request);
+  add_text(command, "--out", options.folder, "DIR", "Where to write the JSON and the chart");
+  command.add_flag("--json", options.json, "Print JSON");
+}
+
 void add_run(CLI::App& app, Action& action, const std::vector<std::string>& program_arguments) {
   constexpr std::uint64_t million = 1'000'000;
   auto [command, options] = add_command<RunOptions>(
@@ -102,6 +128,9 @@ void add_run(CLI::App& app, Action& action, const std::vector<std::string>& prog
   command.footer("Whatever follows -- is passed to the program.");
   add_text(command, "file", options.file, "F.cu", "The program")->required();
   command.add_flag("--optimized", options.optimized, "Run optimised code, not the debug build");
+  add_text(command, "--arch", options.architecture, "sm_75|sm_80",
+           "The GPU to simulate (default: the oldest that the file compiles for)")
+      ->check(CLI::IsMember({"sm_75", "sm_80"}).description(""));
   command.add_flag("--counters", options.counters, "Show memory traffic by launch and by line");
   add_text(command, "--report", options.report, "R.json", "Write findings and counts as JSON");
   add_text(command, "--checks", options.checks, "all|basic",
@@ -145,6 +174,8 @@ Exit run_command_line(int argc, char** argv) {
   add_list(app, action);
   add_check(app, action);
   add_hint(app, action);
+  add_trace(app, action);
+  add_bench(app, action);
   add_run(app, action, {dashes == end ? end : dashes + 1, end});
   add_selftest(app, action);
 

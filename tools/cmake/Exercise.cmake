@@ -1,4 +1,4 @@
-# workbook_exercise(NAME TITLE "..." POINTS N STARTER_FINGERPRINT HASH)
+# workbook_exercise(NAME TITLE "..." POINTS N STARTER_FINGERPRINT HASH [ARCHITECTURE sm_80])
 #
 # Declares an exercise of the chapter whose CMakeLists.txt calls it. Its grader, its tests and its
 # entry in the manifest all follow from this. See docs/writing-exercises.md.
@@ -31,7 +31,12 @@ function(_workbook_add_selftests name right wrong)
 endfunction()
 
 function(workbook_exercise name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TITLE;POINTS;STARTER_FINGERPRINT" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TITLE;POINTS;STARTER_FINGERPRINT;ARCHITECTURE" "")
+  if(NOT arg_ARCHITECTURE)
+    set(arg_ARCHITECTURE sm_75)
+  elseif(NOT arg_ARCHITECTURE MATCHES "^sm_(75|80)$")
+    message(FATAL_ERROR "The ARCHITECTURE of ${name} must be sm_75 or sm_80.")
+  endif()
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_TITLE OR NOT arg_POINTS MATCHES "^(0|[1-9][0-9]*)$")
     message(FATAL_ERROR
       "Write: workbook_exercise(${name} TITLE \"...\" POINTS N STARTER_FINGERPRINT HASH)")
@@ -63,6 +68,7 @@ function(workbook_exercise name)
     name "${name}"
     chapter "${chapter}"
     title "${arg_TITLE}"
+    architecture "${arg_ARCHITECTURE}"
     target "grade_${name}"
     grader "${PROJECT_BINARY_DIR}/graders/${name}"
     starter "${PROJECT_SOURCE_DIR}/starter/${chapter}/${name}.cu"

@@ -3,9 +3,8 @@ find_package(nlohmann_json REQUIRED)
 
 # What the graders and ./workbook both need. A first verdict waits for it, so it is compiled as one
 # unit and not optimised.
-add_library(workbook_support STATIC
-  compiler_output.cpp files.cpp interrupt.cpp linker_output.cpp manifest.cpp nvcc.cpp pattern.cpp
-  temp_folder.cpp text.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(workbook_support STATIC ${sources})
 target_include_directories(workbook_support PUBLIC "${PROJECT_SOURCE_DIR}/tools")
 target_link_libraries(workbook_support PUBLIC workbook_report fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_options(workbook_support PRIVATE -O0)

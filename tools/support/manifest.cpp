@@ -41,6 +41,7 @@ Exercise parse_exercise(const nlohmann::json& entry) {
           .chapter = text_at(entry, "chapter"),
           .title = text_at(entry, "title"),
           .points = entry.at("points").get<int>(),
+          .architecture = entry.value("architecture", "sm_75"),
           .target = text_at(entry, "target"),
           .grader = text_at(entry, "grader"),
           .starter = text_at(entry, "starter"),

@@ -14,7 +14,8 @@ struct Exercise {
   std::string chapter;
   std::string title;
   int points = 0;
-  std::string target;  ///< Builds `grader`.
+  std::string architecture;  ///< The GPU that is simulated: "sm_75" or "sm_80".
+  std::string target;        ///< Builds `grader`.
   fs::path grader;
   fs::path starter;
   std::string starter_fingerprint;

@@ -34,6 +34,12 @@ struct Argument {
     return std::move(*this);
   }
 
+  /// An output of grey bytes that is also saved as a picture, which the student can open.
+  Argument as_picture(int cols) && {
+    buffer.is_picture = true;
+    return std::move(*this).as_matrix(cols);
+  }
+
   /// Rows start `pitch_bytes` apart, and the padding between them must not change.
   Argument pitched(int cols, std::size_t pitch_bytes) && {
     buffer.pitch_bytes = pitch_bytes;

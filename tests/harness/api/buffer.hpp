@@ -28,6 +28,7 @@ struct Buffer {
   bool on_host = false;
   bool is_scalar = false;
   bool describes_layout = false;
+  bool is_picture = false;
   std::string initial;   ///< The bytes of the cells on entry, without padding; inputs only.
   std::string expected;  ///< The bytes of the cells on return, without padding; outputs only.
   Tolerance tolerance;

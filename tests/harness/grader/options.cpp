@@ -33,6 +33,8 @@ void set_option(Options& options, const std::string& flag, const std::string& va
     options.seed = parse_seed(value);
   } else if (flag == "--case") {
     options.only_case = value;
+  } else if (flag == "--trace") {
+    options.trace_page = std::filesystem::absolute(value).lexically_normal();
   } else if (flag == "--under") {
     options.under = split_words(value);
   } else if (flag == "--selftest" && (value == "starter" || value == "right" || value == "wrong")) {
@@ -53,6 +55,8 @@ const char* const usage = R"(Grades one answer to this exercise.
   --case NAME          run one case, and show what it prints
   --json               print the result as JSON
   --under 'COMMAND'    run the answer under a tool, such as compute-sanitizer
+  --trace F.html       draw what the kernels do in one case, and give no mark
+  --bench              time the answer on a GPU, and give no mark
   --selftest starter|right|wrong    see docs/harness.md
 )";
 
@@ -67,6 +71,8 @@ Options parse_options(const std::vector<std::string>& arguments, const Exercise&
       options.file = exercise.solution;
     } else if (flag == "--json") {
       options.json = true;
+    } else if (flag == "--bench") {
+      options.bench = true;
     } else if (flag == "--help") {
       options.help = true;
     } else if (index + 1 < arguments.size() && !arguments[index + 1].empty()) {

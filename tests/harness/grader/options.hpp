@@ -20,6 +20,8 @@ struct Options {
   std::string only_case;
   std::vector<std::string> under;  ///< A command that the worker's is appended to.
   std::string selftest;
+  std::string trace_page;  ///< If given, the answer is traced and not graded.
+  bool bench = false;
   bool json = false;
   bool help = false;
 

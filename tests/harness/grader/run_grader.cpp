@@ -5,11 +5,13 @@
 #include <csignal>
 #include <filesystem>
 
+#include "harness/bench/run_bench.hpp"
 #include "harness/grader/gpu.hpp"
 #include "harness/grader/grade.hpp"
 #include "harness/grader/json.hpp"
 #include "harness/grader/selftest.hpp"
 #include "harness/grader/verdict_text.hpp"
+#include "harness/trace/run_trace.hpp"
 #include "support/interrupt.hpp"
 
 namespace harness {
@@ -26,6 +28,8 @@ int run_command(const std::filesystem::path& program, const std::vector<std::str
     return 0;
   }
   if (!options.selftest.empty()) return run_selftest(manifest, options);
+  if (!options.trace_page.empty()) return run_trace(manifest, options);
+  if (options.bench) return run_bench(manifest, options);
 
   const Verdict verdict = grade(manifest, options);
   const std::string text = verdict_text(verdict, manifest);

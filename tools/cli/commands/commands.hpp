@@ -36,8 +36,24 @@ struct HintOptions {
 };
 Exit hint_command(const Workspace& workspace, const HintOptions& options);
 
+struct TraceOptions {
+  std::string exercise;  ///< "" for the next unsolved one.
+  std::string page;      ///< "" for a file in `.workbook/`.
+  GradeRequest request;
+};
+Exit trace_command(const Workspace& workspace, const TraceOptions& options);
+
+struct BenchOptions {
+  std::vector<std::string> names;
+  bool json = false;
+  std::string folder;  ///< For the JSON and the chart; "" for one in `.workbook/`.
+  GradeRequest request;
+};
+Exit bench_command(const Workspace& workspace, const BenchOptions& options);
+
 struct RunOptions {
   std::string file;
+  std::string architecture;  ///< "sm_75" or "sm_80"; "" for the oldest that the file compiles for.
   std::vector<std::string> arguments;
   bool optimized = false;
   bool counters = false;

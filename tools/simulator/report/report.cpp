@@ -22,6 +22,9 @@ const std::vector<CounterField>& counter_fields() {
       {"shared_atomics", &Counters::shared_atomics},
       {"shuffles", &Counters::shuffles},
       {"barriers", &Counters::barriers},
+      {"constant_load_lanes", &Counters::constant_load_lanes},
+      {"matrix_multiply_adds", &Counters::matrix_multiply_adds},
+      {"async_copy_bytes", &Counters::async_copy_bytes},
   };
   return fields;
 }

@@ -57,6 +57,8 @@ class TrafficCounter : public Observer {
   void on_access(const Access& access) override {
     if (access.region.space == Space::global) count_global(access);
     if (access.region.space == Space::shared) count_shared(access);
+    if (access.region.space == Space::constant)
+      line(access.site()).constant_load_lanes += lane_count(access.lanes);
   }
 
   void on_collective(Warp& /*warp*/, const Party& party) override {
