@@ -1,7 +1,8 @@
 find_package(nlohmann_json REQUIRED)
 
 # Findings and counts, shared by the simulator and by whatever reads its reports.
-add_library(workbook_report STATIC report/render.cpp report/report.cpp report/stream.cpp)
+file(GLOB report_sources CONFIGURE_DEPENDS report/*.cpp)
+add_library(workbook_report STATIC ${report_sources})
 target_compile_features(workbook_report PUBLIC cxx_std_20)
 target_include_directories(workbook_report PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(workbook_report PRIVATE nlohmann_json::nlohmann_json)

@@ -14,6 +14,20 @@ namespace support {
 /// includes the user's.
 std::string include_line(const fs::path& file);
 
+/// How nvcc is made to read a user's file.
+struct Inclusion {
+  std::string line;
+  std::vector<std::string> flags;
+};
+
+/// A file in a form that nvcc would misread is included through a clean copy in `scratch`.
+/// Messages and debug information still name the original, and its own includes are still found.
+Inclusion include_source(const fs::path& file, const fs::path& scratch);
+
+/// The flags with another architecture, such as "sm_80", in place of the one that they name.
+std::vector<std::string> for_architecture(std::vector<std::string> flags,
+                                          const std::string& architecture);
+
 /// @param flags added to those for every call
 std::vector<std::string> nvcc_arguments(const Toolchain& toolchain,
                                         const std::vector<std::string>& flags,

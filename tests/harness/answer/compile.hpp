@@ -18,6 +18,9 @@ struct CompileJob {
   std::string gpu_architecture;  ///< Such as "sm_90"; empty for the simulator.
   Warnings warnings = Warnings::ignored;
   bool with_lambdas = false;
+  /// Empty for the exercise's own, or a newer one if the file needs it.
+  std::string sim_architecture = {};
+  bool for_debugger = false;  ///< Builds the code for a GPU with `-G`.
 };
 
 struct Module {
@@ -27,6 +30,7 @@ struct Module {
   std::optional<sim::Finding> problem;
 };
 
+/// Reuses the last module of this file if nothing has changed.
 /// Throws if the toolchain, and not the file, is at fault.
 Module compile_answer(const Manifest& manifest, CompileJob job, const support::TempFolder& scratch);
 

@@ -32,15 +32,16 @@ sim::Finding first_error(std::string_view compiler_output, const std::string& fi
 }
 
 std::optional<sim::Finding> needs_newer_gpu(std::string_view compiler_output,
-                                            const std::string& file) {
+                                            const std::string& file, const std::string& simulated) {
   std::optional<sim::Finding> finding;
   for (const support::Diagnostic& each : support::parse_diagnostics(compiler_output, file)) {
     if (!each.is_error) continue;
     const std::string feature = support::feature_of_newer_gpu(each);
     if (feature.empty()) return std::nullopt;
     if (finding) continue;
-    finding = make_finding("unsupported", "unsupported: " + feature,
-                           feature + " needs a newer GPU than the sm_75 that is simulated.", "");
+    finding = make_finding(
+        "unsupported", "unsupported: " + feature,
+        feature + " needs a newer GPU than the " + simulated + " that is simulated.", "");
     finding->where = each.where;
   }
   return finding;

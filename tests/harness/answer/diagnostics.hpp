@@ -16,7 +16,8 @@ sim::Finding first_error(std::string_view compiler_output, const std::string& fi
 
 /// An `unsupported` finding, if the only errors are features that the simulated GPU lacks.
 std::optional<sim::Finding> needs_newer_gpu(std::string_view compiler_output,
-                                            const std::string& file);
+                                            const std::string& file,
+                                            const std::string& simulated = "sm_75");
 
 /// The declaration of `function` in the text of a task.hpp, on one line and without its semicolon.
 std::string declaration_of(const std::string& function, std::string_view task);

@@ -6,6 +6,8 @@
 #include <cctype>
 #include <cstdint>
 
+#include "support/encoding.hpp"
+
 namespace harness {
 namespace {
 
@@ -31,10 +33,9 @@ std::size_t code_length(std::string_view source) {
 
 }  // namespace
 
-std::string fingerprint(std::string_view source) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (source.starts_with(byte_order_mark)) source.remove_prefix(byte_order_mark.size());
-
+std::string fingerprint(std::string_view saved) {
+  const std::string clean = support::compilable_source(saved);
+  std::string_view source = clean;
   std::uint32_t hash = 0x811c9dc5;  // FNV-1a
   while (!source.empty()) {
     std::size_t count = ignored_length(source);

@@ -8,6 +8,6 @@
 namespace harness {
 
 /// A hash of the code alone: comments, white space, line ends and a byte order mark do not count.
-std::string fingerprint(std::string_view source);
+std::string fingerprint(std::string_view saved);
 
 }  // namespace harness

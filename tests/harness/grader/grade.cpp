@@ -26,8 +26,10 @@ void hear_tool(Runner& runner, Verdict& verdict) {
 Verdict grade(const Manifest& manifest, const Options& options) {
   const Toolchain& tools = manifest.toolchain;
   const support::TempFolder scratch;
-  const CompileJob job = {options.file, options.on_gpu ? gpu_architecture(tools) : "",
-                          options.warnings};
+  const CompileJob job = {.file = options.file,
+                          .gpu_architecture = options.on_gpu ? gpu_architecture(tools) : "",
+                          .warnings = options.warnings,
+                          .sim_architecture = options.architecture};
   const Module module = compile_answer(manifest, job, scratch);
 
   Verdict verdict;

@@ -19,6 +19,7 @@ struct Options {
   std::uint64_t seed = default_seed;
   std::string only_case;
   std::vector<std::string> under;  ///< A command that the worker's is appended to.
+  std::string architecture;        ///< Of the simulated GPU, if not the exercise's own.
   std::string selftest;
   std::string trace_page;  ///< If given, the answer is traced and not graded.
   bool bench = false;

@@ -30,7 +30,8 @@ Status Verdict::status() const {
 }
 
 bool Verdict::earns_points() const {
-  return status() == Status::passed && !options.on_gpu && options.only_case.empty();
+  return status() == Status::passed && !options.on_gpu && options.only_case.empty() &&
+         options.architecture.empty();
 }
 
 const CaseResult* Verdict::failure() const {

@@ -15,6 +15,7 @@ void name(const void* device, const Allocation& allocation);
 void mark_unset(const void* device);
 void before_call(const Request& request);
 void after_call();
+void report_writer(const void* address);
 
 /// Prints the device's architecture, such as 90, and returns an exit status.
 int probe();

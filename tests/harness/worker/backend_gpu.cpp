@@ -22,6 +22,8 @@ void before_call(const Request& /*request*/) {}
 
 void after_call() {}
 
+void report_writer(const void* /*address*/) {}
+
 int probe() {
   int driver_version = 0;
   cudaDriverGetVersion(&driver_version);

@@ -16,10 +16,13 @@ void name(const void* device, const Allocation& allocation) {
 void mark_unset(const void* device) { sim::mark_unset(device); }
 
 void before_call(const Request& request) {
+  if (!request.questioned.empty()) sim::log_writers();
   sim::begin_scope(request.instructions, request.host_seconds);
 }
 
 void after_call() { sim::end_scope(); }
+
+void report_writer(const void* address) { sim::report_writer(address); }
 
 int probe() {
   std::puts("75");

@@ -57,6 +57,9 @@ cudaError_t call(Entry entry, const Request& request, const PlacedMemory& memory
   const cudaError_t launch_error = cudaGetLastError();
   const cudaError_t kernel_error = cudaDeviceSynchronize();
   backend::after_call();
+  for (const Word& byte : request.questioned) {
+    backend::report_writer(reinterpret_cast<void*>(memory.address(byte.allocation) + byte.bits));
+  }
   std::fflush(nullptr);
   return kernel_error != cudaSuccess ? kernel_error : launch_error;
 }

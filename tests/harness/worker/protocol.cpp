@@ -67,10 +67,12 @@ void code_fields(Coder& coder, AnyRequest& request) {
     coder.length(allocation.targets);
     for (auto& target : allocation.targets) coder.field(target);
   }
-  coder.length(request.arguments);
-  for (auto& word : request.arguments) {
-    coder.field(word.bits);
-    coder.field(word.allocation);
+  for (auto* words : {&request.arguments, &request.questioned}) {
+    coder.length(*words);
+    for (auto& word : *words) {
+      coder.field(word.bits);
+      coder.field(word.allocation);
+    }
   }
   coder.field(request.instructions);
   coder.field(request.host_seconds);

@@ -41,6 +41,8 @@ struct Word {
 struct Request {
   std::vector<Allocation> allocations;
   std::vector<Word> arguments;
+  /// Bytes whose last writers are wanted; `bits` is the offset in the allocation.
+  std::vector<Word> questioned;
   std::uint64_t instructions = 0;
   double host_seconds = 0;
   /// Allowed while no block ends; 0 for no limit. It is not sent: a worker reads it as it starts.

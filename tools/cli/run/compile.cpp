@@ -32,10 +32,12 @@ Compiled compile_program(const support::Toolchain& toolchain, const fs::path& so
                          bool optimized, const fs::path& folder) {
   const fs::path object = folder / "program.o";
   const fs::path includer = folder / "program.cu";
-  support::write_file(includer, support::include_line(source));
+  const support::Inclusion inclusion = support::include_source(source, folder);
+  support::write_file(includer, inclusion.line);
   std::vector<std::string> flags =
       optimized ? toolchain.sim_object_flags : toolchain.sim_debug_object_flags;
   flags.insert(flags.end(), toolchain.lambda_flags.begin(), toolchain.lambda_flags.end());
+  flags.insert(flags.end(), inclusion.flags.begin(), inclusion.flags.end());
   const Captured nvcc =
       run_tool(support::nvcc_arguments(toolchain, flags, includer, object), folder);
   const CompilerMessages messages = read_compiler_messages(nvcc.output, source);

@@ -90,6 +90,7 @@ struct Transfer {
   std::uint64_t bytes;
   bool is_awaited;  ///< The call returns only when it is done.
   bool is_release = false;
+  std::uint64_t host_destination = 0;  ///< The address written, if `to` is null.
 };
 
 enum class HostFault : std::uint8_t { fatal, retry, step };

@@ -4,6 +4,8 @@
 #include <fstream>
 #include <sstream>
 
+#include "report/encoding.hpp"
+
 namespace sim {
 namespace {
 
@@ -21,7 +23,9 @@ std::string place(const SourceLine& where, const std::string& root) {
 std::string quote(const SourceLine& where) {
   std::string text = source_text(where);
   if (text.empty()) return "";
-  if (text.size() > longest_quote) text = text.substr(0, longest_quote) + "...";
+  if (text.size() > longest_quote) {
+    text = source_as_utf8(text.substr(0, longest_quote)) + "...";
+  }
   std::string number = std::to_string(where.line);
   number.insert(0, gutter_width - std::min(gutter_width, number.size()), ' ');
   return number + " |   " + text + '\n';
@@ -44,7 +48,10 @@ std::string paragraph(const std::string& text) {
 }  // namespace
 
 std::string source_text(const SourceLine& where) {
-  std::ifstream file(where.file);
+  if (where.line <= 0) return "";
+  std::ostringstream bytes;
+  bytes << std::ifstream(where.file).rdbuf();
+  std::istringstream file(source_as_utf8(bytes.str()));
   std::string text;
   for (int line = 0; line < where.line; ++line) {
     if (!std::getline(file, text)) return "";

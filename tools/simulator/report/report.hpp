@@ -99,11 +99,22 @@ struct BufferUse {
   std::uint64_t delivered_bytes = 0;
 };
 
+/// What last wrote to one byte of memory, or to the byte that was copied there.
+struct Writer {
+  SourceLine where;    ///< Line 0 if nothing is known to have written it.
+  std::string thread;  ///< "thread (1,1) of block (1,0)"; empty for a copy or a fill by the host.
+  std::uint64_t launch = 0;  ///< Counted from 1 in the scope.
+  std::uint64_t block = 0;
+  bool is_atomic = false;
+  bool follows_another_block = false;  ///< Another block of the same launch wrote it before.
+};
+
 /// Everything in a report stream so far.
 struct Report {
   std::vector<Finding> findings;  ///< In the order in which they first happened.
   std::vector<Launch> launches;
   std::vector<BufferUse> buffers;
+  std::vector<Writer> writers;  ///< One for each call of `report_writer`.
 };
 
 /// The counters by name, in the order of their declaration.

@@ -14,6 +14,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Peak, value, where)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, title, where, message, cause, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferUse, name, address, bytes, kernel_read_bytes,
                                    kernel_written_bytes, downloaded_bytes, delivered_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Writer, where, thread, launch, block, is_atomic,
+                                   follows_another_block)
 
 void to_json(json& out, const Counters& counters) {
   out = json::array();
@@ -44,6 +46,8 @@ void add_record(const json& record, Report& report, std::map<std::size_t, Findin
     auto finding = record.at("finding").get<Finding>();
     if (record.contains("other")) finding.other = record.at("other").get<SourceLine>();
     findings[record.at("id").get<std::size_t>()] = std::move(finding);
+  } else if (record.contains("writer")) {
+    report.writers.push_back(record.at("writer").get<Writer>());
   } else if (record.contains("launch")) {
     report.launches.push_back(record.at("launch").get<Launch>());
   } else if (record.contains("buffer")) {
@@ -70,6 +74,12 @@ std::string encode_launch(const Launch& launch) {
 std::string encode_buffer(const BufferUse& buffer) {
   json record;
   record["buffer"] = buffer;
+  return line_of(record);
+}
+
+std::string encode_writer(const Writer& writer) {
+  json record;
+  record["writer"] = writer;
   return line_of(record);
 }
 

@@ -1,9 +1,23 @@
 #include "runtime/control.hpp"
 
+#include "checks/counters/writer_log.hpp"
+#include "report/stream.hpp"
 #include "runtime/host_signals.hpp"
 #include "runtime/runtime.hpp"
 
 namespace sim {
+namespace {
+
+WriterLog& writer_log(Runtime& runtime) {
+  static WriterLog* const log = [&] {
+    auto* made = new WriterLog(runtime.context());  // Like the runtime, it is never destroyed.
+    runtime.device.observers.push_back(made);
+    return made;
+  }();
+  return *log;
+}
+
+}  // namespace
 
 void name_buffer(const void* device, const char* name, const char* elements,
                  std::size_t element_bytes) {
@@ -44,6 +58,16 @@ void end_scope() {
   if (api_call([](Runtime& waiting) { waiting.wait_for_device(); }) == cudaSuccess)
     runtime.device.tell(&Observer::on_scope_end);
   runtime.findings.forget();
+}
+
+void log_writers() {
+  api_call([](Runtime& runtime) { writer_log(runtime); });
+}
+
+void report_writer(const void* address) {
+  api_call([&](Runtime& runtime) {
+    runtime.findings.write(encode_writer(writer_log(runtime).writer_of(address_of(address))));
+  });
 }
 
 }  // namespace sim

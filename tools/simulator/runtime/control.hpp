@@ -41,5 +41,11 @@ void begin_scope(std::uint64_t instructions, double host_seconds);
 /// live, and writes a `BufferUse` for every allocation that is named or was used in the scope.
 void end_scope();
 
+/// From now on, remembers what writes each byte. This is slow and takes much memory.
+void log_writers();
+
+/// Writes a `Writer` for the byte at `address`, on the device or in a copy on the host.
+void report_writer(const void* address);
+
 }  // namespace sim
 #pragma GCC visibility pop

@@ -187,9 +187,10 @@ void copy_rows(Runtime& runtime, Rows to_rows, Rows from_rows, Shape shape, cuda
   const Operation operation = enqueue(runtime, queue);
   if (is_awaited) await(runtime, operation);
   for (std::uint64_t row = 0; row < shape.height; ++row) {
-    runtime.device.tell(&Observer::on_transfer,
-                        Transfer{operation, to.allocation, to.offset(row), from.allocation,
-                                 from.offset(row), shape.width, is_awaited});
+    runtime.device.tell(
+        &Observer::on_transfer,
+        Transfer{operation, to.allocation, to.offset(row), from.allocation, from.offset(row),
+                 shape.width, is_awaited, false, address_of(to.data(row))});
     std::memmove(to.data(row), from.data(row), shape.width);
   }
 }
