@@ -55,3 +55,5 @@ target_include_directories(workbook_sim INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_options(workbook_sim PRIVATE
                     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map"
                     LINKER:-Bsymbolic-functions)
+set_target_properties(workbook_sim PROPERTIES
+                      LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map")
