@@ -1,0 +1,26 @@
+#include <algorithm>
+
+#include "harness/cases.hpp"
+#include "task.hpp"
+
+using namespace harness;
+
+namespace {
+
+std::vector<float> mirror(std::vector<float> picture, int cols) {
+  for (auto row = picture.begin(); row != picture.end(); row += cols) std::reverse(row, row + cols);
+  return picture;
+}
+
+}  // namespace
+
+TEST_CASE("fix_overrun") {
+  for_each_case(matrix_shapes(), [](Case& test) {
+    const int cols = test.shape.cols;
+    const std::vector<float> picture = test.random.floats(test.shape.count());
+    test.call<decltype(fix_overrun)>(input("picture", picture).as_matrix(cols),
+                                     output("mirrored", mirror(picture, cols)).as_matrix(cols),
+                                     test.shape.rows, cols);
+    test.require(parallel_work());
+  });
+}
