@@ -118,8 +118,7 @@ ModuleCache::ModuleCache(const Manifest& manifest, const CompileJob& job)
       fmt::format("{}\n{} {} {} {} {}\n", job.file, job.gpu_architecture, job.sim_architecture,
                   exercise.architecture, job.with_lambdas, job.for_debugger);
   key_ = what + toolchain_key(manifest.toolchain) + support::read_needed_file(job.file);
-  entry_ = exercise.grader.parent_path().parent_path() / "modules" / exercise.name /
-           fmt::format("{:016x}", std::hash<std::string>()(what));
+  entry_ = manifest.outputs("modules") / fmt::format("{:016x}", std::hash<std::string>()(what));
 }
 
 bool ModuleCache::restore(const Module& module) const {

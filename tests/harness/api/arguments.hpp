@@ -22,7 +22,8 @@ struct Argument {
     return std::move(*this);
   }
 
-  /// An input that only describes the data, such as row lengths. Host code may read it too.
+  /// An input that only describes the data, such as row lengths or a filter. Host code may read it
+  /// too.
   Argument describing_layout() && {
     buffer.describes_layout = true;
     return std::move(*this);

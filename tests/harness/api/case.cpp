@@ -20,6 +20,7 @@ void validate(const Buffer& buffer, const Shape& shape) {
           "` has a pitch that is shorter than a row");
   require(lengths.empty() || std::reduce(lengths.begin(), lengths.end(), std::size_t{0}) == cells,
           "` has row lengths that do not add up to its size");
+  require(!buffer.is_picture || buffer.element.bytes == 1, "` must hold bytes to be a picture");
   if (!buffer.is_output) return;
 
   require(buffer.expected.size() == buffer.bytes(), "` changes its size");

@@ -2,6 +2,7 @@
 
 #include "harness/answer/compile.hpp"
 #include "harness/answer/fingerprint.hpp"
+#include "harness/explain/pictures.hpp"
 #include "harness/grader/gpu.hpp"
 #include "harness/grader/suite.hpp"
 #include "harness/grader/workers.hpp"
@@ -42,16 +43,30 @@ Verdict grade(const Manifest& manifest, const Options& options) {
   const auto runner = [&](WorkerKind kind) {
     return Runner(worker_setup(kind, tools, module, options, scratch));
   };
+  Explainer explainer;
+  const Listener listener = [&](const Hearing& hearing, CaseResult& result) {
+    explainer.hear(hearing, result);
+    if (options.selftest.empty() && (result.shape.is_measured || !options.only_case.empty())) {
+      auto pictures = save_pictures(hearing, manifest.outputs("pictures"));
+      if (!pictures.empty()) verdict.pictures = std::move(pictures);
+    }
+  };
+  const auto run_cases = [&](const Judge& judge) {
+    verdict.cases = run_suite(options, judge, [&] { return explainer.is_curious(); });
+  };
   if (options.on_gpu) {
     Runner gpu = runner(WorkerKind::gpu);
-    verdict.cases = run_suite(options, [&](Case& test) { return judge_on_gpu(test, gpu); });
+    run_cases([&](Case& test) { return judge_on_gpu(test, gpu, listener); });
     hear_tool(gpu, verdict);
   } else {
     Runner debug = runner(WorkerKind::debug);
     Runner optimised = runner(WorkerKind::optimised);
-    verdict.cases =
-        run_suite(options, [&](Case& test) { return judge_on_simulator(test, debug, optimised); });
+    run_cases([&](Case& test) { return judge_on_simulator(test, debug, optimised, listener); });
     hear_tool(optimised, verdict);
+  }
+  const CaseResult* failure = verdict.failure();
+  if (failure != nullptr && failure->shape.name == explainer.explanation().of_case) {
+    verdict.explanation = explainer.explanation();
   }
   return verdict;
 }

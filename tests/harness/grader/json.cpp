@@ -45,6 +45,13 @@ std::string verdict_json(const Verdict& verdict, const Manifest& manifest,
   for (const sim::Finding& finding : verdict.findings()) {
     result["findings"].push_back(finding_json(finding, verdict.failure()));
   }
+  const Explanation& explanation = verdict.explanation;
+  if (explanation.pattern) {
+    result["findings"][0]["pattern"] = {{"name", explanation.pattern->name},
+                                        {"text", explanation.pattern->text}};
+  }
+  if (!explanation.map.empty()) result["findings"][0]["map"] = explanation.map;
+  if (!verdict.pictures.empty()) result["pictures"] = verdict.pictures;
   return support::json_text(
       {{"format", support::output_format}, {"exercises", json::array({result})}});
 }

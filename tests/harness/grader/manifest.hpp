@@ -17,6 +17,11 @@ struct Manifest {
   bool werror = false;
   Toolchain toolchain;
   Exercise exercise;
+
+  /// This exercise's own folder, in the build folder, for one kind of file.
+  std::filesystem::path outputs(const char* kind) const {
+    return exercise.grader.parent_path().parent_path() / kind / exercise.name;
+  }
 };
 
 /// Throws unless the file lists the exercise.

@@ -47,7 +47,8 @@ int prove_right(const Manifest& manifest, Options options) {
   return conclude(verdict, manifest, holds ? "" : "this answer must pass");
 }
 
-std::string misdiagnosis(const WrongAnswer& wrong, const Findings& findings) {
+std::string misdiagnosis(const WrongAnswer& wrong, const Verdict& verdict) {
+  const Findings findings = verdict.findings();
   if (findings.empty()) return "this wrong answer passes";
   const sim::Finding& first = findings[0];
   if (first.kind != wrong.diagnosis) {
@@ -56,7 +57,10 @@ std::string misdiagnosis(const WrongAnswer& wrong, const Findings& findings) {
   const std::string blamed =
       sim::source_text(first.where) + '\n' + (first.other ? sim::source_text(*first.other) : "");
   if (!support::contains(blamed, wrong.line)) return "the blamed line must contain: " + wrong.line;
-  if (!support::contains(first.title + '\n' + first.message + '\n' + first.cause, wrong.says)) {
+  const MaybePattern& pattern = verdict.explanation.pattern;
+  const std::string said = fmt::format("{}\n{}\n{}\n{}", first.title, first.message, first.cause,
+                                       pattern ? pattern->text : "");
+  if (!support::contains(said, wrong.says)) {
     return "the finding must say: " + wrong.says;
   }
   return "";
@@ -71,7 +75,7 @@ int prove_wrong(const Manifest& manifest, Options options) {
       apply_hunks(wrong.hunks, support::read_needed_file(manifest.exercise.solution)));
   fmt::print("Mistake: {}\n\n", wrong.mistake);
   const Verdict verdict = grade(manifest, options);
-  return conclude(verdict, manifest, misdiagnosis(wrong, verdict.findings()));
+  return conclude(verdict, manifest, misdiagnosis(wrong, verdict));
 }
 
 }  // namespace

@@ -15,9 +15,11 @@ namespace {
 struct Suite {
   const Options& options;
   const Judge& judge;
+  const std::function<bool()>& wants_more;
   std::vector<CaseResult> results = {};
   std::string names = {};  ///< Of all cases for this backend, selected or not.
   bool has_measured_case = false;
+  bool has_wrong_result = false;
   bool is_stopped = false;
   std::exception_ptr fault = nullptr;
 };
@@ -26,9 +28,10 @@ struct Suite {
 Suite* current_suite = nullptr;
 
 /// After a timeout each further case would cost as much again, and say nothing new.
-bool ends_the_run(const CaseResult& result, const Options& options) {
+bool ends_the_run(const CaseResult& result, const Suite& suite) {
   if (has_kind(result.findings, "timeout") || has_kind(result.findings, "unsupported")) return true;
-  return options.stop_at_failure && !result.passed() && !result.only_missed_budget();
+  return suite.options.stop_at_failure && suite.has_wrong_result &&
+         !(suite.wants_more && suite.wants_more());
 }
 
 void grade_case(Suite& suite, const Shape& shape, const std::function<void(Case&)>& describe) {
@@ -46,7 +49,8 @@ void grade_case(Suite& suite, const Shape& shape, const std::function<void(Case&
     throw std::logic_error("case " + shape.name + " expects nothing: give it an output");
   }
   const CaseResult& result = suite.results.emplace_back(suite.judge(test));
-  suite.is_stopped = ends_the_run(result, suite.options);
+  if (!result.passed() && !result.only_missed_budget()) suite.has_wrong_result = true;
+  suite.is_stopped = ends_the_run(result, suite);
   // A warning, so that a failed assertion always means a fault in cases.cpp and never a mark.
   WARN(result.passed());
 }
@@ -70,8 +74,9 @@ void for_each_case(Shapes shapes, const std::function<void(Case&)>& describe) {
   }
 }
 
-std::vector<CaseResult> run_suite(const Options& options, const Judge& judge) {
-  Suite suite{options, judge};
+std::vector<CaseResult> run_suite(const Options& options, const Judge& judge,
+                                  const std::function<bool()>& wants_more) {
+  Suite suite{options, judge, wants_more};
   std::ostringstream log;
   doctest::Context context;
   context.setCout(&log);

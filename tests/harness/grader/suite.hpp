@@ -13,6 +13,8 @@ namespace harness {
 using Judge = std::function<CaseResult(Case&)>;
 
 /// Hands each case that the options select to `judge`. Throws if the exercise itself is faulty.
-std::vector<CaseResult> run_suite(const Options& options, const Judge& judge);
+/// @param wants_more overrules `Options::stop_at_failure` for as long as it is true
+std::vector<CaseResult> run_suite(const Options& options, const Judge& judge,
+                                  const std::function<bool()>& wants_more = {});
 
 }  // namespace harness

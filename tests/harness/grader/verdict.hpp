@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/explain/explainer.hpp"
 #include "harness/grader/options.hpp"
 #include "harness/judge/judge.hpp"
 
@@ -24,6 +25,8 @@ struct Verdict {
   std::optional<sim::Finding> build_problem;
   std::vector<CaseResult> cases;
   std::optional<std::string> tool_complaint;  ///< From the tool given with `--under`.
+  Explanation explanation;                    ///< Of the first finding of `failure()`.
+  std::vector<std::string> pictures;
 
   Status status() const;
   bool earns_points() const;

@@ -41,11 +41,19 @@ std::string fail_headline(const Verdict& verdict) {
                      where, not_run > 0 ? fmt::format(" ({} not run)", not_run) : "", label);
 }
 
+/// That a blank starter writes no output is no news, but a broken one's findings are the task.
+bool is_blank_starter(const Verdict& verdict) {
+  const Findings findings = verdict.findings();
+  return verdict.status() == Status::not_started &&
+         (findings.empty() || findings[0].where.line == 0);
+}
+
 std::string headline(const Verdict& verdict, const Manifest& manifest) {
   switch (verdict.status()) {
     case Status::passed: return pass_headline(verdict, manifest);
     case Status::failed: return fail_headline(verdict);
-    case Status::not_started: return "not started.";
+    case Status::not_started:
+      return is_blank_starter(verdict) ? "not started." : "not started. " + fail_headline(verdict);
     case Status::unsupported: return "no mark, because the simulator cannot run this answer.";
     case Status::compile_error: break;
   }
@@ -75,10 +83,13 @@ std::string finding_text(sim::Finding finding) {
 }
 
 std::string details(const Verdict& verdict) {
-  const Findings findings = verdict.findings();
+  Findings findings = verdict.findings();
+  const Explanation& explanation = verdict.explanation;
+  if (explanation.pattern) findings[0].cause = explanation.pattern->text;
   std::string text;
   for (std::size_t index = 0; index < std::min(findings.size(), findings_shown); ++index) {
     text += finding_text(findings[index]);
+    if (index == 0 && !explanation.map.empty()) text += '\n' + explanation.map;
   }
   if (!verdict.options.only_case.empty() && !verdict.cases.empty()) {
     text += quotation("It printed:", verdict.cases[0].printed, printed_lines_shown_for_one_case);
@@ -89,6 +100,12 @@ std::string details(const Verdict& verdict) {
     text += quotation("The tool said:", *verdict.tool_complaint, printed_lines_shown_for_one_case);
   }
   return text;
+}
+
+std::string pictures_text(const Verdict& verdict) {
+  std::string text;
+  for (const std::string& file : verdict.pictures) text += "  " + support::shown_path(file) + '\n';
+  return text.empty() ? "" : "\nPictures that you can open:\n" + text;
 }
 
 std::string where_to_start(const Verdict& verdict, const Manifest& manifest) {
@@ -121,7 +138,7 @@ std::string next_step(const Verdict& verdict, const Manifest& manifest) {
   if (verdict.failure() == nullptr) return "";
   const std::string hint = "Hint: " + support::workbook_command(manifest.root) + " hint " +
                            manifest.exercise.name + '\n';
-  if (status == Status::not_started || !verdict.options.only_case.empty()) return '\n' + hint;
+  if (is_blank_starter(verdict) || !verdict.options.only_case.empty()) return '\n' + hint;
   return "\nRun this case alone: " + rerun_command(verdict, manifest) + "      " + hint;
 }
 
@@ -129,13 +146,8 @@ std::string next_step(const Verdict& verdict, const Manifest& manifest) {
 
 std::string verdict_text(const Verdict& verdict, const Manifest& manifest) {
   std::string text = manifest.exercise.name + ": " + headline(verdict, manifest) + '\n';
-  const bool not_started = verdict.status() == Status::not_started;
-  if (not_started) text += where_to_start(verdict, manifest);
-  // That a blank starter writes no output is no news, but a broken one's findings are the task.
-  const Findings findings = verdict.findings();
-  if (!not_started || (!findings.empty() && findings[0].where.line > 0)) {
-    text += details(verdict);
-  }
+  if (verdict.status() == Status::not_started) text += where_to_start(verdict, manifest);
+  if (!is_blank_starter(verdict)) text += details(verdict) + pictures_text(verdict);
   return text + next_step(verdict, manifest);
 }
 

@@ -31,6 +31,7 @@ RunnerSetup worker_setup(WorkerKind kind, const Toolchain& toolchain, const Modu
                                // The caller's own settings must not change a mark.
                                {"WORKBOOK_SIM_PTX", debug ? module.debug_ptx : ""},
                                {"WORKBOOK_SIM_CHECKS", debug ? "" : "basic"},
+                               {"WORKBOOK_SIM_TRACE", ""},
                                {"WORKBOOK_SIM_MEMORY_MB", ""}};
   return setup;
 }

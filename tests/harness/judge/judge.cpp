@@ -9,6 +9,8 @@
 namespace harness {
 namespace {
 
+constexpr std::size_t side_by_side_bytes = 32 << 10;
+
 /// Far more than an honest answer needs, even one that does all the work in a single thread, or
 /// gives every short row or column a block of 1,024 threads with a tree of its own.
 void allow_effort(Request& request, const Shape& shape) {
@@ -61,31 +63,46 @@ Findings missed_budgets(const Case& test, const Layout& layout, const sim::Repor
   return findings;
 }
 
-CaseResult result_of(const Case& test, Findings findings, const Run& run) {
-  return {test.shape, true, std::move(findings), run.output.out + run.output.err};
+CaseResult result_of(const Hearing& hearing, Findings findings, const Listener& listener) {
+  const Output& output = hearing.run.output;
+  CaseResult result{hearing.test.shape, true, std::move(findings), output.out + output.err};
+  if (listener) listener(hearing, result);
+  return result;
 }
 
 }  // namespace
 
-CaseResult judge_on_simulator(Case& test, Runner& debug, Runner& optimised) {
-  const Call& call = test.description();
-  Layout layout = lay_out(call, test.random);
+Layout prepare(Case& test) {
+  Layout layout = lay_out(test.description(), test.random);
   allow_effort(layout.request, test.shape);
+  return layout;
+}
 
+CaseResult judge_on_simulator(Case& test, Runner& debug, Runner& optimised,
+                              const Listener& listener) {
+  const Call& call = test.description();
+  const Layout layout = prepare(test);
+
+  // A second core can run the optimised code meanwhile. Small cases would not repay a new worker.
+  if (reply_size(layout.request) > side_by_side_bytes) optimised.begin(layout.request);
   const Run checked = debug.run(layout.request);
   Findings wrong = wrong_results(call, layout, checked);
-  if (!wrong.empty()) return result_of(test, std::move(wrong), checked);
+  if (!wrong.empty()) {
+    optimised.abandon();
+    return result_of({test, layout, checked, debug}, std::move(wrong), listener);
+  }
 
   const Run measured = optimised.run(layout.request);
   wrong = wrong_results(call, layout, measured);
-  if (!wrong.empty()) return result_of(test, std::move(wrong), measured);
-  return result_of(test, missed_budgets(test, layout, measured.report), measured);
+  if (wrong.empty()) wrong = missed_budgets(test, layout, measured.report);
+  return result_of({test, layout, measured, optimised}, std::move(wrong), listener);
 }
 
-CaseResult judge_on_gpu(Case& test, Runner& gpu) {
+CaseResult judge_on_gpu(Case& test, Runner& gpu, const Listener& listener) {
   const Layout layout = lay_out(test.description(), test.random);
   const Run run = gpu.run(layout.request);
-  return result_of(test, wrong_results(test.description(), layout, run), run);
+  return result_of({test, layout, run, gpu}, wrong_results(test.description(), layout, run),
+                   listener);
 }
 
 }  // namespace harness

@@ -2,11 +2,13 @@
 /// Decides one case.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
 #include "harness/api/case.hpp"
 #include "harness/api/finding.hpp"
+#include "harness/judge/layout.hpp"
 #include "harness/judge/runner.hpp"
 
 namespace harness {
@@ -22,9 +24,24 @@ struct CaseResult {
   bool only_missed_budget() const { return !findings.empty() && findings[0].kind == "budget"; }
 };
 
-/// Runs the unoptimised code under all checks, and then the optimised code, which is measured.
-CaseResult judge_on_simulator(Case& test, Runner& debug, Runner& optimised);
+/// The run that decided a case.
+struct Hearing {
+  const Case& test;
+  const Layout& layout;
+  const Run& run;
+  Runner& runner;
+};
 
-CaseResult judge_on_gpu(Case& test, Runner& gpu);
+/// Sees each case as it is decided, while its data is still there.
+using Listener = std::function<void(const Hearing&, CaseResult&)>;
+
+/// Runs the unoptimised code under all checks, and the optimised code, which is measured.
+CaseResult judge_on_simulator(Case& test, Runner& debug, Runner& optimised,
+                              const Listener& listener = {});
+
+CaseResult judge_on_gpu(Case& test, Runner& gpu, const Listener& listener = {});
+
+/// The buffers of a case, and the effort that the simulator allows it.
+Layout prepare(Case& test);
 
 }  // namespace harness

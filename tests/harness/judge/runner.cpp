@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 #include <stdexcept>
+#include <utility>
 
 #include "harness/api/finding.hpp"
 #include "harness/judge/mishaps.hpp"
@@ -55,13 +56,21 @@ Run Runner::run(const Request& request) {
   return run;
 }
 
-Run Runner::call(const Request& request) {
+void Runner::begin(const Request& request) {
   if (stalled_instructions_ != request.stalled_instructions) worker_.reset();
   stalled_instructions_ = request.stalled_instructions;
-  std::optional<std::string> reply;
-  if (worker_ || start()) {
-    reply = worker_->exchange(encode_request(request), reply_size(request), setup_.limits);
-  }
+  if (worker_ || start()) worker_->exchange(encode_request(request), 0, setup_.limits);
+  is_begun_ = true;
+}
+
+void Runner::abandon() {
+  if (std::exchange(is_begun_, false)) worker_.reset();
+}
+
+Run Runner::call(const Request& request) {
+  if (!is_begun_) begin(request);
+  is_begun_ = false;
+  const auto reply = worker_->exchange("", reply_size(request), setup_.limits);
   if (!reply) {
     const Ending ending = worker_->wait();
     Run run = collect();

@@ -33,6 +33,15 @@ class Runner {
   /// Throws if the machine, and not the answer, is at fault.
   Run run(const Request& request);
 
+  /// Sets the worker going on a request, which the next `run` must then be given.
+  void begin(const Request& request);
+  /// Gives up on the request that was begun, if one was.
+  void abandon();
+  /// The next request gets a new worker.
+  void dismiss() { worker_.reset(); }
+
+  bool is_simulated() const { return !setup_.report_file.empty(); }
+
   /// Lets the worker end by itself. If it fails to, returns what it printed.
   std::optional<std::string> finish();
 
@@ -45,6 +54,7 @@ class Runner {
 
   RunnerSetup setup_;
   std::unique_ptr<Process> worker_;
+  bool is_begun_ = false;
   std::size_t report_offset_ = 0;
   std::uint64_t stalled_instructions_ = 0;  ///< What the worker was started with.
 };

@@ -106,11 +106,13 @@ std::optional<std::string> Process::exchange(std::string_view message, std::size
       const ssize_t sent = send(channel_, message.data(), message.size(), MSG_NOSIGNAL);
       if (sent > 0) message.remove_prefix(sent);
     }
-    const ssize_t count = recv(channel_, reply.data() + received, reply_bytes - received, 0);
-    if (count > 0) received += count;
-    if (count == 0) close_descriptor(channel_);
+    if (received < reply_bytes) {
+      const ssize_t count = recv(channel_, reply.data() + received, reply_bytes - received, 0);
+      if (count > 0) received += count;
+      if (count == 0) close_descriptor(channel_);
+    }
     channel_events_ = message.empty() ? POLLIN : POLLIN | POLLOUT;
-    return received == reply_bytes;
+    return received == reply_bytes && message.empty();
   });
   if (received < reply_bytes) return std::nullopt;
   return reply;

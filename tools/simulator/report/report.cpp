@@ -20,6 +20,8 @@ const std::vector<CounterField>& counter_fields() {
       {"shared_store_conflicts", &Counters::shared_store_conflicts},
       {"shared_store_lanes", &Counters::shared_store_lanes},
       {"shared_atomics", &Counters::shared_atomics},
+      {"shared_atomic_requests", &Counters::shared_atomic_requests},
+      {"shared_atomic_wavefronts", &Counters::shared_atomic_wavefronts},
       {"shuffles", &Counters::shuffles},
       {"barriers", &Counters::barriers},
       {"constant_load_lanes", &Counters::constant_load_lanes},

@@ -49,11 +49,13 @@ struct Counters {
   std::uint64_t shared_store_conflicts = 0;
   std::uint64_t shared_store_lanes = 0;
   std::uint64_t shared_atomics = 0;
-  std::uint64_t shuffles = 0;              ///< Requests, warp reductions included.
-  std::uint64_t barriers = 0;              ///< Once for each block that passes one.
-  std::uint64_t constant_load_lanes = 0;   ///< Of `__constant__` variables, not of parameters.
-  std::uint64_t matrix_multiply_adds = 0;  ///< Scalar multiply-adds done on tensor cores.
-  std::uint64_t async_copy_bytes = 0;      ///< From global to shared memory, by `cp.async`.
+  std::uint64_t shared_atomic_requests = 0;
+  std::uint64_t shared_atomic_wavefronts = 0;  ///< Lanes on one word count once.
+  std::uint64_t shuffles = 0;                  ///< Requests, warp reductions included.
+  std::uint64_t barriers = 0;                  ///< Once for each block that passes one.
+  std::uint64_t constant_load_lanes = 0;       ///< Of `__constant__` variables, not of parameters.
+  std::uint64_t matrix_multiply_adds = 0;      ///< Scalar multiply-adds done on tensor cores.
+  std::uint64_t async_copy_bytes = 0;          ///< From global to shared memory, by `cp.async`.
 
   Counters& operator+=(const Counters& more);
 };

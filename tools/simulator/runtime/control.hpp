@@ -11,6 +11,7 @@
 /// | `WORKBOOK_SIM_SECONDS` | processor time allowed to host code; 0 for no limit (default 60) |
 /// | `WORKBOOK_SIM_INSTRUCTIONS` | warp instructions allowed while no block ends; 0 for no limit |
 /// | `WORKBOOK_SIM_MEMORY_MB` | size of the device's memory (default 4096) |
+/// | `WORKBOOK_SIM_TRACE` | file to record every access in; see `checks/trace/` |
 ///
 /// After a `crash`, `timeout`, `device-pointer` or `unsupported` finding the process cannot go on:
 /// the finding is written, the output is flushed, and the process exits with `stopped_status`.

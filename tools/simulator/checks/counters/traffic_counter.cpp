@@ -138,6 +138,9 @@ class TrafficCounter : public Observer {
     Counters& counters = line(access.site());
     if (access.kind() == AccessKind::atomic) {
       counters.shared_atomics += lane_count(access.lanes);
+      ++counters.shared_atomic_requests;
+      counters.shared_atomic_wavefronts +=
+          shared_cost(access.offsets, access.lanes, access.bytes()).wavefronts;
       return;
     }
     const bool loads = access.kind() == AccessKind::load;

@@ -1,0 +1,48 @@
+#include "harness/explain/mismatch.hpp"
+
+#include <algorithm>
+
+namespace harness {
+namespace {
+
+/// What the simulator fills fresh memory with. It reaches an output by a copy of scratch memory.
+constexpr std::string_view fresh_memory = "\xad\xde\xf4\x7f\xad\xde\xf4\x7f";
+
+std::size_t columns_of(const Buffer& buffer) {
+  if (buffer.cols > 0) return buffer.cols;
+  const std::vector<int>& lengths = buffer.row_lengths;
+  const bool is_even =
+      !lengths.empty() && std::ranges::count(lengths, lengths[0]) == std::ssize(lengths);
+  return is_even ? lengths[0] : buffer.cells();
+}
+
+}  // namespace
+
+Mismatch::Mismatch(const Buffer& output, const std::string& before, std::string after)
+    : buffer(output), actual(std::move(after)), cols(columns_of(output)) {
+  const std::size_t size = buffer.element.bytes;
+  const std::size_t cells = buffer.cells();
+  rows = cols > 0 ? cells / cols : 0;
+  states.resize(cells, CellState::right);
+  for (std::size_t cell = 0; cell < cells; ++cell) {
+    const std::string_view bytes(&actual[cell * size], size);
+    if (buffer.expected.compare(cell * size, size, bytes) == 0) continue;
+    if (buffer.accepts(cell, value(cell))) continue;
+    const bool is_untouched = before.compare(cell * size, size, bytes) == 0 ||
+                              (size > 1 && fresh_memory.starts_with(bytes));
+    states[cell] = is_untouched ? CellState::unwritten : CellState::wrong;
+  }
+}
+
+std::size_t Mismatch::count(CellState wanted) const { return std::ranges::count(states, wanted); }
+
+std::size_t Mismatch::first(CellState wanted) const {
+  return std::ranges::find(states, wanted) - states.begin();
+}
+
+const sim::Launch* Mismatch::launch_of(const sim::Writer& writer) const {
+  return writer.launch > 0 && writer.launch <= launches.size() ? &launches[writer.launch - 1]
+                                                               : nullptr;
+}
+
+}  // namespace harness

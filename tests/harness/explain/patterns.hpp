@@ -1,0 +1,33 @@
+/// @file
+/// Shapes of error that can be named from the data alone, for any exercise.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "harness/explain/mismatch.hpp"
+
+namespace harness {
+
+struct ErrorPattern {
+  std::string name;  ///< For scripts: "tail-missing". docs/harness.md lists them.
+  std::string text;  ///< What was seen, and then what usually causes it.
+};
+
+using MaybePattern = std::optional<ErrorPattern>;
+
+/// For outputs in which whatever was written is right.
+MaybePattern coverage_pattern(const Mismatch& mismatch);
+/// For right values in wrong places.
+MaybePattern placement_pattern(const Mismatch& mismatch);
+/// For sums that lack terms, and for values that are nearly right.
+MaybePattern arithmetic_pattern(const Mismatch& mismatch);
+
+/// Nothing, unless the data leaves no room for chance.
+inline MaybePattern find_pattern(const Mismatch& mismatch) {
+  if (mismatch.count(CellState::wrong) == 0) return coverage_pattern(mismatch);
+  if (MaybePattern pattern = placement_pattern(mismatch)) return pattern;
+  return arithmetic_pattern(mismatch);
+}
+
+}  // namespace harness

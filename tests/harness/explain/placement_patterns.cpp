@@ -1,0 +1,120 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+#include <set>
+
+#include "harness/explain/patterns.hpp"
+
+namespace harness {
+namespace {
+
+/// Fewer different values than this could fall into a pattern by chance.
+constexpr std::size_t convincing_values = 4;
+constexpr std::size_t largest_tile = 64;
+
+/// For a row and a column, the cell whose right value should be found there; nothing to skip it.
+using CellSource = std::function<std::optional<std::size_t>(std::size_t, std::size_t)>;
+
+bool is_moved_by(const Mismatch& mismatch, const CellSource& origin) {
+  std::set<long double> explained;
+  std::size_t explained_cells = 0;
+  for (std::size_t cell = 0; cell < mismatch.states.size(); ++cell) {
+    const auto from = origin(cell / mismatch.cols, cell % mismatch.cols);
+    if (!from || mismatch.states[cell] == CellState::unwritten) continue;
+    if (!mismatch.buffer.accepts(*from, mismatch.value(cell))) return false;
+    if (mismatch.states[cell] != CellState::wrong) continue;
+    ++explained_cells;
+    if (explained.size() < convincing_values) explained.insert(mismatch.value(cell));
+  }
+  return explained.size() == convincing_values &&
+         2 * explained_cells > mismatch.count(CellState::wrong);
+}
+
+MaybePattern mirrored_tiles(const Mismatch& mismatch) {
+  const std::size_t rows = mismatch.rows;
+  const std::size_t cols = mismatch.cols;
+  const auto cell_at = [&](std::size_t row, std::size_t col) {
+    return row < rows && col < cols ? std::optional(row * cols + col) : std::nullopt;
+  };
+  // With a single tile, there is no telling a tile from the whole.
+  for (std::size_t tile = 2; tile <= largest_tile && tile < std::max(rows, cols); tile *= 2) {
+    const auto corner = [&](std::size_t index) { return index - index % tile; };
+    if (is_moved_by(mismatch, [&](std::size_t row, std::size_t col) {
+          return cell_at(corner(row) + col % tile, corner(col) + row % tile);
+        })) {
+      return ErrorPattern{
+          "not-transposed-within-tiles",
+          fmt::format("Each {0} x {0} tile is in the right place, but inside it rows and columns "
+                      "are exchanged. If the task is to transpose, the cells within a tile were "
+                      "not: read the tile with its two indices the other way round.",
+                      tile)};
+    }
+    if (is_moved_by(mismatch, [&](std::size_t row, std::size_t col) {
+          return cell_at(corner(col) + row % tile, corner(row) + col % tile);
+        })) {
+      return ErrorPattern{"tiles-not-exchanged",
+                          fmt::format("Each {0} x {0} tile is right inside, but lies across the "
+                                      "diagonal from its place. Exchange blockIdx.x and blockIdx.y "
+                                      "where the tile is stored.",
+                                      tile)};
+    }
+  }
+  return std::nullopt;
+}
+
+MaybePattern transposed_whole(const Mismatch& mismatch) {
+  const std::size_t rows = mismatch.rows;
+  const std::size_t cols = mismatch.cols;
+  // A small square may be one tile.
+  if (rows == cols && rows <= largest_tile) return std::nullopt;
+  if (is_moved_by(mismatch, [&](std::size_t row, std::size_t col) {
+        const std::size_t cell = row * cols + col;
+        return cell % rows * cols + cell / rows;
+      })) {
+    return ErrorPattern{"transposed",
+                        fmt::format("The output is the transpose of what it should be: every value "
+                                    "is there, but `{}` was filled column by column. It has {} "
+                                    "columns, so a cell lies at row * {} + col.",
+                                    mismatch.buffer.name, cols, cols)};
+  }
+  if (is_moved_by(mismatch, [&](std::size_t row, std::size_t col) { return col * rows + row; })) {
+    return ErrorPattern{"rows-and-columns-swapped",
+                        "Rows and columns are swapped in an index: every value is there, but it "
+                        "was fetched from col * rows + row in place of row * cols + col. Check "
+                        "which size multiplies which index."};
+  }
+  return std::nullopt;
+}
+
+MaybePattern shifted(const Mismatch& mismatch) {
+  const std::size_t cols = mismatch.cols;
+  for (const int step : {-1, 1}) {
+    const auto along = [&](std::size_t row, std::size_t col) {
+      return col + step < cols ? std::optional(row * cols + col + step) : std::nullopt;
+    };
+    const auto down = [&](std::size_t row, std::size_t col) {
+      return row + step < mismatch.rows ? std::optional((row + step) * cols + col) : std::nullopt;
+    };
+    const bool is_along = is_moved_by(mismatch, along);
+    if (!is_along && !is_moved_by(mismatch, down)) continue;
+    return ErrorPattern{
+        "shifted", fmt::format("Each {0} holds what belongs in the {0} {1} it. An index is off "
+                               "by one, or one term too {2} is taken.",
+                               is_along ? "cell" : "row", step < 0 ? "before" : "after",
+                               step < 0 ? "few" : "many")};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+MaybePattern placement_pattern(const Mismatch& mismatch) {
+  if (mismatch.rows > 1 && mismatch.cols > 1) {
+    if (MaybePattern pattern = transposed_whole(mismatch)) return pattern;
+    if (MaybePattern pattern = mirrored_tiles(mismatch)) return pattern;
+  }
+  return shifted(mismatch);
+}
+
+}  // namespace harness
