@@ -9,10 +9,14 @@ endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-add_library(workbook_commands STATIC ${sources})
+# `reset` must know an untouched starter just as the graders do.
+add_library(workbook_commands STATIC ${sources}
+  "${PROJECT_SOURCE_DIR}/tests/harness/answer/fingerprint.cpp")
+target_include_directories(workbook_commands PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_include_directories(workbook_commands PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(workbook_commands PRIVATE
   "WORKBOOK_BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\""
+  "WORKBOOK_LAUNCHER=\"${PROJECT_SOURCE_DIR}/workbook\""
   "WORKBOOK_CMAKE=\"${CMAKE_COMMAND}\""
   "WORKBOOK_CTEST=\"${CMAKE_CTEST_COMMAND}\"")
 target_link_libraries(workbook_commands PUBLIC workbook_support Threads::Threads)
@@ -21,3 +25,7 @@ add_executable(workbook_cli command_line.cpp main.cpp)
 target_link_libraries(workbook_cli PRIVATE workbook_commands CLI11::CLI11)
 set_target_properties(workbook_cli PROPERTIES
   OUTPUT_NAME workbook RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+add_custom_target(pristine_starters COMMAND workbook_cli pristine
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+  COMMENT "Copying each starter to chapters/CHAPTER/NAME/pristine.txt" VERBATIM)

@@ -9,6 +9,7 @@
 
 #include "commands/commands.hpp"
 #include "course/nearest_match.hpp"
+#include "course/pristine.hpp"
 #include "support/error.hpp"
 
 namespace cli {
@@ -74,9 +75,18 @@ void add_case(CLI::App& command, GradeRequest& request) {
   add_text(command, "--case", request.only_case, "NAME", "Run one case, such as 257 or 2x33");
 }
 
+void add_watch(CLI::App& app, Action& action) {
+  auto [command, options] = add_command<WatchOptions>(
+      app, action, "watch", "Check an exercise on every save", watch_command);
+  add_text(command, "name", options.name, "NAME", "Exercise or chapter (default: the next one)");
+}
+
 void add_list(CLI::App& app, Action& action) {
   auto [command, options] = add_command<ListOptions>(
       app, action, "list", "Show the exercises and which are solved", list_command);
+  CLI::Option* names = command.add_option("names", options.names, "Chapters or exercises");
+  command.add_flag("--all", options.all, "Show every exercise, even in a small window")
+      ->excludes(names);
   command.add_flag("--json", options.json, "Print JSON");
 }
 
@@ -100,6 +110,27 @@ void add_hint(CLI::App& app, Action& action) {
       add_command<HintOptions>(app, action, "hint", "Show an exercise's next hint", hint_command);
   add_text(command, "exercise", options.exercise, "NAME", "The exercise (default: the next one)");
   add_number(command, "number", options.number, 1, 99, "Which hint (default: the next one)");
+}
+
+void add_solution(CLI::App& app, Action& action) {
+  auto [command, options] = add_command<SolutionOptions>(
+      app, action, "solution", "Show the solution beside your answer", solution_command);
+  add_text(command, "exercise", options.exercise, "NAME", "The exercise (default: the next one)");
+  command.add_flag("-y,--yes", options.early, "Show it even before a pass, without asking");
+}
+
+void add_reset(CLI::App& app, Action& action) {
+  auto [command, options] = add_command<ResetOptions>(
+      app, action, "reset", "Bring a starter back, and keep a backup of yours", reset_command);
+  add_text(command, "exercise", options.exercise, "NAME", "The exercise")->required();
+}
+
+void add_pristine(CLI::App& app, Action& action) {
+  auto [command, options] = add_command<PristineOptions>(
+      app, action, "pristine", "Write the copies of the starters that reset uses",
+      pristine_command);
+  command.group("");  // Authors reach it through the target pristine_starters.
+  command.add_flag("--check", options.check, "Only say which copies are out of date");
 }
 
 void add_trace(CLI::App& app, Action& action) {
@@ -154,9 +185,29 @@ void reject_unknown_command(CLI::App& app, const std::string& word) {
   std::vector<std::string> names;
   for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
   if (word.starts_with('-') || std::ranges::find(names, word) != names.end()) return;
+  const Workspace workspace = open_workspace();
+  for (const support::Exercise& exercise : workspace.manifest.exercises) {
+    if (word != exercise.name && word != exercise.chapter) continue;
+    throw support::Error("a command must come first, as in: " + workspace.command + " watch " +
+                         word);
+  }
   const std::string match = nearest_match(word, names);
   throw support::Error("there is no command named '" + word + "'. " +
                        (match.empty() ? "--help shows them all." : "Did you mean " + match + '?'));
+}
+
+std::string advice_on_flags(CLI::App& app) {
+  const std::vector<CLI::App*> chosen = app.get_subcommands();
+  std::vector<std::string> flags;
+  for (const CLI::Option* option : (chosen.empty() ? &app : chosen.front())->get_options()) {
+    for (const std::string& name : option->get_lnames()) flags.push_back("--" + name);
+  }
+  for (const std::string& word : app.remaining(true)) {
+    if (!word.starts_with('-')) continue;
+    const std::string match = nearest_match(word.substr(0, word.find('=')), flags);
+    if (!match.empty()) return "Did you mean " + match + '?';
+  }
+  return "Add --help to see what the command takes.";
 }
 
 }  // namespace
@@ -168,15 +219,22 @@ Exit run_command_line(int argc, char** argv) {
   char** const dashes = is_run ? std::find(argv, end, std::string("--")) : end;
 
   CLI::App app("Learn CUDA by filling in kernels, with or without a GPU.", "workbook");
-  app.footer("With no command, the next unsolved exercise is checked.");
+  app.footer(
+      "With no command, the next unsolved exercise is watched, or with no terminal checked once.");
   app.require_subcommand(0, 1);
-  Action action = next_command;
+  Action action = [](const Workspace& workspace) { return watch_command(workspace, {}); };
+  add_watch(app, action);
   add_list(app, action);
   add_check(app, action);
   add_hint(app, action);
+  add_solution(app, action);
+  add_reset(app, action);
+  add_pristine(app, action);
   add_trace(app, action);
   add_bench(app, action);
   add_run(app, action, {dashes == end ? end : dashes + 1, end});
+  add_command<DoctorOptions>(app, action, "doctor", "Examine the toolchain, the driver and the GPU",
+                             doctor_command);
   add_selftest(app, action);
 
   if (argc > 1) reject_unknown_command(app, argv[1]);
@@ -186,9 +244,11 @@ Exit run_command_line(int argc, char** argv) {
     app.exit(help);
     return Exit::ok;
   } catch (const CLI::ParseError& error) {
-    throw support::Error(std::string(error.what()) + "\nAdd --help to see what the command takes.");
+    throw support::Error(std::string(error.what()) + '\n' + advice_on_flags(app));
   }
-  return action(open_workspace());
+  const Workspace workspace = open_workspace();
+  snapshot_starters(workspace);
+  return action(workspace);
 }
 
 }  // namespace cli

@@ -2,6 +2,7 @@
 #include "support/files.hpp"
 #include "support/manifest.hpp"
 #include "system/files.hpp"
+#include "system/status_line.hpp"
 
 namespace cli {
 
@@ -17,16 +18,20 @@ void apply_verdict(ExerciseProgress& record, const Verdict& verdict, const Grade
 
 Verdict grade_and_record(const support::Exercise& exercise, const GradeRequest& request,
                          const fs::path& progress_file) {
-  const auto before = support::read_file(exercise.starter);
+  const FileVersion before = version_of(exercise.starter);
   Verdict verdict = grade(exercise, request);
   std::error_code ignored;
   const bool is_starter = fs::equivalent(graded_file(exercise, request), exercise.starter, ignored);
+  if (!is_starter || !before.content) return verdict;
   // After a save during the check, there is no telling which version the verdict is about.
-  if (is_starter && before && before == support::read_file(exercise.starter)) {
-    update_progress(progress_file, exercise.name, [&](ExerciseProgress& record) {
-      apply_verdict(record, verdict, request, digest(*before));
-    });
+  if (before != version_of(exercise.starter)) {
+    warn(support::shown_path(exercise.starter) +
+         " was saved during the check, so the verdict is not recorded. Check it again.");
+    return verdict;
   }
+  update_progress(progress_file, exercise.name, [&](ExerciseProgress& record) {
+    apply_verdict(record, verdict, request, digest(*before.content));
+  });
   return verdict;
 }
 

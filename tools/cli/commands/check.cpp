@@ -26,7 +26,7 @@ Selection chosen_exercises(const Workspace& workspace, const CheckOptions& optio
   if (!options.names.empty()) return select_exercises(course, options.names);
   Selection selection;
   if (options.all) {
-    for (const support::Exercise& exercise : course) selection.push_back(&exercise);
+    selection = whole_course(course);
   } else if (!options.request.file.empty()) {
     const fs::path file = options.request.file;
     const auto namesake = std::ranges::find(course, file.stem().string(), &support::Exercise::name);

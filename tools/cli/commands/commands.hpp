@@ -14,6 +14,8 @@
 namespace cli {
 
 struct ListOptions {
+  std::vector<std::string> names;
+  bool all = false;  ///< Even if the window is too small for them.
   bool json = false;
 };
 Exit list_command(const Workspace& workspace, const ListOptions& options);
@@ -27,8 +29,34 @@ struct CheckOptions {
 };
 Exit check_command(const Workspace& workspace, CheckOptions options);
 
-/// What `./workbook` does with no command: presents the next unsolved exercise and checks it.
+struct WatchOptions {
+  std::string name;  ///< The exercise or chapter to start at; "" for the next unsolved exercise.
+};
+/// What `./workbook` does with no command. With no terminal, it checks once.
+Exit watch_command(const Workspace& workspace, const WatchOptions& options);
+
+/// Presents the next unsolved exercise and checks it once.
 Exit next_command(const Workspace& workspace);
+
+struct SolutionOptions {
+  std::string exercise;  ///< "" for the next unsolved one.
+  bool early = false;    ///< Show it before a pass, without asking.
+};
+Exit solution_command(const Workspace& workspace, const SolutionOptions& options);
+
+struct ResetOptions {
+  std::string exercise;
+};
+Exit reset_command(const Workspace& workspace, const ResetOptions& options);
+
+struct PristineOptions {
+  bool check = false;  ///< Write nothing, and fail if a copy is out of date.
+};
+/// For authors: writes the copies of the starters that `reset` uses.
+Exit pristine_command(const Workspace& workspace, const PristineOptions& options);
+
+struct DoctorOptions {};
+Exit doctor_command(const Workspace& workspace, const DoctorOptions& options);
 
 struct HintOptions {
   std::string exercise;  ///< "" for the next unsolved one.

@@ -11,30 +11,10 @@
 #include "support/text.hpp"
 
 namespace cli {
-namespace {
-
-const support::Exercise& hinted_exercise(const Workspace& workspace, const std::string& name,
-                                         const Progress& progress) {
-  const std::vector<support::Exercise>& course = workspace.manifest.exercises;
-  if (name.empty()) {
-    const support::Exercise* next = next_unsolved(course, progress);
-    if (next == nullptr)
-      throw support::Error("every exercise is solved. Name the one that you mean.");
-    return *next;
-  }
-  const Selection selection = select_exercises(course, {name});
-  if (selection.size() > 1) {
-    throw support::Error(fmt::format("{} is a chapter. Name one exercise, as in: {} hint {}", name,
-                                     workspace.command, selection.front()->name));
-  }
-  return *selection.front();
-}
-
-}  // namespace
 
 Exit hint_command(const Workspace& workspace, const HintOptions& options) {
   Progress progress = load_progress(workspace.progress_file);
-  const support::Exercise& exercise = hinted_exercise(workspace, options.exercise, progress);
+  const support::Exercise& exercise = select_one_exercise(workspace, options.exercise, "hint");
   const std::vector<std::string> hints =
       parse_hints(support::read_file(exercise.hints).value_or(""));
   const int count = static_cast<int>(hints.size());

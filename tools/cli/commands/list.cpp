@@ -1,72 +1,88 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 
 #include "commands/commands.hpp"
 #include "course/selection.hpp"
+#include "display/course_lines.hpp"
+#include "display/layout.hpp"
 #include "support/json_text.hpp"
 #include "support/manifest.hpp"
 
 namespace cli {
 namespace {
 
-void print_course_json(const std::vector<support::Exercise>& course, const Progress& progress) {
+void print_course_json(const Standings& standings) {
   nlohmann::json document;
   document["format"] = support::output_format;
   document["exercises"] = nlohmann::json::array();
-  for (const support::Exercise& exercise : course) {
+  for (const Standing& standing : standings) {
+    const support::Exercise& exercise = *standing.exercise;
     document["exercises"].push_back({{"name", exercise.name},
                                      {"chapter", exercise.chapter},
                                      {"title", exercise.title},
                                      {"points", exercise.points},
                                      {"file", exercise.starter.string()},
-                                     {"solved", is_solved(exercise, progress)}});
+                                     {"solved", standing.solved()}});
   }
   fmt::print("{}", support::json_text(document));
 }
 
-const char* standing(const support::Exercise& exercise, const Progress& progress) {
-  if (is_solved(exercise, progress)) return "solved";
-  if (!fs::exists(exercise.starter)) return "missing";
-  const auto record = progress.find(exercise.name);
-  return record != progress.end() && !record->second.passed_digest.empty() ? "edited" : "";
-}
-
-void print_course(const Workspace& workspace, const Progress& progress) {
-  const std::vector<support::Exercise>& course = workspace.manifest.exercises;
-  std::size_t name_width = 0;
-  for (const support::Exercise& exercise : course)
-    name_width = std::max(name_width, exercise.name.size());
-
+/// @param folded shows the exercises of the next one's chapter only
+TextLines course_listing(const Workspace& workspace, const Standings& standings, bool folded) {
+  const Painter paint = Painter::for_output();
+  const auto unsolved = std::ranges::find_if_not(standings, &Standing::solved);
+  const support::Exercise* next = unsolved == standings.end() ? nullptr : unsolved->exercise;
+  TextLines lines;
   std::string chapter;
-  int solved = 0;
-  int points = 0;
-  int max_points = 0;
-  for (const support::Exercise& exercise : course) {
-    if (exercise.chapter != chapter) fmt::print("{}\n", chapter = exercise.chapter);
-    fmt::print("  {:7}  {:{}}  {:3} points  {}\n", standing(exercise, progress), exercise.name,
-               name_width, exercise.points, exercise.title);
-    max_points += exercise.points;
-    if (is_solved(exercise, progress)) {
-      ++solved;
-      points += exercise.points;
+  for (const Standing& standing : standings) {
+    if (standing.exercise->chapter != chapter) {
+      chapter = standing.exercise->chapter;
+      lines.push_back(chapter_line(standings, chapter, paint));
+    }
+    if (!folded || (next != nullptr && next->chapter == chapter)) {
+      lines.push_back(exercise_line(standings, standing, standing.exercise == next, paint));
     }
   }
-  fmt::print("\n{} of {} solved, {} of {} points.\n", solved, course.size(), points, max_points);
-  if (const support::Exercise* next = next_unsolved(course, progress)) {
-    fmt::print("Next: {} check {}\n", workspace.command, next->name);
+  append_lines(lines, {"", score_text(standings)});
+  if (next != nullptr) {
+    lines.push_back(fmt::format("Next: {} check {}", workspace.command, next->name));
   }
+  if (folded) {
+    lines.push_back(
+        fmt::format("To see more: {0} list CHAPTER, or {0} list --all", workspace.command));
+  }
+  return lines;
 }
 
 }  // namespace
 
 Exit list_command(const Workspace& workspace, const ListOptions& options) {
-  const Progress progress = load_progress(workspace.progress_file);
+  const std::vector<support::Exercise>& course = workspace.manifest.exercises;
+  const Selection selection =
+      options.names.empty() ? whole_course(course) : select_exercises(course, options.names);
+  const Standings standings = standings_of(selection, load_progress(workspace.progress_file));
   if (options.json) {
-    print_course_json(workspace.manifest.exercises, progress);
-  } else {
-    print_course(workspace, progress);
+    print_course_json(standings);
+    return Exit::ok;
   }
+  TextLines lines = course_listing(workspace, standings, false);
+  if (isatty(STDOUT_FILENO) != 0) {
+    const WindowSize window = window_size();
+    const bool may_fold = !options.all && options.names.empty();
+    if (may_fold && static_cast<int>(lines.size()) >= window.rows) {
+      lines = course_listing(workspace, standings, true);
+    }
+    // A title that wrapped would break the columns.
+    for (std::string& line : lines) {
+      const bool is_exercise = line.starts_with(' ') || line.starts_with('>');
+      if (is_exercise && shown_width(line) > window.cols) {
+        line = cut_to_width(line, window.cols - 3) + "...";
+      }
+    }
+  }
+  fmt::print("{}", text_of_lines(lines));
   return Exit::ok;
 }
 

@@ -30,9 +30,14 @@ std::string build_step(const std::string& line) {
 void build_targets(const Workspace& workspace, const std::vector<std::string>& targets,
                    const std::string& what) {
   StatusLine status;
+  build_targets(workspace, targets, what, [&](const std::string& line) { status.show(line); });
+}
+
+void build_targets(const Workspace& workspace, const std::vector<std::string>& targets,
+                   const std::string& what, const std::function<void(const std::string&)>& show) {
   // The launcher takes the same lock. It lies beside the folder, which the launcher may remove.
   const FileLock lock(workspace.build_folder.string() + ".lock",
-                      [&] { status.show("Waiting for the build in another terminal"); });
+                      [&] { show("Waiting for another build to finish"); });
 
   Command command{{workspace.cmake, "--build", workspace.build_folder},
                   {{"NINJA_STATUS", "[%f/%t] "}}};
@@ -47,7 +52,7 @@ void build_targets(const Workspace& workspace, const std::vector<std::string>& t
   const Captured build = run_captured(command, [&](const std::string& line) {
     log << line << '\n' << std::flush;
     const std::string step = build_step(line);
-    if (!step.empty()) status.show(fmt::format("Building {} {}", what, step));
+    if (!step.empty()) show(fmt::format("Building {} {}", what, step));
   });
   if (build.status != 0) {
     throw support::Error(fmt::format(

@@ -2,6 +2,7 @@
 /// Driving the CMake build.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -14,5 +15,9 @@ namespace cli {
 /// @throws Error
 void build_targets(const Workspace& workspace, const std::vector<std::string>& targets,
                    const std::string& what);
+
+/// The same, with each progress line handed to `show`.
+void build_targets(const Workspace& workspace, const std::vector<std::string>& targets,
+                   const std::string& what, const std::function<void(const std::string&)>& show);
 
 }  // namespace cli

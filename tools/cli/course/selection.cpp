@@ -15,7 +15,10 @@ namespace {
 
 bool names_exercise(const std::string& name, const support::Exercise& exercise) {
   std::error_code ignored;
-  return name == exercise.name || fs::equivalent(name, exercise.starter, ignored);
+  if (name == exercise.name || fs::equivalent(name, exercise.starter, ignored)) return true;
+  // The path of a starter that has been deleted names it still.
+  return name.ends_with(".cu") && fs::weakly_canonical(fs::absolute(name), ignored) ==
+                                      fs::weakly_canonical(exercise.starter, ignored);
 }
 
 bool names_chapter(const std::string& name, const std::string& chapter) {
@@ -37,7 +40,9 @@ support::Error unknown_name(const std::vector<support::Exercise>& course, const 
     known.push_back(exercise.name);
     known.push_back(exercise.chapter);
   }
-  const std::string match = nearest_match(name, known);
+  const fs::path path = name;
+  const std::string match =
+      nearest_match((path.has_filename() ? path : path.parent_path()).stem().string(), known);
   return support::Error(fmt::format(
       "there is no exercise or chapter named '{}'. {}", name,
       match.empty() ? "The command `list` shows them all." : "Did you mean " + match + '?'));
@@ -65,6 +70,28 @@ Selection select_exercises(const std::vector<support::Exercise>& course,
     if (chosen[n]) selection.push_back(&course[n]);
   }
   return selection;
+}
+
+Selection whole_course(const std::vector<support::Exercise>& course) {
+  Selection selection;
+  for (const support::Exercise& exercise : course) selection.push_back(&exercise);
+  return selection;
+}
+
+const support::Exercise& select_one_exercise(const Workspace& workspace, const std::string& name,
+                                             const std::string& verb) {
+  const std::vector<support::Exercise>& course = workspace.manifest.exercises;
+  if (name.empty()) {
+    const support::Exercise* next = next_unsolved(course, load_progress(workspace.progress_file));
+    if (next != nullptr) return *next;
+    throw support::Error("every exercise is solved. Name the one that you mean.");
+  }
+  const Selection selection = select_exercises(course, {name});
+  if (selection.size() > 1) {
+    throw support::Error(fmt::format("{} is a chapter. Name one exercise, as in: {} {} {}", name,
+                                     workspace.command, verb, selection.front()->name));
+  }
+  return *selection.front();
 }
 
 bool is_solved(const support::Exercise& exercise, const Progress& progress) {

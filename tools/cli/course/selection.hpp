@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "course/progress.hpp"
+#include "course/workspace.hpp"
 #include "support/manifest.hpp"
 
 namespace cli {
@@ -17,6 +18,14 @@ using Selection = std::vector<const support::Exercise*>;
 /// @throws Error with the nearest match
 Selection select_exercises(const std::vector<support::Exercise>& course,
                            const std::vector<std::string>& names);
+
+Selection whole_course(const std::vector<support::Exercise>& course);
+
+/// For a command that takes one exercise. With no name, it is the next unsolved one.
+/// @param verb the command's name, for the example in an error
+/// @throws Error if the name is unknown or a chapter's
+const support::Exercise& select_one_exercise(const Workspace& workspace, const std::string& name,
+                                             const std::string& verb);
 
 /// Whether the starter, as it is now, has passed.
 bool is_solved(const support::Exercise& exercise, const Progress& progress);

@@ -17,7 +17,7 @@ std::string variable_or(const char* name, const std::string& fallback) {
 Workspace open_workspace() {
   Workspace workspace;
   workspace.build_folder = WORKBOOK_BUILD_FOLDER;
-  workspace.cmake = WORKBOOK_CMAKE;
+  workspace.cmake = variable_or("WORKBOOK_CMAKE", WORKBOOK_CMAKE);
   workspace.ctest = WORKBOOK_CTEST;
   workspace.manifest = support::read_manifest(
       variable_or("WORKBOOK_MANIFEST", workspace.build_folder / "manifest.json"));

@@ -17,8 +17,8 @@ struct Workspace {
   std::string command;  ///< How the user starts us, for messages: "./workbook".
 };
 
-/// The checkout that this program was built from. `WORKBOOK_MANIFEST` and `WORKBOOK_PROGRESS` name
-/// other files to use. @throws Error
+/// The checkout that this program was built from. `WORKBOOK_MANIFEST`, `WORKBOOK_PROGRESS` and
+/// `WORKBOOK_CMAKE` name other files to use. @throws Error
 Workspace open_workspace();
 
 }  // namespace cli

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -37,6 +38,14 @@ std::string digest(std::string_view content) {
   std::uint64_t hash = 0xcbf29ce484222325;  // 64-bit FNV-1a
   for (const char byte : content) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
   return fmt::format("{:016x}", hash);
+}
+
+FileVersion version_of(const fs::path& file) {
+  struct stat status{};
+  if (stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
+  return {support::read_file(file),
+          {status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_ctim.tv_sec,
+           status.st_ctim.tv_nsec}};
 }
 
 FileLock::FileLock(const fs::path& path, const std::function<void()>& on_wait)

@@ -2,7 +2,10 @@
 /// Finding, fingerprinting and locking the user's files.
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,6 +20,16 @@ fs::path existing_source(const fs::path& path);
 
 /// A fingerprint that tells whether content has changed. It is no defence against forgery.
 std::string digest(std::string_view content);
+
+/// One save of a file. The times tell a file that was changed and changed back from one that was
+/// left alone, and the content tells saves apart where the times are coarse or cached.
+struct FileVersion {
+  std::optional<std::string> content;  ///< Nothing if it cannot be read.
+  std::array<std::int64_t, 4> times{};
+
+  bool operator==(const FileVersion&) const = default;
+};
+FileVersion version_of(const fs::path& file);
 
 /// An exclusive flock(2), which the kernel releases however the process ends.
 class FileLock {

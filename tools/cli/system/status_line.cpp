@@ -3,26 +3,26 @@
 #include <unistd.h>
 
 #include <cstdio>
-#include <cstdlib>
-#include <string_view>
+#include <utility>
+
+#include "display/style.hpp"
 
 namespace cli {
 namespace {
 
 constexpr const char* wipe_line = "\r\033[K";
-constexpr int widest_status = 78;  // A line that wraps cannot be redrawn.
 
-bool can_redraw() {
-  const char* terminal = std::getenv("TERM");
-  return isatty(STDERR_FILENO) != 0 && terminal != nullptr && std::string_view(terminal) != "dumb";
-}
+std::function<void(const std::string&)> warning_receiver;
+
+bool can_redraw() { return takes_escapes(STDERR_FILENO); }
 
 }  // namespace
 
 void StatusLine::show(const std::string& text) {
   const auto now = std::chrono::steady_clock::now();
   if (can_redraw()) {
-    std::fprintf(stderr, "%s%.*s", wipe_line, widest_status, text.c_str());
+    // A line that wraps cannot be redrawn.
+    std::fprintf(stderr, "%s%.*s", wipe_line, window_size().cols - 1, text.c_str());
     drawn_ = true;
   } else if (now - last_logged_ >= std::chrono::seconds(10)) {
     std::fprintf(stderr, "%s\n", text.c_str());
@@ -36,7 +36,15 @@ void StatusLine::clear() {
 }
 
 void warn(const std::string& text) {
-  std::fprintf(stderr, "%sworkbook: %s\n", can_redraw() ? wipe_line : "", text.c_str());
+  if (warning_receiver) {
+    warning_receiver(text);
+  } else {
+    std::fprintf(stderr, "%sworkbook: %s\n", can_redraw() ? wipe_line : "", text.c_str());
+  }
+}
+
+void divert_warnings(std::function<void(const std::string&)> receiver) {
+  warning_receiver = std::move(receiver);
 }
 
 }  // namespace cli

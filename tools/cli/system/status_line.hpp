@@ -3,6 +3,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <string>
 
 namespace cli {
@@ -26,5 +27,9 @@ class StatusLine {
 
 /// Tells the user of something that does not stop the command.
 void warn(const std::string& text);
+
+/// Hands warnings to this function, for as long as standard error must stay clear. An empty one
+/// ends that.
+void divert_warnings(std::function<void(const std::string&)> receiver);
 
 }  // namespace cli

@@ -1,0 +1,62 @@
+#include "course/pristine.hpp"
+
+#include <fmt/format.h>
+
+#include "commands/commands.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace cli {
+namespace {
+
+/// "" if all is well. An exercise may do without a copy.
+std::string fault_of_pristine_copy(const support::Exercise& exercise, bool strict) {
+  const auto copy = support::read_file(pristine_copy_path(exercise));
+  if (!copy) return "";
+  if (!matches_starter_fingerprint(exercise, *copy)) return "does not match STARTER_FINGERPRINT";
+  // Only an author's starter is expected to have the copy's comments too.
+  const auto starter = support::read_file(exercise.starter);
+  const bool untouched = starter && matches_starter_fingerprint(exercise, *starter);
+  return strict && untouched && starter != copy ? "differs from the starter in comments or layout"
+                                                : "";
+}
+
+Exit check_pristine_copies(const Workspace& workspace) {
+  Exit exit = Exit::ok;
+  for (const support::Exercise& exercise : workspace.manifest.exercises) {
+    const std::string fault = fault_of_pristine_copy(exercise, workspace.manifest.werror);
+    if (fault.empty()) continue;
+    fmt::print("{} {}.\n", support::shown_path(pristine_copy_path(exercise)), fault);
+    exit = Exit::code_problem;
+  }
+  if (exit != Exit::ok) {
+    fmt::print("To write the copies again: cmake --build {} --target pristine_starters\n",
+               support::shell_word(support::shown_path(workspace.build_folder)));
+  }
+  return exit;
+}
+
+Exit write_pristine_copies(const Workspace& workspace) {
+  Exit exit = Exit::ok;
+  for (const support::Exercise& exercise : workspace.manifest.exercises) {
+    const auto starter = support::read_file(exercise.starter);
+    const fs::path copy = pristine_copy_path(exercise);
+    if (!starter || !matches_starter_fingerprint(exercise, *starter)) {
+      fmt::print("{} was not copied: it is missing, or does not match STARTER_FINGERPRINT.\n",
+                 support::shown_path(exercise.starter));
+      exit = Exit::code_problem;
+    } else if (starter != support::read_file(copy)) {
+      support::replace_file(copy, *starter);
+      fmt::print("Wrote {}\n", support::shown_path(copy));
+    }
+  }
+  return exit;
+}
+
+}  // namespace
+
+Exit pristine_command(const Workspace& workspace, const PristineOptions& options) {
+  return options.check ? check_pristine_copies(workspace) : write_pristine_copies(workspace);
+}
+
+}  // namespace cli

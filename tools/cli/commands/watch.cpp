@@ -1,0 +1,35 @@
+#include <fmt/format.h>
+
+#include "commands/commands.hpp"
+#include "course/selection.hpp"
+#include "display/course_lines.hpp"
+#include "watch/session.hpp"
+#include "watch/terminal.hpp"
+
+namespace cli {
+
+Exit watch_command(const Workspace& workspace, const WatchOptions& options) {
+  const std::vector<support::Exercise>& course = workspace.manifest.exercises;
+  if (!has_terminal() || course.empty()) {
+    if (options.name.empty()) return next_command(workspace);
+    CheckOptions once;
+    once.names = {options.name};
+    return check_command(workspace, once);
+  }
+
+  const Progress progress = load_progress(workspace.progress_file);
+  const Selection selection =
+      options.name.empty() ? whole_course(course) : select_exercises(course, {options.name});
+  const support::Exercise* first = selection.back();
+  for (const support::Exercise* exercise : selection) {
+    if (is_solved(*exercise, progress)) continue;
+    first = exercise;
+    break;
+  }
+  WatchSession(workspace, *first).run();
+  fmt::print("{}\n", score_text(standings_of(whole_course(course),
+                                             load_progress(workspace.progress_file))));
+  return Exit::ok;
+}
+
+}  // namespace cli

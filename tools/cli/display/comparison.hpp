@@ -1,0 +1,30 @@
+/// @file
+/// The solution beside the student's answer.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "display/layout.hpp"
+#include "display/style.hpp"
+#include "support/manifest.hpp"
+
+namespace cli {
+
+/// Indices of two lines that stand side by side; -1 where one side has none.
+struct AlignedRow {
+  int left = -1;
+  int right = -1;
+  bool same = false;
+
+  bool operator==(const AlignedRow&) const = default;
+};
+
+/// Pairs as many equal lines as can be, ignoring white space at their ends.
+std::vector<AlignedRow> align_lines(const TextLines& left, const TextLines& right);
+
+/// Side by side if the width allows, and otherwise one after the other.
+/// @throws Error if this copy of the workbook has no solution
+TextLines compare_with_solution(const support::Exercise& exercise, int width, const Painter& paint);
+
+}  // namespace cli

@@ -1,0 +1,23 @@
+/// @file
+/// A grader's text, as a terminal shows it.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "check/grader.hpp"
+#include "display/layout.hpp"
+#include "display/style.hpp"
+
+namespace cli {
+
+/// @param status as in the JSON, or "" for no verdict
+Style style_of_status(std::string_view status);
+
+/// Whether the line starts a finding: "file:line: title".
+bool starts_finding(std::string_view line);
+
+/// Wrapped to the width, with the headline and the findings picked out.
+TextLines verdict_lines(const Verdict& verdict, int width, const Painter& paint);
+
+}  // namespace cli
