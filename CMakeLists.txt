@@ -38,3 +38,6 @@ endif()
 include(Exercise)
 workbook_add_chapters()
 workbook_write_manifest()
+
+include(EditorSupport)
+workbook_write_editor_commands()

@@ -5,7 +5,8 @@ endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 add_executable(cli_unit_tests
-  build_messages_test.cpp process_test.cpp progress_test.cpp run_outcome_test.cpp
+  build_messages_test.cpp display_test.cpp input_test.cpp
+  process_test.cpp progress_test.cpp run_outcome_test.cpp
   selection_test.cpp text_test.cpp verdict_test.cpp)
 target_link_libraries(cli_unit_tests PRIVATE workbook_commands workbook_doctest_main)
 add_test(NAME cli.unit COMMAND cli_unit_tests)
@@ -23,3 +24,20 @@ foreach(suite broken check launcher run usage)
   set_tests_properties(cli.${suite} PROPERTIES
     LABELS unit FAIL_REGULAR_EXPRESSION "test cases: +0 ")
 endforeach()
+
+# These run the real program too, some on a terminal, but scripts stand in for graders and tools.
+add_executable(cli_loop_tests doctor_test.cpp fake_course.cpp pseudo_terminal.cpp reset_test.cpp
+  sandbox.cpp terminal_test.cpp watch_test.cpp)
+target_include_directories(cli_loop_tests PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+target_link_libraries(cli_loop_tests PRIVATE workbook_commands workbook_doctest_main)
+target_compile_definitions(cli_loop_tests PRIVATE
+  "BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\"" "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
+add_dependencies(cli_loop_tests workbook_cli)
+foreach(suite doctor reset terminal watch)
+  add_test(NAME cli.${suite} COMMAND cli_loop_tests --test-suite=${suite})
+  set_tests_properties(cli.${suite} PROPERTIES
+    LABELS unit FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+endforeach()
+
+add_test(NAME cli.pristine COMMAND workbook_cli pristine --check)
+set_tests_properties(cli.pristine PROPERTIES LABELS unit)

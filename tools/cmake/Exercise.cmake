@@ -80,6 +80,9 @@ function(workbook_exercise name)
   workbook_json_list(entry right "${right}")
   workbook_json_list(entry wrong "${wrong}")
   workbook_add_to_manifest("${entry}")
+  set_property(GLOBAL APPEND PROPERTY WORKBOOK_ANSWER_FILES
+    "${PROJECT_SOURCE_DIR}/starter/${chapter}/${name}.cu"
+    "${PROJECT_SOURCE_DIR}/solutions/${chapter}/${name}.cu")
 endfunction()
 
 # Adds every chapter, in the order of their names.

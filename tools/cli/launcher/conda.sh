@@ -29,14 +29,21 @@ fail_without_conda() {
   fail "to install a toolchain without root, it needs micromamba, mamba or conda on PATH." \
     "Get micromamba with this command, open a new terminal, and try again:" "" \
     '  "${SHELL}" <(curl -L micro.mamba.pm/install.sh)' "" \
-    "Or install what is missing yourself: docs/setup.md lists the packages."
+    "Or install what is missing yourself: ./workbook doctor gives the remedy for each."
+}
+
+# micromamba's installer may leave only a shell function, and its path in MAMBA_EXE.
+find_package_manager() {
+  command -v micromamba || command -v mamba || command -v conda || command -v "${MAMBA_EXE:-}"
+}
+
+has_environment() {
+  [[ $(cat "$environment/complete.txt" 2>/dev/null) == "$(describe_environment)" ]]
 }
 
 install_environment() {
   local manager packages
-  # micromamba's installer may leave only a shell function, and its path in MAMBA_EXE.
-  manager=$(command -v micromamba || command -v mamba || command -v conda ||
-    command -v "${MAMBA_EXE:-}") || fail_without_conda
+  manager=$(find_package_manager) || fail_without_conda
   # Each of the three reads an environment file in its own way, but all take a list of packages.
   mapfile -t packages < <(sed -n '/^dependencies:/,$s/^  - //p' "$root/environment.yml")
   rm -rf "$environment"
@@ -49,9 +56,7 @@ install_environment() {
 make_environment() {
   (
     take_lock "$environment.lock" # Build folders with other options share the environment.
-    if [[ $(cat "$environment/complete.txt" 2>/dev/null) != "$(describe_environment)" ]]; then
-      install_environment
-    fi
+    if ! has_environment; then install_environment; fi
   )
   # shellcheck disable=SC2034 # setup.sh reads them.
   nvcc=$environment/bin/nvcc cxx=$environment/bin/g++ cmake=$environment/bin/cmake

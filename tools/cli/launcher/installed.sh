@@ -10,15 +10,22 @@ generator() {
   if command -v ninja >/dev/null; then echo Ninja; else echo 'Unix Makefiles'; fi
 }
 
+# Also sets `unfit_nvcc` to what is wrong with the first one that it passes over.
 find_nvcc() {
   local candidate version
+  unfit_nvcc=''
   for candidate in "${CUDAToolkit_ROOT:-}/bin/nvcc" nvcc "${CUDA_HOME:-}/bin/nvcc" \
     "${CUDA_PATH:-}/bin/nvcc" /usr/local/cuda/bin/nvcc; do
     [[ $candidate != /bin/nvcc ]] || continue
     nvcc=$(command -v "$candidate") || continue
     nvcc=$(readlink -f "$nvcc") # nvcc looks for its own parts beside the name it is called by.
-    version=$("$nvcc" --version 2>&1) || continue
-    if version_at_least 12.4 "${version#*release}"; then return; fi
+    if ! version=$("$nvcc" --version 2>&1); then
+      : "${unfit_nvcc:="$nvcc does not run: ${version%%$'\n'*}"}"
+    elif version_at_least 12.4 "${version#*release}"; then
+      return
+    else
+      : "${unfit_nvcc:="$nvcc is version ${BASH_REMATCH[0]:-unknown}, and 12.4 or later is needed"}"
+    fi
   done
   return 1
 }
@@ -33,6 +40,13 @@ find_host_compiler() {
       >>"${log:?}" 2>&1; then return; fi
   done
   return 1
+}
+
+# find_libraries SCRATCH: sets `missing`. Fails if CMake cannot use the compiler.
+find_libraries() {
+  "$cmake" -S "${root:?}/tools/cli/launcher/probe" -B "$1" -G "$(generator)" \
+    -DCMAKE_CXX_COMPILER="$cxx" ${cmake_args+"${cmake_args[@]}"} >>"$log" 2>&1 &&
+    mapfile -t missing <"$1/missing.txt"
 }
 
 find_installed_toolchain() {
@@ -51,13 +65,8 @@ find_installed_toolchain() {
   for tool in addr2line nm patch; do
     command -v "$tool" >/dev/null || missing+=("$tool")
   done
-  if ((${#missing[@]} == 0)); then
-    if "$cmake" -S "${root:?}/tools/cli/launcher/probe" -B "$scratch" -G "$(generator)" \
-      -DCMAKE_CXX_COMPILER="$cxx" ${cmake_args+"${cmake_args[@]}"} >>"$log" 2>&1; then
-      mapfile -t missing <"$scratch/missing.txt"
-    else
-      missing+=("a C++ compiler that works with CMake (see $log)")
-    fi
+  if ((${#missing[@]} == 0)) && ! find_libraries "$scratch"; then
+    missing+=("a C++ compiler that works with CMake (see $log)")
   fi
   rm -rf "$scratch"
 }

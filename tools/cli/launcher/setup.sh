@@ -42,6 +42,14 @@ use_recorded_toolchain() {
   if [[ $route == conda ]]; then use_environment; fi
 }
 
+# Editors look for the file in the root. One that the user has put there is left alone.
+place_editor_commands() {
+  local made=$build/editor/compile_commands.json placed=$root/compile_commands.json
+  [[ -f $made && ! -L $placed && $made -nt $placed ]] || return 0
+  [[ ! -e $placed ]] || grep -q -e -DWORKBOOK_EDITOR "$placed" || return 0
+  cp "$made" "$placed" 2>/dev/null || true
+}
+
 choose_toolchain() {
   local missing=()
   case ${WORKBOOK_TOOLCHAIN:-} in
@@ -55,7 +63,8 @@ choose_toolchain() {
   esac
   if ((${#missing[@]} > 0)); then
     say "This machine lacks:" "${missing[@]/#/  }"
-    [[ -z ${WORKBOOK_TOOLCHAIN:-} ]] || fail "install these, or unset WORKBOOK_TOOLCHAIN."
+    [[ -z ${WORKBOOK_TOOLCHAIN:-} ]] || fail "install these, or unset WORKBOOK_TOOLCHAIN." \
+      "./workbook doctor gives the remedy for each."
     route=conda
   fi
   if [[ $route == conda ]]; then make_environment; fi

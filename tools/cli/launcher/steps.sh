@@ -36,7 +36,8 @@ step() {
   "${@:2}" 2>&1 | log_with_clock && return
   say "" "$(tail -n 20 "$log" | sed 's/^/  /')" ""
   fail "that step failed. The whole log is $log." \
-    "Mend what it names and try again. To set up afresh, remove ${build:?}."
+    "Mend what it names and try again. To set up afresh, remove ${build:?}." \
+    "./workbook doctor examines the toolchain."
 }
 
 # The program takes the same lock when it builds. Where the file system has no locks, flock fails

@@ -1,0 +1,13 @@
+# The devel image has nvcc, compute-sanitizer, cuda-gdb and ncu. It needs no GPU.
+FROM nvidia/cuda:13.0.1-devel-ubuntu24.04
+
+RUN apt-get update \
+    && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
+        binutils ca-certificates cmake doctest-dev doxygen g++ git less libcli11-dev libfmt-dev \
+        ninja-build nlohmann-json3-dev patch \
+    && rm -rf /var/lib/apt/lists/*
+
+# With an older driver the container would refuse to start, though the simulator needs none.
+ENV NVIDIA_DISABLE_REQUIRE=1
+ENV WORKBOOK_TOOLCHAIN=installed
+ENV LANG=C.UTF-8

@@ -1,0 +1,113 @@
+#include <doctest/doctest.h>
+
+#include "fake_course.hpp"
+#include "pseudo_terminal.hpp"
+#include "support/text.hpp"
+
+using support::contains;
+
+TEST_SUITE_BEGIN("reset");
+
+TEST_CASE_FIXTURE(FakeCourse, "reset needs no git and no earlier call, and keeps every backup") {
+  const std::string odd_bytes("\xff\xfeo\0\r\0\n\0", 8);
+  write("starter/first.cu", odd_bytes);
+  const ShellResult result = shell("./workbook reset first");
+  CHECK(result.status == 0);
+  CHECK(contains(result.out, "starter/first.cu.backup-1"));
+  CHECK(content("starter/first.cu") == "blank first\n");
+
+  write("starter/first.cu", "blank first // a comment is work too\n");
+  CHECK(shell("rm -rf .workbook; ./workbook reset starter/first.cu").status == 0);
+  CHECK(contains(shell("./workbook reset first").out, "already"));
+  CHECK(content("starter/first.cu.backup-1") == odd_bytes);
+  CHECK(content("starter/first.cu.backup-2") == "blank first // a comment is work too\n");
+  CHECK_FALSE(cli::fs::exists(path / "starter/first.cu.backup-3"));
+
+  CHECK(shell("rm -r starter; ./workbook reset starter/second.cu").status == 0);
+  CHECK(content("starter/second.cu") == "blank second\n");
+}
+
+TEST_CASE_FIXTURE(FakeCourse, "with no pristine copy, a snapshot serves, or nothing is changed") {
+  shell("rm tasks/*/pristine.txt; echo mine >starter/second.cu; ./workbook list");
+  write("starter/first.cu", "mine\n");
+  CHECK(shell("./workbook reset first").status == 0);
+  CHECK(content("starter/first.cu") == "blank first\n");
+
+  write("tasks/second/pristine.txt", "an older starter\n");
+  const ShellResult result = shell("./workbook reset second");
+  CHECK(result.status == 2);
+  CHECK(contains(result.err, "out of date"));
+  CHECK(content("starter/second.cu") == "mine\n");
+}
+
+TEST_CASE_FIXTURE(FakeCourse, "with no pristine copy, git serves, though answers were committed") {
+  if (shell("command -v git").status != 0) return;
+  const ShellResult result = shell(
+      "unset ${!GIT_@}; export GIT_CONFIG_GLOBAL=/dev/null;"
+      "save() { git add starter && git -c user.name=a -c user.email=a@a commit -qm a; };"
+      "rm tasks/*/pristine.txt; git init -q && save && echo mine >starter/first.cu && save &&"
+      "./workbook reset first");
+  INFO(result.err);
+  CHECK(result.status == 0);
+  CHECK(content("starter/first.cu") == "blank first\n");
+}
+
+TEST_CASE_FIXTURE(FakeCourse, "pristine copies are checked, and never taken from an answer") {
+  shell("rm tasks/first/pristine.txt");
+  CHECK(shell("./workbook pristine --check").status == 0);
+  write("tasks/second/pristine.txt", "an older starter\n");
+  const ShellResult stale = shell("./workbook pristine --check");
+  CHECK(stale.status == 1);
+  CHECK(contains(stale.out, "--target pristine_starters"));
+
+  write("starter/third.cu", "right\n");
+  CHECK(contains(shell("./workbook pristine").out, "starter/third.cu was not copied"));
+  for (const std::string name : {"first", "second", "third"}) {
+    CHECK(content("tasks/" + name + "/pristine.txt") == "blank " + name + '\n');
+  }
+}
+
+TEST_CASE_FIXTURE(FakeCourse, "the solution is shown after a pass, and before it only on request") {
+  const ShellResult early = shell("./workbook solution first");
+  CHECK(early.status == 2);
+  CHECK(early.out.empty());
+  CHECK(contains(early.err, "solution first --yes"));
+  CHECK(contains(shell("./workbook solution first --yes").out, "the secret of first"));
+  for (const std::string answer : {"y", "n", ""}) {
+    PseudoTerminal terminal(*this, "exec ./workbook solution first");
+    terminal.hear("[y/N]");
+    terminal.type(answer + '\n');
+    CHECK(terminal.finish() == 0);
+    CHECK(contains(terminal.output, "the secret") == (answer == "y"));
+  }
+
+  write("starter/first.cu", "right\nmy way\n");
+  shell("./workbook check first");
+  const std::string wide = shell("COLUMNS=130 ./workbook solution first").out;
+  const std::size_t mine = wide.find("my way");
+  CHECK(wide.find("|   2 the secret of first", mine) < wide.find('\n', mine));
+  const std::string narrow = shell("COLUMNS=40 ./workbook solution first").out;
+  CHECK(contains(narrow, "<  2 my way\n"));
+  CHECK(contains(narrow, ">  2 the secret of first\n"));
+
+  shell("./workbook reset first");
+  CHECK(shell("./workbook solution first").status == 2);
+  CHECK(contains(shell("rm -r solutions; ./workbook solution first -y").err, "comes without"));
+}
+
+TEST_CASE_FIXTURE(FakeCourse, "every command gives the nearest match for a mistyped name") {
+  for (const std::string command : {"watch", "list", "check", "hint", "solution", "reset"}) {
+    for (const char* name : {" secnod", " starter/secnd.cu"}) {
+      const ShellResult result = shell("./workbook " + command + name);
+      INFO(command, result.err);
+      CHECK(result.status == 2);
+      CHECK(contains(result.err, "Did you mean second?"));
+    }
+  }
+  CHECK(contains(shell("./workbook check first --soluton").err, "Did you mean --solution?"));
+  CHECK(contains(shell("./workbook second").err, "watch second"));
+  CHECK(contains(shell("./workbook reset start").err, "is a chapter"));
+  CHECK(contains(shell("./workbook reset").err, "required"));
+}
+
+TEST_SUITE_END();
