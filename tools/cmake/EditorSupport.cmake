@@ -23,7 +23,8 @@ function(_workbook_editor_cuda_flags result)
     cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH toolkit)
   endif()
   set(${result} -xcuda -std=c++17 "--cuda-path=${toolkit}" -isystem "${headers}"
-    -isystem "${headers}/cccl" PARENT_SCOPE)
+    -isystem "${headers}/cccl" -include "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/editor_prelude.cuh"
+    PARENT_SCOPE)
 endfunction()
 
 # Appends an entry for each of the files to the text in VARIABLE.
