@@ -80,10 +80,10 @@ void Explainer::hear(const Hearing& hearing, CaseResult& result) {
   if (is_first) {
     sim::Finding& finding = result.findings[0];
     name_writer(finding, *wrong, hearing);
-    explanation_.pattern = find_pattern(wrong->mismatch);
     explanation_.map = cell_map(wrong->mismatch);
-    const bool has_cause = finding.kind == "wrong-value" && !finding.cause.empty();
-    is_curious_ = !explanation_.pattern && !has_cause;
+    if (hearing.depends_on_order) return;
+    explanation_.pattern = find_pattern(wrong->mismatch);
+    is_curious_ = !explanation_.pattern;
     kind_ = finding.kind;
   } else if (result.findings[0].kind == kind_ && find_pattern(wrong->mismatch)) {
     // Only now is it worth a second run, which tells the tiles and may sharpen the pattern.

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 
+#include "harness/judge/compare.hpp"
+
 namespace harness {
 namespace {
-
-/// What the simulator fills fresh memory with. It reaches an output by a copy of scratch memory.
-constexpr std::string_view fresh_memory = "\xad\xde\xf4\x7f\xad\xde\xf4\x7f";
 
 std::size_t columns_of(const Buffer& buffer) {
   if (buffer.cols > 0) return buffer.cols;
@@ -28,10 +27,16 @@ Mismatch::Mismatch(const Buffer& output, const std::string& before, std::string 
     const std::string_view bytes(&actual[cell * size], size);
     if (buffer.expected.compare(cell * size, size, bytes) == 0) continue;
     if (buffer.accepts(cell, value(cell))) continue;
-    const bool is_untouched = before.compare(cell * size, size, bytes) == 0 ||
-                              (size > 1 && fresh_memory.starts_with(bytes));
+    // On the host, that is how a cell of the answer's own device buffer looks if it was skipped.
+    const bool is_untouched =
+        before.compare(cell * size, size, bytes) == 0 || (buffer.on_host && is_fresh_memory(bytes));
     states[cell] = is_untouched ? CellState::unwritten : CellState::wrong;
   }
+}
+
+bool Mismatch::holds_no_result(std::size_t cell) const {
+  const std::size_t size = buffer.element.bytes;
+  return states[cell] == CellState::unwritten || is_fresh_memory({&actual[cell * size], size});
 }
 
 std::size_t Mismatch::count(CellState wanted) const { return std::ranges::count(states, wanted); }

@@ -41,6 +41,8 @@ struct Mismatch {
 
   bool is_matrix() const { return rows > 1 || buffer.cols > 0; }
   CellState state(std::size_t row, std::size_t col) const { return states[row * cols + col]; }
+  /// It was never written, or was copied from memory that never was.
+  bool holds_no_result(std::size_t cell) const;
   std::size_t count(CellState wanted) const;
   /// The number of cells if there is none.
   std::size_t first(CellState wanted) const;

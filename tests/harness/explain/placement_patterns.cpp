@@ -19,46 +19,64 @@ using CellSource = std::function<std::optional<std::size_t>(std::size_t, std::si
 bool is_moved_by(const Mismatch& mismatch, const CellSource& origin) {
   std::set<long double> explained;
   std::size_t explained_cells = 0;
+  std::size_t skipped_cells = 0;
   for (std::size_t cell = 0; cell < mismatch.states.size(); ++cell) {
+    if (mismatch.holds_no_result(cell)) continue;
     const auto from = origin(cell / mismatch.cols, cell % mismatch.cols);
-    if (!from || mismatch.states[cell] == CellState::unwritten) continue;
+    if (!from) {
+      skipped_cells += mismatch.states[cell] == CellState::wrong ? 1 : 0;
+      continue;
+    }
     if (!mismatch.buffer.accepts(*from, mismatch.value(cell))) return false;
     if (mismatch.states[cell] != CellState::wrong) continue;
     ++explained_cells;
     if (explained.size() < convincing_values) explained.insert(mismatch.value(cell));
   }
-  return explained.size() == convincing_values &&
-         2 * explained_cells > mismatch.count(CellState::wrong);
+  return explained.size() == convincing_values && explained_cells > skipped_cells;
+}
+
+/// "16 x 16 tile" if tiles of that size alone explain the output, and "tile" if several sizes do.
+/// @param origin from a tile's side and two indices, where the value at the first of them came from
+template <class TileOrigin>
+std::optional<std::string> tile_that_explains(const Mismatch& mismatch, const TileOrigin& origin) {
+  const std::size_t rows = mismatch.rows;
+  const std::size_t cols = mismatch.cols;
+  std::vector<std::size_t> tiles;
+  for (std::size_t tile = 2; tile <= largest_tile; tile *= 2) {
+    const bool explains = is_moved_by(mismatch, [&](std::size_t row, std::size_t col) {
+      const std::size_t from_row = origin(tile, row, col);
+      const std::size_t from_col = origin(tile, col, row);
+      return from_row < rows && from_col < cols ? std::optional(from_row * cols + from_col)
+                                                : std::nullopt;
+    });
+    if (explains) tiles.push_back(tile);
+  }
+  // In a square of one tile, there is no telling the tile from the whole.
+  if (tiles.empty() || (rows == cols && tiles[0] >= rows)) return std::nullopt;
+  return tiles.size() == 1 ? fmt::format("{0} x {0} tile", tiles[0]) : "tile";
 }
 
 MaybePattern mirrored_tiles(const Mismatch& mismatch) {
-  const std::size_t rows = mismatch.rows;
-  const std::size_t cols = mismatch.cols;
-  const auto cell_at = [&](std::size_t row, std::size_t col) {
-    return row < rows && col < cols ? std::optional(row * cols + col) : std::nullopt;
+  const auto within = [](std::size_t tile, std::size_t own, std::size_t other) {
+    return own / tile * tile + other % tile;
   };
-  // With a single tile, there is no telling a tile from the whole.
-  for (std::size_t tile = 2; tile <= largest_tile && tile < std::max(rows, cols); tile *= 2) {
-    const auto corner = [&](std::size_t index) { return index - index % tile; };
-    if (is_moved_by(mismatch, [&](std::size_t row, std::size_t col) {
-          return cell_at(corner(row) + col % tile, corner(col) + row % tile);
-        })) {
-      return ErrorPattern{
-          "not-transposed-within-tiles",
-          fmt::format("Each {0} x {0} tile is in the right place, but inside it rows and columns "
-                      "are exchanged. If the task is to transpose, the cells within a tile were "
-                      "not: read the tile with its two indices the other way round.",
-                      tile)};
-    }
-    if (is_moved_by(mismatch, [&](std::size_t row, std::size_t col) {
-          return cell_at(corner(col) + row % tile, corner(row) + col % tile);
-        })) {
-      return ErrorPattern{"tiles-not-exchanged",
-                          fmt::format("Each {0} x {0} tile is right inside, but lies across the "
-                                      "diagonal from its place. Exchange blockIdx.x and blockIdx.y "
-                                      "where the tile is stored.",
-                                      tile)};
-    }
+  if (const auto tile = tile_that_explains(mismatch, within)) {
+    return ErrorPattern{
+        "not-transposed-within-tiles",
+        fmt::format("Each {} is in the right place, but inside it rows and columns are exchanged. "
+                    "If the task is to transpose, the cells within a tile were not: read the tile "
+                    "with its two indices the other way round.",
+                    *tile)};
+  }
+  const auto between = [](std::size_t tile, std::size_t own, std::size_t other) {
+    return other / tile * tile + own % tile;
+  };
+  if (const auto tile = tile_that_explains(mismatch, between)) {
+    return ErrorPattern{
+        "tiles-not-exchanged",
+        fmt::format("Each {} is right inside, but lies across the diagonal from its "
+                    "place. Exchange blockIdx.x and blockIdx.y where it is stored.",
+                    *tile)};
   }
   return std::nullopt;
 }

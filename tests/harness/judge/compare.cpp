@@ -86,7 +86,12 @@ sim::Finding wrong_value(const Buffer& buffer, const WrongCells& wrong, const st
   if (wrong.untouched > 0) message += fmt::format(" Never written: {} of those.", wrong.untouched);
 
   std::string cause;
-  if (std::isnan(actual)) {
+  if (is_fresh_memory({&after[cell * buffer.element.bytes], buffer.element.bytes})) {
+    cause =
+        "That is what the simulator fills new memory with. So the value was copied from a cell of "
+        "shared or global memory that no thread had written: compare the indices that write it "
+        "with those that read it.";
+  } else if (std::isnan(actual)) {
     cause = "NaN comes from 0 / 0 and the like, or from reading an output before it is written.";
   } else if (wrong.zeros == buffer.cells() && wrong.zeros > 1) {
     cause = "The output is all zeros.";
@@ -126,6 +131,11 @@ std::optional<sim::Finding> compare_padding(const Buffer& buffer, const std::str
 }
 
 }  // namespace
+
+bool is_fresh_memory(std::string_view cell) {
+  constexpr std::string_view filling = "\xad\xde\xf4\x7f\xad\xde\xf4\x7f";
+  return cell.size() > 1 && filling.starts_with(cell);
+}
 
 std::optional<sim::Finding> compare_output(const Buffer& buffer, const std::string& before,
                                            const std::string& after) {

@@ -12,6 +12,9 @@
 
 namespace harness {
 
+/// Whether a cell holds what the simulator fills new memory with.
+bool is_fresh_memory(std::string_view cell);
+
 /// An `unwritten-output` or `wrong-value` finding, unless every cell is right.
 /// @param before the cells on entry
 std::optional<sim::Finding> compare_output(const Buffer& buffer, const std::string& before,

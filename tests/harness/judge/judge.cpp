@@ -63,6 +63,14 @@ Findings missed_budgets(const Case& test, const Layout& layout, const sim::Repor
   return findings;
 }
 
+void blame_order(sim::Finding& finding) {
+  finding.title = "the result depends on the order of threads";
+  finding.cause =
+      "It is right when threads happen to run in ascending order, and wrong in another. A GPU "
+      "promises no order, not even of the atomics within a warp, so a position or a winner must "
+      "not come from which thread gets there first.";
+}
+
 CaseResult result_of(const Hearing& hearing, Findings findings, const Listener& listener) {
   const Output& output = hearing.run.output;
   CaseResult result{hearing.test.shape, true, std::move(findings), output.out + output.err};
@@ -83,6 +91,7 @@ CaseResult judge_on_simulator(Case& test, Runner& debug, Runner& optimised,
   const Call& call = test.description();
   const Layout layout = prepare(test);
 
+  optimised.reorder(true);
   // A second core can run the optimised code meanwhile. Small cases would not repay a new worker.
   if (reply_size(layout.request) > side_by_side_bytes) optimised.begin(layout.request);
   const Run checked = debug.run(layout.request);
@@ -92,10 +101,26 @@ CaseResult judge_on_simulator(Case& test, Runner& debug, Runner& optimised,
     return result_of({test, layout, checked, debug}, std::move(wrong), listener);
   }
 
-  const Run measured = optimised.run(layout.request);
+  Run measured = optimised.run(layout.request);
   wrong = wrong_results(call, layout, measured);
+  bool depends_on_order = false;
+  if (!wrong.empty()) {
+    optimised.reorder(false);
+    Run in_order = optimised.run(layout.request);
+    const bool order_matters = wrong_results(call, layout, in_order).empty();
+    // Waiting for an earlier block works on every GPU, so it must not cost a mark here.
+    if (order_matters && has_kind(wrong, "timeout")) {
+      measured = std::move(in_order);
+      wrong.clear();
+    } else {
+      depends_on_order = order_matters;
+      if (order_matters) blame_order(wrong[0]);
+      optimised.reorder(true);
+    }
+  }
   if (wrong.empty()) wrong = missed_budgets(test, layout, measured.report);
-  return result_of({test, layout, measured, optimised}, std::move(wrong), listener);
+  return result_of({test, layout, measured, optimised, depends_on_order}, std::move(wrong),
+                   listener);
 }
 
 CaseResult judge_on_gpu(Case& test, Runner& gpu, const Listener& listener) {

@@ -30,6 +30,7 @@ struct Hearing {
   const Layout& layout;
   const Run& run;
   Runner& runner;
+  bool depends_on_order = false;  ///< It passes if threads run in ascending order.
 };
 
 /// Sees each case as it is decided, while its data is still there.

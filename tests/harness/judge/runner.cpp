@@ -63,6 +63,10 @@ void Runner::begin(const Request& request) {
   is_begun_ = true;
 }
 
+void Runner::reorder(bool is_reordered) {
+  if (std::exchange(is_reordered_, is_reordered) != is_reordered) worker_.reset();
+}
+
 void Runner::abandon() {
   if (std::exchange(is_begun_, false)) worker_.reset();
 }
@@ -120,6 +124,7 @@ bool Runner::start() {
   Command command = setup_.command;
   command.environment.emplace_back("WORKBOOK_SIM_INSTRUCTIONS",
                                    std::to_string(stalled_instructions_));
+  command.environment.emplace_back("WORKBOOK_SIM_REORDER", is_reordered_ ? "1" : "");
   worker_ = std::make_unique<Process>(command);
   if (is_signal(worker_->exchange("", 1, {}), Signal::started)) {
     const std::optional<std::string> loaded = worker_->exchange("", 1, loading_limits);

@@ -40,6 +40,9 @@ class Runner {
   /// The next request gets a new worker.
   void dismiss() { worker_.reset(); }
 
+  /// Whether the simulator runs threads in another order than the ascending one.
+  void reorder(bool is_reordered);
+
   bool is_simulated() const { return !setup_.report_file.empty(); }
 
   /// Lets the worker end by itself. If it fails to, returns what it printed.
@@ -54,6 +57,7 @@ class Runner {
 
   RunnerSetup setup_;
   std::unique_ptr<Process> worker_;
+  bool is_reordered_ = false;
   bool is_begun_ = false;
   std::size_t report_offset_ = 0;
   std::uint64_t stalled_instructions_ = 0;  ///< What the worker was started with.

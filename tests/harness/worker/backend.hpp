@@ -12,6 +12,7 @@ namespace harness::backend {
 std::size_t guard_bytes();
 
 void name(const void* device, const Allocation& allocation);
+void bound(const void* host, std::size_t bytes);
 void mark_unset(const void* device);
 void before_call(const Request& request);
 void after_call();

@@ -13,6 +13,8 @@ void name(const void* device, const Allocation& allocation) {
                    allocation.element_bytes);
 }
 
+void bound(const void* host, std::size_t bytes) { sim::bound_host_buffer(host, bytes); }
+
 void mark_unset(const void* device) { sim::mark_unset(device); }
 
 void before_call(const Request& request) {

@@ -50,6 +50,7 @@ cudaError_t PlacedMemory::place() {
   for (int index = 0; index < std::ssize(starts_); ++index) {
     const Allocation& allocation = request_.allocations[index];
     std::string content = allocation.content;
+    if (allocation.on_host) backend::bound(starts_[index] + guard_size(allocation), content.size());
     toggle_addresses(index, content);
     const std::string whole = guard_band(index) + content + guard_band(index);
     if (const cudaError_t error = transfer(allocation, starts_[index], whole.data(), whole.size(),

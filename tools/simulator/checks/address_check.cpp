@@ -108,7 +108,9 @@ class AddressCheck : public Observer {
       return "The index runs past the size that the array was declared with.";
     if (access.allocation->is_pitched)
       return "A pitch is in bytes, not elements. Also check the guard on rows and columns.";
-    if (volume(access.warp.grid->threads) == 1)
+    // No guard is meant to turn away the very first thread.
+    if (volume(access.warp.grid->threads) == 1 ||
+        (access.warp.block->index == 0 && access.warp.thread(first_lane(access.lanes)) == 0))
       return "Check the index, and that the buffer's size was given in bytes.";
     return "Usually a guard is missing or wrong: a grid rounded up to whole blocks has threads "
            "past the end. "

@@ -36,6 +36,9 @@ struct Device {
   Timeline timeline;
   std::vector<Observer*> observers;
   bool tracks_unset = false;
+  /// Blocks start swapped in pairs, and warps and the lanes of an atomic go from last to first. A
+  /// result that depends on the order then differs.
+  bool is_reordered = false;
   std::uint64_t heap_capacity = 8U << 20;  ///< For `malloc` in kernels.
   std::uint64_t heap_used = 0;
 

@@ -43,7 +43,7 @@ class GridRunner {
     while (started < volume(grid_.blocks) || !waiting.empty()) {
       Block* block = nullptr;
       if (started < volume(grid_.blocks) && waiting.size() < most_resident && !has_news_) {
-        block = &start_block(started++);
+        block = &start_block(block_in_turn(started++));
       } else {
         block = waiting.front();
         waiting.pop_front();
@@ -62,6 +62,11 @@ class GridRunner {
   }
 
  private:
+  /// Neighbours only, since kernels that wait for an earlier block expect it to start soon.
+  [[nodiscard]] std::uint64_t block_in_turn(std::uint64_t turn) const {
+    return device_.is_reordered && (turn ^ 1) < volume(grid_.blocks) ? turn ^ 1 : turn;
+  }
+
   void restart_budget() {
     deadline_ = std::min(device_.instructions + device_.instructions_per_block,
                          device_.last_allowed_instruction);
@@ -123,7 +128,9 @@ class GridRunner {
     while (true) {
       WarpPause pause = WarpPause::blocked;
       Lanes any_live = 0;
-      for (Warp& warp : block.warps) {
+      const std::size_t warps = block.warps.size();
+      for (std::size_t turn = 0; turn < warps; ++turn) {
+        Warp& warp = block.warps[device_.is_reordered ? warps - 1 - turn : turn];
         if (warp.live == 0) continue;
         if (warp.paths.empty()) start_warp(warp);
         pause = std::max(pause, run_warp(warp, deadline_));

@@ -2,6 +2,7 @@
 
 #include "checks/counters/writer_log.hpp"
 #include "report/stream.hpp"
+#include "runtime/host_extents.hpp"
 #include "runtime/host_signals.hpp"
 #include "runtime/runtime.hpp"
 
@@ -25,6 +26,10 @@ void name_buffer(const void* device, const char* name, const char* elements,
     if (Allocation* allocation = runtime.device.memory.near(address_of(device)))
       allocation->label = {name, elements, element_bytes};
   });
+}
+
+void bound_host_buffer(const void* host, std::size_t bytes) {
+  list_inner_block(address_of(host), bytes);
 }
 
 void mark_unset(const void* device) {

@@ -11,6 +11,7 @@
 /// | `WORKBOOK_SIM_SECONDS` | processor time allowed to host code; 0 for no limit (default 60) |
 /// | `WORKBOOK_SIM_INSTRUCTIONS` | warp instructions allowed while no block ends; 0 for no limit |
 /// | `WORKBOOK_SIM_MEMORY_MB` | size of the device's memory (default 4096) |
+/// | `WORKBOOK_SIM_REORDER` | 1 runs blocks, warps and atomics in another order |
 /// | `WORKBOOK_SIM_TRACE` | file to record every access in; see `checks/trace/` |
 ///
 /// After a `crash`, `timeout`, `device-pointer` or `unsupported` finding the process cannot go on:
@@ -29,6 +30,9 @@ constexpr int stopped_status = 86;
 /// @param elements what it holds, in the plural: "floats"
 void name_buffer(const void* device, const char* name, const char* elements,
                  std::size_t element_bytes);
+
+/// Copies must stay within these bytes, which are part of a block from `malloc`.
+void bound_host_buffer(const void* host, std::size_t bytes);
 
 /// Declares that what the allocation holds is garbage, as an output's poison is.
 void mark_unset(const void* device);

@@ -53,7 +53,11 @@ HeapBlocks& heap_blocks() {
 
 [[maybe_unused]] void unlist(void* block) {
   const std::lock_guard lock(heap_mutex);
-  heap_blocks().erase(address_of(block));
+  const auto found = heap_blocks().find(address_of(block));
+  if (found == heap_blocks().end()) return;
+  auto after = std::next(found);
+  while (after != heap_blocks().end() && after->first < found->first + found->second) ++after;
+  heap_blocks().erase(found, after);
 }
 
 [[maybe_unused]] void refuse_host_free(void* block) {
@@ -73,6 +77,11 @@ HeapBlocks& heap_blocks() {
 }
 
 }  // namespace
+
+void list_inner_block(std::uint64_t address, std::uint64_t bytes) {
+  const std::lock_guard lock(heap_mutex);
+  if (room_on_heap(address) >= bytes) heap_blocks()[address] = bytes;
+}
 
 std::optional<std::uint64_t> room_on_heap(std::uint64_t address) {
   const std::lock_guard lock(heap_mutex);

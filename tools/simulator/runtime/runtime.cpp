@@ -61,6 +61,7 @@ Runtime::Runtime() : findings(device, host_calls, std::getenv("WORKBOOK_SIM_REPO
   checks_ =
       make_checks(context(), which_checks == nullptr || std::string_view(which_checks) != "basic");
   for (const Check& check : checks_) device.observers.push_back(check.get());
+  device.is_reordered = setting("WORKBOOK_SIM_REORDER").value_or(0) != 0;
   if (const auto megabytes = setting("WORKBOOK_SIM_MEMORY_MB"))
     device.memory.capacity = static_cast<std::uint64_t>(*megabytes * (1 << 20));
   if (const auto instructions = setting("WORKBOOK_SIM_INSTRUCTIONS")) {

@@ -69,8 +69,8 @@ void check_end(Runtime& runtime, const End& end, Shape shape, cudaError_t pitch_
           fmt::format(
               "This call covers {}, but the {} has {} left in its host buffer. Nothing was copied.",
               bytes_name(span), end.role, bytes_name(*heap_room)),
-          "Sizes are in bytes, in malloc too. Rows that were allocated one by one must be copied "
-          "one by one.");
+          "A size is the number of elements times the size of one element, in bytes, in malloc "
+          "too. Rows that were allocated one by one must be copied one by one.");
     }
     if (!heap_room && span > room_on_stack(start).value_or(span)) {
       refuse(cudaErrorInvalidValue, "copy outside its buffer",

@@ -154,7 +154,7 @@ class RaceCheck : public Observer {
     if (!is_other_block && past.thread() / warp_size == access.warp.index &&
         access.instruction.is_volatile) {
       return "The lanes of a warp need not run in step, and volatile does not make them: put "
-             "__syncwarp() between the two.";
+             "__syncwarp() between the two, or __syncthreads() if other warps use this memory too.";
     }
     const bool both_write = writes(past.touch()) && writes(touch_of(access));
     if (past.site() == access.site() && access.region.space == Space::shared && !both_write) {

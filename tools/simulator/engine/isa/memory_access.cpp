@@ -1,4 +1,5 @@
 #include "engine/isa/memory_access.hpp"
+#include "engine/device.hpp"
 
 #include <cstring>
 
@@ -124,7 +125,13 @@ void run_atomic(Warp& warp, const Instruction& instruction, Lanes lanes) {
       placement.part_count > 0 && placement.parts[0].region->space == Space::global;
   const unsigned size = instruction.type.bytes();
   LaneValues& result = warp.result(instruction);
-  for_each_placed_lane(placement, [&](unsigned lane, std::uint8_t* bytes) {
+  std::array<std::uint8_t*, warp_size> targets{};
+  for_each_placed_lane(placement,
+                       [&](unsigned lane, std::uint8_t* bytes) { targets[lane] = bytes; });
+  for (unsigned turn = 0; turn < warp_size; ++turn) {
+    const unsigned lane = warp.grid->device->is_reordered ? warp_size - 1 - turn : turn;
+    std::uint8_t* bytes = targets[lane];
+    if (bytes == nullptr) continue;
     Word old = 0;
     std::memcpy(&old, bytes, size);
     const Word changed = atomic_result(instruction, old, warp.source(instruction, 1)[lane],
@@ -132,7 +139,7 @@ void run_atomic(Warp& warp, const Instruction& instruction, Lanes lanes) {
     warp.changed_memory |= (changed & low_bits(instruction.type.bits)) != old;
     std::memcpy(bytes, &changed, size);
     result[lane] = old;
-  });
+  }
   broadcast(result, 0, lanes & ~placement.valid);
 }
 
