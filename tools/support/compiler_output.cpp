@@ -78,4 +78,9 @@ std::string feature_of_newer_gpu(const Diagnostic& error) {
   return "";
 }
 
+bool needs_only_sm_80(const Diagnostic& error) {
+  return !feature_of_newer_gpu(error).empty() &&
+         (!contains(error.text, ".target sm_") || contains(error.text, ".target sm_80"));
+}
+
 }  // namespace support

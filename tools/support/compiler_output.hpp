@@ -24,5 +24,7 @@ std::vector<Diagnostic> parse_diagnostics(std::string_view output, const fs::pat
 
 /// The feature that an error is about, if all that is wrong is that sm_75 lacks it; otherwise "".
 std::string feature_of_newer_gpu(const Diagnostic& error);
+/// Whether there is such a feature, and sm_80 has it.
+bool needs_only_sm_80(const Diagnostic& error);
 
 }  // namespace support

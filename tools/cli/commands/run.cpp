@@ -54,7 +54,8 @@ RunOutcome compile_and_run(const Workspace& workspace, const RunOptions& options
   const support::TempFolder folder;
   StatusLine status;
   status.show("Compiling " + support::shown_path(source));
-  const Compiled compiled = compile_program(toolchain, source, options.optimized, folder.path());
+  const Compiled compiled =
+      compile_program(toolchain, source, options.optimized, folder.path(), options.architecture);
   status.clear();
   if (!compiled.errors.empty()) return {.findings = compiled.errors};
   print_findings(compiled.warnings, most_compiler_messages);

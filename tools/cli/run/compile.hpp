@@ -2,6 +2,7 @@
 /// From a single-file CUDA program to an executable that runs on the simulator.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "report/report.hpp"
@@ -16,8 +17,10 @@ struct Compiled {
   std::vector<sim::Finding> warnings{};
 };
 
-/// Compiles and links in `folder`. @throws Error if the tools fail for no fault of the program
+/// Compiles and links in `folder`.
+/// @param architecture "sm_75", "sm_80", or "" for the older unless the program needs the newer
+/// @throws Error if the tools fail for no fault of the program
 Compiled compile_program(const support::Toolchain& toolchain, const fs::path& source,
-                         bool optimized, const fs::path& folder);
+                         bool optimized, const fs::path& folder, const std::string& architecture);
 
 }  // namespace cli

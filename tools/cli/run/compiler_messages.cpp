@@ -40,8 +40,11 @@ std::optional<sim::Finding> as_unsupported(const support::Diagnostic& error) {
                                    parts[1], library_of_header(parts[1])));
   }
   if (const std::string feature = support::feature_of_newer_gpu(error); !feature.empty()) {
-    return unsupported(error.where, feature,
-                       feature + " needs a newer GPU than the sm_75 that is simulated.");
+    return unsupported(
+        error.where, feature,
+        feature + (support::needs_only_sm_80(error)
+                       ? " needs a newer GPU than sm_75: run it with --arch sm_80."
+                       : " needs a newer GPU than sm_80, the newest that is simulated."));
   }
   return std::nullopt;
 }

@@ -71,8 +71,10 @@ class AddressCheck : public Observer {
         return {"misaligned " + action,
                 fmt::format("{} {} at byte {} of {}, an address that is not a multiple of {}.", did,
                             bytes_name(size), access.offset, array.name(), size),
-                "A pointer was cast to a wider type, and a GPU can only access a type at a "
-                "multiple of its size."};
+                access.instruction.carrier == Carrier::async_copy
+                    ? misaligned_copy_cause
+                    : "A pointer was cast to a wider type, and a GPU can only access a type at a "
+                      "multiple of its size."};
       case Problem::read_only:
         return {
             "write to read-only memory",

@@ -8,6 +8,21 @@
 namespace sim {
 namespace {
 
+// With -G, <cuda_pipeline.h> asserts what the instruction itself would fault on.
+Explanation explain_misaligned_copy(const std::string& thread, const std::string& assertion) {
+  return {"misaligned asynchronous copy",
+          fmt::format("{} started a copy {} an address that is not a multiple of the copy's size.",
+                      thread, assertion.find("src_global") != std::string::npos ? "from" : "to"),
+          misaligned_copy_cause};
+}
+
+Explanation explain_copy_direction(const std::string& thread) {
+  return {"asynchronous copy in the wrong direction",
+          thread + " started a copy that is not from global to shared memory.",
+          "The destination comes first and must be in shared memory. The source must be in global "
+          "memory."};
+}
+
 class StopCheck : public Observer {
  public:
   explicit StopCheck(CheckContext context) : context_(context) {}
@@ -23,6 +38,11 @@ class StopCheck : public Observer {
     };
     switch (stop.reason) {
       case Reason::assertion:
+        if (stop.detail.ends_with("& (size_and_align - 1)))"))
+          return report("misaligned", explain_misaligned_copy(thread, stop.detail));
+        if (stop.detail.find("__isShared(dst") != std::string::npos ||
+            stop.detail.find("__isGlobal(src") != std::string::npos)
+          return report("bad-copy", explain_copy_direction(thread));
         return report(
             "assert",
             {"assertion failed", fmt::format("{} found `{}` to be false.", thread, stop.detail),

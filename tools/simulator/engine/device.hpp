@@ -14,17 +14,27 @@
 
 namespace sim {
 
-/// Compute capability 7.5, the oldest that every supported toolkit compiles for.
+/// Compute capability 7.5, the oldest that every supported toolkit compiles for, unless the program
+/// was compiled for a newer one.
 namespace hardware {
 constexpr int multiprocessors = 40;
 constexpr int threads_per_block = 1024;
-constexpr int threads_per_multiprocessor = 1024;
-constexpr int blocks_per_multiprocessor = 16;
 constexpr std::uint64_t shared_bytes_per_block = 48 << 10;
-constexpr std::uint64_t shared_bytes_per_multiprocessor = 64 << 10;
 constexpr Dim3 largest_block{1024, 1024, 64};
 constexpr Dim3 largest_grid{0x7fffffff, 65535, 65535};
 
+inline int compute_capability = 75;
+inline int threads_per_multiprocessor = 1024;
+inline int blocks_per_multiprocessor = 16;
+inline std::uint64_t shared_bytes_per_multiprocessor = 64 << 10;
+inline std::uint64_t reserved_shared_bytes_per_block = 0;
+
+/// Sets the values above to those of compute capability 8.0.
+void become_sm_80();
+/// For a kernel that has opted in.
+inline std::uint64_t most_shared_bytes_per_block() {
+  return shared_bytes_per_multiprocessor - reserved_shared_bytes_per_block;
+}
 int resident_blocks_per_multiprocessor(std::uint64_t threads, std::uint64_t shared_bytes);
 }  // namespace hardware
 

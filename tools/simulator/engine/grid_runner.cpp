@@ -105,6 +105,8 @@ class GridRunner {
       throw KernelStop{KernelStop::Reason::timeout, &block.warps.front(), 0, site, ""};
     }
     fill_with_poison(block.shared.data, block.shared.bytes);
+    std::fill_n(block.shared.data + kernel_.reserved_shared.offset, kernel_.reserved_shared.bytes,
+                0);
     for (Warp& warp : block.warps) {
       warp.live = static_cast<Lanes>(
           low_bits(std::min<std::uint64_t>(threads_ - warp.thread(0), warp_size)));

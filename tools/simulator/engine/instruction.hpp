@@ -74,6 +74,8 @@ enum class AtomicOperation : std::uint8_t {
   exchange,
   compare_and_swap
 };
+/// What an access is a part of.
+enum class Carrier : std::uint8_t { plain, async_copy, matrix };
 enum class BarrierResult : std::uint8_t { none, count, all, any };
 
 struct Source {
@@ -113,12 +115,13 @@ struct Instruction {
   Space space = Space::generic;
   AccessKind access = AccessKind::load;
   AtomicOperation atomic = AtomicOperation::add;
+  Carrier carrier = Carrier::plain;
   bool is_strong = false;  ///< Volatile, relaxed, acquire or release.
   bool is_volatile = false;
   std::uint8_t access_bytes = 0;
   std::uint64_t offset = 0;
 
-  /// Where a branch goes, or an index into the function's calls, tables or problems.
+  /// Where a branch goes, or an index into the function's calls, tables, pieces or problems.
   std::uint32_t target = 0;
   /// Lanes that have diverged run lowest rank first, which brings them together again.
   std::uint32_t rank = 0;
@@ -149,6 +152,7 @@ struct Function {
   Call signature;
   std::vector<Call> calls;
   std::vector<std::vector<std::uint32_t>> branch_tables;
+  std::vector<Instruction> pieces;    ///< Accesses that a handler picks from as it runs.
   std::vector<std::string> problems;  ///< What the simulator lacks, told if it is ever reached.
   std::vector<Array> locals;
   std::uint64_t local_bytes = 0;

@@ -59,6 +59,12 @@ struct LaneCopy {
   Site site;
 };
 
+/// One phase of an `mbarrier` in a block's shared memory.
+struct BarrierPhase {
+  std::uint32_t address = 0;
+  std::uint32_t number = 0;
+};
+
 /// Ends a kernel early.
 struct KernelStop {
   enum class Reason : std::uint8_t {
@@ -117,6 +123,15 @@ class Observer {
   virtual void on_bad_access(const BadAccess& /*access*/) {}
   virtual void on_fence(Warp& /*warp*/, bool /*is_device_wide*/) {}
   virtual void on_printf(Warp& /*warp*/, unsigned /*lane*/, Site /*site*/, std::size_t /*bytes*/) {}
+
+  /// An asynchronous copy is told as a load and a store when it starts, and its bytes move at once.
+  /// These tell when a GPU would be certain to have moved them.
+  virtual void on_copies_committed(Warp& /*warp*/, Lanes /*lanes*/) {}
+  virtual void on_copies_awaited(Warp& /*warp*/, Lanes /*lanes*/, unsigned /*groups_left*/) {}
+  /// `phase` will not end before the copies that a lane has started.
+  virtual void on_copies_tied(Warp& /*warp*/, unsigned /*lane*/, BarrierPhase /*phase*/) {}
+  /// A thread has seen that the phases before this one have ended.
+  virtual void on_phase_reached(Warp& /*warp*/, BarrierPhase /*phase*/) {}
 
   /// Every live thread of the block waits at a barrier, and is about to go on.
   virtual void on_barrier(Block& /*block*/) {}

@@ -16,6 +16,17 @@ namespace {
 
 constexpr std::uint64_t dynamic_shared_alignment = 16;
 
+/// From sm_80 on, cooperative groups keep their scratch where this register points.
+constexpr std::string_view reserved_shared_name = "%reserved_smem_offset_1";
+
+ptx::Variable reserved_shared_memory() {
+  ptx::Variable variable;
+  variable.name = reserved_shared_name;
+  variable.space = Space::shared;
+  variable.bytes = 288;
+  return variable;
+}
+
 std::uint64_t round_up(std::uint64_t value, std::uint64_t step) {
   return (value + step - 1) / step * step;
 }
@@ -52,6 +63,7 @@ Program::Program(Device& device, std::string ptx_text)
     is_students_file_[number] = is_students_file(file);
     mentions_nan_ |= is_students_file_[number] && file_mentions_nan(file);
   }
+  module_.variables.push_back(reserved_shared_memory());
   for (const ptx::Variable& variable : module_.variables) {
     variables_[variable.name] = &variable;
     place(variable);
@@ -212,7 +224,8 @@ void Program::lay_out_shared_memory(const ptx::Function& source, Kernel& kernel)
   std::vector<std::string_view> waiting{source.name};
   std::map<std::uint32_t, const ptx::Variable*> reached;
   const auto visit = [&](std::string_view name) {
-    if (!name.empty() && name.front() != '%' && seen.insert(name).second) waiting.push_back(name);
+    const bool is_register = name.starts_with('%') && name != reserved_shared_name;
+    if (!name.empty() && !is_register && seen.insert(name).second) waiting.push_back(name);
   };
   const auto reach = [&](const ptx::Variable& variable) {
     if (variable.space == Space::shared) reached[shared_numbers_.at(&variable)] = &variable;
@@ -241,12 +254,17 @@ void Program::lay_out_shared_memory(const ptx::Function& source, Kernel& kernel)
   for (const auto& [number, variable] : reached) {
     Array& array = kernel.shared_arrays[number];
     array.label = label_of(*variable);
-    if (number == dynamic_shared_array) continue;
+    if (number == dynamic_shared_array || variable->name == reserved_shared_name) continue;
     array.offset = round_up(kernel.static_shared_bytes, variable->alignment);
     array.bytes = variable->bytes;
     kernel.static_shared_bytes = array.offset + array.bytes;
   }
   kernel.dynamic_shared_offset = round_up(kernel.static_shared_bytes, dynamic_shared_alignment);
+  if (!seen.contains(reserved_shared_name)) return;
+  const ptx::Variable* reserved = variables_.at(reserved_shared_name);
+  kernel.reserved_shared = {kernel.dynamic_shared_offset, reserved->bytes, {}};
+  kernel.shared_arrays[shared_numbers_.at(reserved)] = kernel.reserved_shared;
+  kernel.dynamic_shared_offset += reserved->bytes;
 }
 
 }  // namespace sim

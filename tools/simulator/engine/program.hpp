@@ -37,6 +37,7 @@ struct Kernel {
   Allocation* parameter_memory = nullptr;
   std::vector<Array> shared_arrays;  ///< By number. Those that it cannot reach are empty.
   std::uint64_t static_shared_bytes = 0;
+  Array reserved_shared;  ///< Starts as zeros, and counts towards no limit of the block's.
   std::uint64_t dynamic_shared_offset = 0;
 };
 

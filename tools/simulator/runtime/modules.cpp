@@ -1,5 +1,6 @@
 #include "runtime/modules.hpp"
 
+#include <charconv>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -37,11 +38,11 @@ Header header_at(const void* data) {
   return header;
 }
 
-std::string embedded_ptx(const void* wrapper) {
+/// Empty if there is none that is plain.
+std::string_view find_embedded_ptx(const void* wrapper) {
   const char* data = header_at<FatBinaryWrapper>(wrapper).data;
   const auto header = header_at<FatBinaryHeader>(data);
-  if (header.magic != fat_binary_magic)
-    throw Unsupported("the format of this object's device code");
+  if (header.magic != fat_binary_magic) return {};
   const char* end = data + header.header_bytes + header.content_bytes;
   for (const char* at = data + header.header_bytes; at < end;) {
     const auto image = header_at<ImageHeader>(at);
@@ -50,7 +51,23 @@ std::string embedded_ptx(const void* wrapper) {
       return {at, strnlen(at, image.content_bytes)};
     at += image.content_bytes;
   }
-  throw Unsupported("an object without plain PTX: compile it with -arch=sm_75 --no-compress");
+  return {};
+}
+
+std::string embedded_ptx(const void* wrapper) {
+  const std::string_view text = find_embedded_ptx(wrapper);
+  if (text.empty())
+    throw Unsupported("an object without plain PTX: compile it with -arch=sm_75 --no-compress");
+  return std::string(text);
+}
+
+/// 75 for `.target sm_75`, and 0 if there is no such line.
+int target_of_ptx(std::string_view text) {
+  constexpr std::string_view directive = ".target sm_";
+  int target = 0;
+  if (const std::size_t at = text.find(directive); at != std::string_view::npos)
+    std::from_chars(text.data() + at + directive.size(), text.data() + text.size(), target);
+  return target;
 }
 
 std::string ptx_in_file(const char* path) {
@@ -63,6 +80,11 @@ std::string ptx_in_file(const char* path) {
 }
 
 }  // namespace
+
+Modules::Module& Modules::add(const void* fat_binary) {
+  if (target_of_ptx(find_embedded_ptx(fat_binary)) >= 80) hardware::become_sm_80();
+  return modules_.emplace_back(Module{fat_binary, nullptr});
+}
 
 Program& Modules::program_of(Module& module) {
   if (!module.program) {

@@ -26,7 +26,8 @@ class Modules {
 
   explicit Modules(Device& device) : device_(device) {}
 
-  Module& add(const void* fat_binary) { return modules_.emplace_back(Module{fat_binary, nullptr}); }
+  /// Code for a GPU newer than sm_75 makes the device an sm_80.
+  Module& add(const void* fat_binary);
   void add_kernel(Module& module, const void* host_function, const char* name) {
     kernels_[host_function] = {&module, name};
   }

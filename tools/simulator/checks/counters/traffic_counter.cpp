@@ -123,6 +123,8 @@ class TrafficCounter : public Observer {
       counters.global_atomics += lane_count(access.lanes);
       return;
     }
+    if (access.instruction.carrier == Carrier::async_copy)
+      counters.async_copy_bytes += lane_count(access.lanes) * access.bytes();
     const GlobalCost cost =
         access.is_contiguous
             ? GlobalCost{access.bytes() + (access.offsets[0] % sector_bytes != 0 ? 1 : 0),

@@ -100,15 +100,15 @@ class HappensBefore {
   [[nodiscard]] bool is_from_running_launch(Time time) const {
     return time >= launches_.back().began;
   }
+  [[nodiscard]] bool is_from_running_block(Time time) const {
+    return time >= block_->began && block_at(time) == block_index_;
+  }
   [[nodiscard]] const PastLaunch& launch_at(Time time) const;
   /// Only for the running launch.
   [[nodiscard]] std::uint64_t block_at(Time time) const;
 
  private:
   Time tick();
-  [[nodiscard]] bool is_from_running_block(Time time) const {
-    return time >= block_->began && block_at(time) == block_index_;
-  }
   [[nodiscard]] bool is_ordered_from_elsewhere(Record past, const Warp& warp) const;
   [[nodiscard]] bool is_handed_over(Record past, const Warp& warp, std::uint64_t block) const;
   Flag* flag_at(const Access& access, unsigned lane, bool makes_one);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "checks/checks.hpp"
+#include "checks/race/async_copy_check.hpp"
 #include "checks/race/transfers.hpp"
 #include "checks/race/word_check.hpp"
 #include "checks/wording.hpp"
@@ -43,17 +44,33 @@ const char* past_tense(Touch touch) {
 
 class RaceCheck : public Observer {
  public:
-  explicit RaceCheck(CheckContext context) : context_(context) {}
+  explicit RaceCheck(CheckContext context) : context_(context), copies_(context, order_) {}
 
   void on_launch_begin(const Grid& grid) override {
     ++launch_number_;
     order_.begin_launch(grid);
   }
-  void on_block_begin(Block& block) override { order_.begin_block(block); }
+  void on_block_begin(Block& block) override {
+    order_.begin_block(block);
+    copies_.begin_block(block);
+  }
   void on_block_resume(Block& block) override { order_.resume_block(block); }
   void on_barrier(Block& /*block*/) override { order_.pass_barrier(); }
   void on_collective(Warp& warp, const Party& party) override { order_.converge(warp, party); }
   void on_fence(Warp& warp, bool is_device_wide) override { order_.fence(warp, is_device_wide); }
+
+  void on_copies_committed(Warp& warp, Lanes lanes) override {
+    AsyncCopyCheck::commit(warp, lanes);
+  }
+  void on_copies_awaited(Warp& warp, Lanes lanes, unsigned groups_left) override {
+    copies_.await(warp, lanes, groups_left);
+  }
+  void on_copies_tied(Warp& warp, unsigned lane, BarrierPhase phase) override {
+    copies_.tie(warp, lane, phase);
+  }
+  void on_phase_reached(Warp& warp, BarrierPhase phase) override {
+    AsyncCopyCheck::reach(*warp.block, phase);
+  }
 
   void on_launch_end(const Grid& /*grid*/) override {
     for (const auto& [tally, read_site] : reads_against_atomics_) {
@@ -77,6 +94,7 @@ class RaceCheck : public Observer {
     }
     if (history.has_concurrent_transfers) check_against_transfers(access, history.transfers);
     if (grid.kernel->uses_atomics) notice_peeks(access);
+    copies_.check(access, history.records);
 
     const Touch touch = touch_of(access);
     if (is_strong(touch) && access.kind() != AccessKind::store) order_.acquire(access);
@@ -143,8 +161,13 @@ class RaceCheck : public Observer {
         is_same_launch ? cause_within_launch(access, past, block) : stream_cause;
   }
 
-  static const char* cause_within_launch(const Access& access, Record past, std::uint64_t block) {
+  [[nodiscard]] const char* cause_within_launch(const Access& access, Record past,
+                                                std::uint64_t block) const {
     const bool is_other_block = block != access.warp.block->index;
+    if (access.region.space == Space::shared &&
+        (copies_.starts_copies(access.site()) || copies_.starts_copies(past.site()))) {
+      return AsyncCopyCheck::between_threads_cause;
+    }
     if (access.warp.grid->kernel->uses_flags &&
         (is_other_block || access.region.space == Space::global)) {
       return "A flag or a lock orders other data only if __threadfence() comes between writing the "
@@ -253,6 +276,7 @@ class RaceCheck : public Observer {
 
   CheckContext context_;
   HappensBefore order_;
+  AsyncCopyCheck copies_;
   std::uint64_t launch_number_ = 0;
   std::vector<Conflict> conflicts_;
   std::map<Tally*, Site> reads_against_atomics_;

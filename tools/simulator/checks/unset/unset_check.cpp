@@ -58,7 +58,10 @@ class UnsetCheck : public Observer {
   }
 
   void on_block_begin(Block& block) override {
-    block.shared.attached<SetBits>(block.shared.bytes).clear(0, block.shared.bytes);
+    auto& bits = block.shared.attached<SetBits>(block.shared.bytes);
+    bits.clear(0, block.shared.bytes);
+    const Array& reserved = block.warps.front().grid->kernel->reserved_shared;
+    if (reserved.bytes != 0) bits.set(reserved.offset, reserved.bytes);
   }
 
   void on_new_locals(Frame& frame, Lanes lanes) override {

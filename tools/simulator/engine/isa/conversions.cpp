@@ -70,7 +70,18 @@ Word float_to_float(const Instruction& in, const Operands& x) {
   return in.type.paired ? (first << 16) | finish_float(in, source_value(in, x[1])) : first;
 }
 
+/// Keeps ten bits of the fraction, and rounds ties away from zero.
+Word float_to_tf32(const Instruction& /*in*/, const Operands& x) {
+  constexpr Word dropped = low_bits(13);
+  return (x[0] + (std::isfinite(as_float(x[0])) ? dropped / 2 + 1 : 0)) & ~dropped;
+}
+
 void decode_convert(Decoder& decoder) {
+  if (decoder.take("tf32")) {
+    require(decoder.take("rna") && decoder.take("f32"));
+    decoder.emit_plain(float_to_tf32, ptx::f32, 1);
+    return;
+  }
   const Type to = decoder.take_type();
   const Type from = decoder.take_type();
   require(!from.paired);

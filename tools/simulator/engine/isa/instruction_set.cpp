@@ -22,7 +22,8 @@ const std::vector<OpcodeFamily>& opcode_families() {
   static const auto* families =
       new std::vector<OpcodeFamily>{integer_arithmetic(), float_arithmetic(), bit_operations(),
                                     comparisons(),        conversions(),      moves(),
-                                    memory_operations(),  warp_operations(),  control_flow()};
+                                    memory_operations(),  async_copies(),     warp_operations(),
+                                    control_flow()};
   return *families;
 }
 

@@ -27,6 +27,7 @@ OpcodeFamily comparisons();
 OpcodeFamily conversions();
 OpcodeFamily moves();
 OpcodeFamily memory_operations();
+OpcodeFamily async_copies();
 OpcodeFamily warp_operations();
 OpcodeFamily control_flow();
 

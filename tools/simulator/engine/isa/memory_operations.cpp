@@ -1,17 +1,10 @@
-#include "engine/device.hpp"
+#include "engine/isa/access_decoding.hpp"
 #include "engine/isa/instruction_set.hpp"
 #include "engine/isa/lanewise.hpp"
 #include "engine/isa/memory_access.hpp"
 
 namespace sim {
 namespace {
-
-void emit_fence(Decoder& decoder, bool is_device_wide) {
-  const Handler handler = [](Warp& warp, const Instruction& instruction, Lanes /*lanes*/) {
-    warp.grid->device->tell(&Observer::on_fence, warp, instruction.mode != 0);
-  };
-  decoder.emit(handler, Type{}, discard_slot, {}).mode = is_device_wide ? 1 : 0;
-}
 
 bool take_device_scope(Decoder& decoder) {
   return decoder.take_any({"cta", "gpu", "gl", "sys"}).value_or(1) != 0;
@@ -24,35 +17,6 @@ bool take_ordering(Decoder& decoder) {
   if (releases) emit_fence(decoder, is_device_wide);
   decoder.take("weak");
   return releases || decoder.take_any({"volatile", "relaxed", "acquire"});
-}
-
-void skip_cache_hints(Decoder& decoder) {
-  decoder.take("nc");
-  decoder.take_any({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
-  decoder.take_prefixed("L1");
-  decoder.take_prefixed("L2");
-}
-
-const ptx::Operand& address_operand(Decoder& decoder, std::size_t index) {
-  const ptx::Operand& address = decoder.operand(index);
-  require(address.kind == ptx::Operand::Kind::address && address.items.empty());
-  return address;
-}
-
-Source base_of(Decoder& decoder, const ptx::Operand& address, Space space) {
-  if (address.name.empty()) return decoder.constant(0);
-  ptx::Operand base;
-  base.name = address.name;
-  return decoder.source(base, space == Space::shared ? ptx::u32 : ptx::u64);
-}
-
-void describe_access(Instruction& instruction, AccessKind kind, Space space, std::uint64_t offset,
-                     std::size_t elements) {
-  instruction.flow = Flow::memory;
-  instruction.access = kind;
-  instruction.space = space;
-  instruction.offset = offset;
-  instruction.access_bytes = static_cast<std::uint8_t>(elements * instruction.type.bytes());
 }
 
 /// The elements of a vector access, or the one of a scalar access.
@@ -177,6 +141,14 @@ void decode_prefetch(Decoder& decoder) {
   skip_cache_hints(decoder);
 }
 
+/// Nor is there one to steer, so any policy will do.
+void decode_cache_policy(Decoder& decoder) {
+  decoder.take_any({"fractional", "range", "cvt"});
+  decode_prefetch(decoder);
+  require(decoder.take_type().bits == 64);
+  emit_copy(decoder, decoder.result(), decoder.constant(0));
+}
+
 }  // namespace
 
 void emit_local_store(Decoder& decoder, Source address, std::uint64_t offset, Source value) {
@@ -187,7 +159,9 @@ void emit_local_store(Decoder& decoder, Source address, std::uint64_t offset, So
 
 OpcodeFamily memory_operations() {
   return {"Memory",
-          {{"atom", decode_atomic},
+          {{"applypriority", decode_prefetch},
+           {"atom", decode_atomic},
+           {"createpolicy", decode_cache_policy},
            {"fence", decode_fence},
            {"ld", decode_load},
            {"ldu", decode_load},

@@ -1,4 +1,4 @@
-// What the device says of itself. Its limits are those of compute capability 7.5; clocks, caches
+// What the device says of itself. Its limits are those of its compute capability; clocks, caches
 // and buses are nominal, there only so that programs which print or divide by them run.
 #include <algorithm>
 #include <cstdio>
@@ -14,13 +14,14 @@ constexpr int nominal_kilohertz = 1'000'000;
 cudaDeviceProp properties_of(const Device& device) {
   cudaDeviceProp p{};
   std::snprintf(p.name, sizeof p.name, "CUDA Workbook simulator");
-  p.major = 7;
-  p.minor = 5;
+  p.major = hardware::compute_capability / 10;
+  p.minor = hardware::compute_capability % 10;
   p.totalGlobalMem = device.memory.capacity;
   p.totalConstMem = 64 << 10;
   p.sharedMemPerBlock = hardware::shared_bytes_per_block;
-  p.sharedMemPerBlockOptin = p.sharedMemPerMultiprocessor =
-      hardware::shared_bytes_per_multiprocessor;
+  p.sharedMemPerBlockOptin = hardware::most_shared_bytes_per_block();
+  p.sharedMemPerMultiprocessor = hardware::shared_bytes_per_multiprocessor;
+  p.reservedSharedMemPerBlock = hardware::reserved_shared_bytes_per_block;
   p.regsPerBlock = p.regsPerMultiprocessor = 64 << 10;
   p.warpSize = warp_size;
   p.memPitch = 0x7fffffff;
@@ -58,6 +59,7 @@ std::uint64_t attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
     case cudaDevAttrMaxSharedMemoryPerBlock: return p.sharedMemPerBlock;
     case cudaDevAttrMaxSharedMemoryPerBlockOptin: return p.sharedMemPerBlockOptin;
     case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return p.sharedMemPerMultiprocessor;
+    case cudaDevAttrReservedSharedMemoryPerBlock: return p.reservedSharedMemPerBlock;
     case cudaDevAttrTotalConstantMemory: return p.totalConstMem;
     case cudaDevAttrWarpSize: return p.warpSize;
     case cudaDevAttrMaxPitch: return p.memPitch;
@@ -74,7 +76,7 @@ std::uint64_t attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
     case cudaDevAttrAsyncEngineCount: return p.asyncEngineCount;
     case cudaDevAttrComputeCapabilityMajor: return p.major;
     case cudaDevAttrComputeCapabilityMinor: return p.minor;
-    case cudaDevAttrSingleToDoublePrecisionPerfRatio: return 32;
+    case cudaDevAttrSingleToDoublePrecisionPerfRatio: return p.major == 8 ? 2 : 32;
     case cudaDevAttrGpuOverlap:
     case cudaDevAttrCanMapHostMemory:
     case cudaDevAttrConcurrentKernels:

@@ -1,0 +1,43 @@
+#include "engine/isa/access_decoding.hpp"
+
+#include "engine/device.hpp"
+
+namespace sim {
+
+void emit_fence(Decoder& decoder, bool is_device_wide) {
+  const Handler handler = [](Warp& warp, const Instruction& instruction, Lanes /*lanes*/) {
+    warp.grid->device->tell(&Observer::on_fence, warp, instruction.mode != 0);
+  };
+  decoder.emit(handler, Type{}, discard_slot, {}).mode = is_device_wide ? 1 : 0;
+}
+
+void skip_cache_hints(Decoder& decoder) {
+  decoder.take("nc");
+  decoder.take_any({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
+  decoder.take_prefixed("L1");
+  decoder.take_prefixed("L2");
+}
+
+const ptx::Operand& address_operand(Decoder& decoder, std::size_t index) {
+  const ptx::Operand& address = decoder.operand(index);
+  require(address.kind == ptx::Operand::Kind::address && address.items.empty());
+  return address;
+}
+
+Source base_of(Decoder& decoder, const ptx::Operand& address, Space space) {
+  if (address.name.empty()) return decoder.constant(0);
+  ptx::Operand base;
+  base.name = address.name;
+  return decoder.source(base, space == Space::shared ? ptx::u32 : ptx::u64);
+}
+
+void describe_access(Instruction& instruction, AccessKind kind, Space space, std::uint64_t offset,
+                     std::size_t elements) {
+  instruction.flow = Flow::memory;
+  instruction.access = kind;
+  instruction.space = space;
+  instruction.offset = offset;
+  instruction.access_bytes = static_cast<std::uint8_t>(elements * instruction.type.bytes());
+}
+
+}  // namespace sim

@@ -1,0 +1,18 @@
+/// @file
+/// What the decoders of instructions that touch memory share.
+#pragma once
+
+#include "engine/decode/decoder.hpp"
+
+namespace sim {
+
+void emit_fence(Decoder& decoder, bool is_device_wide);
+void skip_cache_hints(Decoder& decoder);
+const ptx::Operand& address_operand(Decoder& decoder, std::size_t index);
+/// An address less its constant offset.
+Source base_of(Decoder& decoder, const ptx::Operand& address, Space space);
+/// Makes `instruction` an access to so many elements of its type.
+void describe_access(Instruction& instruction, AccessKind kind, Space space, std::uint64_t offset,
+                     std::size_t elements);
+
+}  // namespace sim
