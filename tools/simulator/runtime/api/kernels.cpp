@@ -47,7 +47,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
     attributes->maxDynamicSharedSizeBytes =
         static_cast<int>(most_dynamic_shared_bytes(entry, kernel));
     attributes->numRegs = 32;  // PTX has no register allocation. This many never limit occupancy.
-    attributes->ptxVersion = attributes->binaryVersion = 75;
+    attributes->ptxVersion = attributes->binaryVersion = hardware::compute_capability;
     attributes->preferredShmemCarveout = cudaSharedmemCarveoutDefault;
   });
 }
@@ -61,8 +61,10 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
     }
     demand(value >= 0);
     if (value + runtime.modules.kernel(entry).static_shared_bytes >
-        hardware::shared_bytes_per_multiprocessor) {
-      throw Unsupported("more than 64 KB of shared memory for a block, which newer GPUs have");
+        hardware::most_shared_bytes_per_block()) {
+      throw Unsupported("more than " +
+                        std::to_string(hardware::most_shared_bytes_per_block() >> 10) +
+                        " KB of shared memory for a block, which newer GPUs have");
     }
     entry.most_dynamic_shared_bytes = value;
   });
