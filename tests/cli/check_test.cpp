@@ -64,7 +64,7 @@ TEST_CASE_FIXTURE(BesideASolvedExercise, "a changed signature") {
 }
 
 TEST_CASE_FIXTURE(BesideASolvedExercise, "a deleted starter") {
-  expect("compile-error", "git restore vector_add.cu");
+  expect("compile-error", "workbook reset vector_add");
 }
 
 TEST_SUITE_END();

@@ -7,7 +7,7 @@ target_compile_definitions(harness_tests PRIVATE BUILD_FOLDER="${PROJECT_BINARY_
 add_dependencies(harness_tests grade_vector_add workbook_worker_gpu)
 
 # The suites that compile answers are slow, so CTest gets them apart and can run them side by side.
-foreach(suite logic process buffers build-problems mishaps marks)
+foreach(suite logic process buffers build-problems mishaps marks explanations saved-files)
   add_test(NAME harness.${suite} COMMAND harness_tests --test-suite=${suite})
   set_tests_properties(harness.${suite} PROPERTIES
     LABELS unit FAIL_REGULAR_EXPRESSION "test cases: +0 ")

@@ -142,6 +142,18 @@ void add_trace(CLI::App& app, Action& action) {
   add_text(command, "--out", options.page, "F.html", "Where to write the page");
 }
 
+void add_debug(CLI::App& app, Action& action, const std::vector<std::string>& tool_arguments) {
+  auto [command, options] = add_command<DebugOptions>(
+      app, action, "debug", "Run one case on a GPU under one of NVIDIA's tools", debug_command);
+  options.tool_arguments = tool_arguments;
+  command.footer("Whatever follows -- is passed to the tool.");
+  add_text(command, "exercise", options.exercise, "NAME", "The exercise (default: the next one)");
+  add_text(command, "--tool", options.tool, "TOOL",
+           "memcheck (the default), racecheck, synccheck, initcheck, gdb or ncu");
+  add_answer(command, options.request);
+  add_case(command, options.request);
+}
+
 void add_bench(CLI::App& app, Action& action) {
   auto [command, options] = add_command<BenchOptions>(
       app, action, "bench", "Time answers on a GPU, beside NVIDIA's libraries", bench_command);
@@ -215,8 +227,10 @@ std::string advice_on_flags(CLI::App& app) {
 Exit run_command_line(int argc, char** argv) {
   // CLI11 would take the words after `--` for its own positional arguments and commands.
   char** const end = argv + argc;
-  const bool is_run = argc > 1 && std::string(argv[1]) == "run";
-  char** const dashes = is_run ? std::find(argv, end, std::string("--")) : end;
+  const std::string verb = argc > 1 ? argv[1] : "";
+  char** const dashes =
+      verb == "run" || verb == "debug" ? std::find(argv, end, std::string("--")) : end;
+  const std::vector<std::string> passed_on(dashes == end ? end : dashes + 1, end);
 
   CLI::App app("Learn CUDA by filling in kernels, with or without a GPU.", "workbook");
   app.footer(
@@ -232,7 +246,8 @@ Exit run_command_line(int argc, char** argv) {
   add_pristine(app, action);
   add_trace(app, action);
   add_bench(app, action);
-  add_run(app, action, {dashes == end ? end : dashes + 1, end});
+  add_debug(app, action, passed_on);
+  add_run(app, action, passed_on);
   add_command<DoctorOptions>(app, action, "doctor", "Examine the toolchain, the driver and the GPU",
                              doctor_command);
   add_selftest(app, action);

@@ -58,7 +58,14 @@ MaybePattern nothing_written(const Mismatch& mismatch) {
                         "No kernel was launched. A kernel runs only when host code starts it, as "
                         "in `kernel<<<blocks, threads>>>(...)`."};
   }
-  if (std::ranges::any_of(mismatch.launches, &sim::Launch::storing_threads)) return std::nullopt;
+  if (std::ranges::any_of(mismatch.launches, &sim::Launch::storing_threads)) {
+    if (mismatch.buffer.on_host) return std::nullopt;
+    return ErrorPattern{"stored-elsewhere",
+                        fmt::format("Kernels ran and stored to other memory, but no thread stored "
+                                    "to `{}`. Check the guard on that store, and the order of the "
+                                    "launch's arguments.",
+                                    mismatch.buffer.name)};
+  }
   return ErrorPattern{"nothing-stored",
                       fmt::format("`{}` ran, but none of its threads stored to global memory. Look "
                                   "for a guard that turns every thread away, or a missing store.",

@@ -37,6 +37,8 @@ void set_option(Options& options, const std::string& flag, const std::string& va
     options.only_case = value;
   } else if (flag == "--trace") {
     options.trace_page = std::filesystem::absolute(value).lexically_normal();
+  } else if (flag == "--export" && (value == "debugger" || value == "profiler")) {
+    options.export_for = value;
   } else if (flag == "--under") {
     options.under = split_words(value);
   } else if (flag == "--selftest" && (value == "starter" || value == "right" || value == "wrong")) {
@@ -60,6 +62,7 @@ const char* const usage = R"(Grades one answer to this exercise.
   --under 'COMMAND'    run the answer under a tool, such as compute-sanitizer
   --trace F.html       draw what the kernels do in one case, and give no mark
   --bench              time the answer on a GPU, and give no mark
+  --export debugger|profiler        print a command that runs one case by itself
   --selftest starter|right|wrong    see docs/harness.md
 )";
 

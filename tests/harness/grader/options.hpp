@@ -22,6 +22,7 @@ struct Options {
   std::string architecture;        ///< Of the simulated GPU, if not the exercise's own.
   std::string selftest;
   std::string trace_page;  ///< If given, the answer is traced and not graded.
+  std::string export_for;  ///< "debugger" or "profiler", if a case is exported and not graded.
   bool bench = false;
   bool json = false;
   bool help = false;

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "harness/bench/run_bench.hpp"
+#include "harness/grader/export_case.hpp"
 #include "harness/grader/gpu.hpp"
 #include "harness/grader/grade.hpp"
 #include "harness/grader/json.hpp"
@@ -29,6 +30,7 @@ int run_command(const std::filesystem::path& program, const std::vector<std::str
   }
   if (!options.selftest.empty()) return run_selftest(manifest, options);
   if (!options.trace_page.empty()) return run_trace(manifest, options);
+  if (!options.export_for.empty()) return export_case(manifest, options);
   if (options.bench) return run_bench(manifest, options);
 
   const Verdict verdict = grade(manifest, options);

@@ -7,6 +7,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 
 #include "harness/process/process.hpp"
@@ -19,11 +20,11 @@ namespace {
 using Entry = void (*)(const std::uint64_t*);
 using Stage = ReplyHeader::Stage;
 
-/// Repeats `read` or `write` on the channel until all is done. False if the grader has gone.
+/// Repeats `read` or `write` until all is done. False if the other end has gone.
 template <class Transfer, class Byte>
-bool transfer_all(Transfer transfer, Byte* bytes, std::size_t count) {
+bool transfer_all(Transfer transfer, int descriptor, Byte* bytes, std::size_t count) {
   while (count > 0) {
-    const ssize_t done = transfer(channel_descriptor, bytes, count);
+    const ssize_t done = transfer(descriptor, bytes, count);
     if (done < 0 && errno == EINTR) continue;
     if (done <= 0) return false;
     bytes += done;
@@ -34,14 +35,14 @@ bool transfer_all(Transfer transfer, Byte* bytes, std::size_t count) {
 
 bool send_signal(Signal signal) {
   const auto byte = static_cast<char>(signal);
-  return transfer_all(write, &byte, 1);
+  return transfer_all(write, channel_descriptor, &byte, 1);
 }
 
-bool receive(Request& request) {
+bool receive(int descriptor, Request& request) {
   std::uint64_t size = 0;
-  if (!transfer_all(read, reinterpret_cast<char*>(&size), sizeof size)) return false;
+  if (!transfer_all(read, descriptor, reinterpret_cast<char*>(&size), sizeof size)) return false;
   std::string bytes(size, '\0');
-  if (!transfer_all(read, bytes.data(), size)) return false;
+  if (!transfer_all(read, descriptor, bytes.data(), size)) return false;
   request = decode_request(bytes);
   return true;
 }
@@ -84,6 +85,33 @@ std::string answer(Entry entry, const Request& request) {
   return reply;
 }
 
+/// Null if the module cannot be loaded, having said why.
+Entry load(const char* module_path) {
+  void* module = dlopen(module_path, RTLD_NOW);
+  void* entry = module != nullptr ? dlsym(module, "workbook_entry") : nullptr;
+  if (entry == nullptr) std::fprintf(stderr, "%s\n", dlerror());
+  return reinterpret_cast<Entry>(entry);
+}
+
+/// Makes one call from a file, with no grader, so that a tool can have the terminal.
+int replay(const char* module_path, const char* case_path) {
+  setenv("WORKBOOK_UNDER_TOOL", "1", 1);
+  Request request;
+  if (!receive(open(case_path, O_RDONLY | O_CLOEXEC), request)) {
+    std::fprintf(stderr, "Cannot read %s. Run `workbook debug` again.\n", case_path);
+    return 2;
+  }
+  const Entry entry = load(module_path);
+  if (entry == nullptr) return 2;
+  PlacedMemory memory(request);
+  cudaError_t error = memory.place(PlacedMemory::Outputs::left_unset);
+  if (error == cudaSuccess) error = call(entry, request, memory);
+  if (error == cudaSuccess) return 0;
+  std::fprintf(stderr, "The call ended with %s: %s.\n", cudaGetErrorName(error),
+               cudaGetErrorString(error));
+  return 1;
+}
+
 int serve(const char* module_path) {
   fcntl(channel_descriptor, F_SETFD, FD_CLOEXEC);
   // What was printed before a crash is often the best clue.
@@ -94,18 +122,16 @@ int serve(const char* module_path) {
   }
   send_signal(Signal::started);
 
-  void* module = dlopen(module_path, RTLD_NOW);
-  void* entry = module != nullptr ? dlsym(module, "workbook_entry") : nullptr;
+  const Entry entry = load(module_path);
   if (entry == nullptr) {
-    std::fprintf(stderr, "%s\n", dlerror());
     send_signal(Signal::cannot_load);
     return 1;
   }
   send_signal(Signal::loaded);
 
-  for (Request request; receive(request);) {
-    const std::string reply = answer(reinterpret_cast<Entry>(entry), request);
-    if (!transfer_all(write, reply.data(), reply.size())) return 1;
+  for (Request request; receive(channel_descriptor, request);) {
+    const std::string reply = answer(entry, request);
+    if (!transfer_all(write, channel_descriptor, reply.data(), reply.size())) return 1;
   }
   return 0;
 }
@@ -114,6 +140,7 @@ int serve(const char* module_path) {
 }  // namespace harness
 
 int main(int argc, char** argv) {
+  if (argc == 3) return harness::replay(argv[1], argv[2]);
   if (argc != 2) {
     std::fputs("A grader starts this program. Run one of graders/* instead.\n", stderr);
     return 2;

@@ -40,7 +40,7 @@ PlacedMemory::~PlacedMemory() {
   }
 }
 
-cudaError_t PlacedMemory::place() {
+cudaError_t PlacedMemory::place(Outputs outputs) {
   for (const Allocation& allocation : request_.allocations) {
     void* start = nullptr;
     if (const cudaError_t error = allocate(allocation, &start)) return error;
@@ -51,6 +51,7 @@ cudaError_t PlacedMemory::place() {
     const Allocation& allocation = request_.allocations[index];
     std::string content = allocation.content;
     if (allocation.on_host) backend::bound(starts_[index] + guard_size(allocation), content.size());
+    if (allocation.is_garbage && outputs == Outputs::left_unset) continue;
     toggle_addresses(index, content);
     const std::string whole = guard_band(index) + content + guard_band(index);
     if (const cudaError_t error = transfer(allocation, starts_[index], whole.data(), whole.size(),

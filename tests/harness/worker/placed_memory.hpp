@@ -14,13 +14,16 @@ namespace harness {
 
 class PlacedMemory {
  public:
+  /// To compute-sanitizer, poison is a value like any other.
+  enum class Outputs : std::uint8_t { poisoned, left_unset };
+
   explicit PlacedMemory(const Request& request) : request_(request) {}
   ~PlacedMemory();
   PlacedMemory(const PlacedMemory&) = delete;
   PlacedMemory& operator=(const PlacedMemory&) = delete;
 
   /// Allocates and fills everything.
-  cudaError_t place();
+  cudaError_t place(Outputs outputs = Outputs::poisoned);
 
   /// 0 for `no_allocation`.
   std::uint64_t address(int allocation) const;

@@ -36,9 +36,8 @@ fs::path graded_file(const support::Exercise& exercise, const GradeRequest& requ
   return request.solution ? exercise.solution : exercise.starter;
 }
 
-Verdict grade(const support::Exercise& exercise, const GradeRequest& request) {
-  // Whatever a grader leaves behind when it is killed goes with this folder.
-  const support::TempFolder scratch;
+Command grader_command(const support::Exercise& exercise, const GradeRequest& request,
+                       const support::TempFolder& scratch) {
   Command command{{exercise.grader, "--json", "--backend", request.backend},
                   {{"TMPDIR", scratch.path()}}};
   const auto add = [&](std::initializer_list<std::string> words) {
@@ -49,7 +48,12 @@ Verdict grade(const support::Exercise& exercise, const GradeRequest& request) {
   if (request.seed) add({"--seed", std::to_string(*request.seed)});
   if (!request.only_case.empty()) add({"--case", request.only_case});
   command.error_file = scratch.path() / "errors.txt";
+  return command;
+}
 
+Verdict grade(const support::Exercise& exercise, const GradeRequest& request) {
+  const support::TempFolder scratch;
+  const Command command = grader_command(exercise, request, scratch);
   const Captured result = run_captured(command);
   return read_verdict(exercise, result.status, result.output,
                       support::read_file(command.error_file).value_or(""));

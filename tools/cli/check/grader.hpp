@@ -6,8 +6,10 @@
 #include <optional>
 #include <string>
 #include "support/manifest.hpp"
+#include "support/temp_folder.hpp"
 #include "system/exit.hpp"
 #include "system/files.hpp"
+#include "system/process.hpp"
 
 namespace cli {
 
@@ -34,6 +36,10 @@ struct Verdict {
 
 /// The file that the request grades.
 fs::path graded_file(const support::Exercise& exercise, const GradeRequest& request);
+
+/// @param scratch takes its errors, and whatever it leaves behind when it is killed
+Command grader_command(const support::Exercise& exercise, const GradeRequest& request,
+                       const support::TempFolder& scratch);
 
 /// Runs the grader, which must be built.
 Verdict grade(const support::Exercise& exercise, const GradeRequest& request);

@@ -71,6 +71,15 @@ struct TraceOptions {
 };
 Exit trace_command(const Workspace& workspace, const TraceOptions& options);
 
+struct DebugOptions {
+  std::string exercise;  ///< "" for the next unsolved one.
+  std::string tool = "memcheck";
+  std::vector<std::string> tool_arguments;
+  GradeRequest request;
+};
+/// Becomes the tool, so it returns only if it cannot.
+Exit debug_command(const Workspace& workspace, const DebugOptions& options);
+
 struct BenchOptions {
   std::vector<std::string> names;
   bool json = false;

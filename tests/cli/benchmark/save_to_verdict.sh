@@ -1,0 +1,70 @@
+#!/usr/bin/env bash
+# Usage: save_to_verdict.sh BUILD [EXERCISE ...]
+# Times watch mode, on a pseudo-terminal, from the save of a right answer to its verdict, against a
+# bare `nvcc -c` of the same file. With no names it takes chapters 1 to 6. Your files stay as they
+# are. RUNS sets how many pairs each median is taken from.
+set -euo pipefail
+
+build=$(realpath "$1")
+shift
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../../..")
+runs=${RUNS:-5}
+nvcc=$(sed -n 's/^CUDAToolkit_NVCC_EXECUTABLE:FILEPATH=//p' "$build/CMakeCache.txt")
+
+copy=$(mktemp -d)
+trap 'rm -rf "$copy"' EXIT
+cp -r "$root/starter" "$copy/"
+ln -s "$root/chapters" "$copy/chapters"
+manifest=$(<"$build/manifest.json")
+printf '%s\n' "${manifest//"$root/starter/"/"$copy/starter/"}" >"$copy/manifest.json"
+export WORKBOOK_MANIFEST=$copy/manifest.json WORKBOOK_PROGRESS=$copy/progress.json NO_COLOR=1
+
+milliseconds() { echo $((${EPOCHREALTIME//[.,]/} / 1000)); }
+median() { printf '%s\n' "$@" | sort -n | sed -n "$((($# + 1) / 2))p"; }
+
+# Reads the screen until it shows the text.
+wait_for() {
+  local line
+  while IFS= read -r -t 300 -u "${WATCH[0]}" line; do
+    [[ $line != *"$1"* ]] || return 0
+  done
+  echo "The screen never showed: $1" >&2
+  exit 1
+}
+
+measure() {
+  local name=$1 solution file run start bare=() watched=()
+  solution=$(echo "$root"/solutions/*/"$name.cu")
+  file=$copy/starter/${solution#"$root/solutions/"}
+  : >"$file"
+  coproc WATCH {
+    script -qfc "stty rows 50 cols 160; $(printf %q "$build/workbook") watch $name" /dev/null
+  }
+  wait_for "$name: does not compile"
+  for ((run = 0; run < runs; ++run)); do
+    # Each save differs, so that none finds its module in the cache.
+    { cat "$solution" && echo "// $RANDOM $run"; } >"$file.new.cu"
+    start=$(milliseconds)
+    "$nvcc" -c "$file.new.cu" -o "$copy/bare.o"
+    bare+=($(($(milliseconds) - start)))
+    start=$(milliseconds)
+    mv "$file.new.cu" "$file"
+    wait_for "cases pass on the simulator"
+    watched+=($(($(milliseconds) - start)))
+    : >"$file"
+    wait_for "$name: does not compile"
+  done
+  printf q >&"${WATCH[1]}"
+  wait || true
+  awk -v name="$name" -v bare="$(median "${bare[@]}")" -v watched="$(median "${watched[@]}")" \
+    'BEGIN { printf "%-24s %8d %8d %7.2f\n", name, bare, watched, watched / bare }'
+}
+
+names=("$@")
+if (($# == 0)); then
+  for file in "$root"/solutions/0[1-6]-*/*.cu; do names+=("$(basename "$file" .cu)"); done
+fi
+# Watch mode would otherwise build the next grader while the clock runs.
+cmake --build "$build" >/dev/null
+printf '%-24s %8s %8s %7s\n' exercise 'nvcc ms' 'watch ms' ratio
+for name in "${names[@]}"; do measure "$name"; done
