@@ -35,7 +35,6 @@ struct Attempt {
                     1};
     mismatch.tile = tile;
     mismatch.first_writer.launch = mismatch.last_writer.launch = 1;
-    mismatch.last_writer.block = across * down - 1;
     return *this;
   }
 

@@ -113,7 +113,7 @@ MaybePattern only_first_block(const Mismatch& mismatch, const Reaches& reaches,
   const auto is_one_tile = [](const Reach& reach) {
     return reach.missing() == 0 || reach.written == reach.tile;
   };
-  if (first.launch != last.launch || first.block != last.block || first.is_atomic ||
+  if (first.launch != last.launch || first.is_atomic ||
       !std::ranges::all_of(reaches, is_one_tile)) {
     return std::nullopt;
   }
@@ -124,7 +124,7 @@ MaybePattern only_first_block(const Mismatch& mismatch, const Reaches& reaches,
                                            "the number of blocks from the size, and round it up.",
                                            dimensions(launch.block))};
   }
-  if (!first.follows_another_block || !last.follows_another_block) return std::nullopt;
+  if (!first.follows_another_block) return std::nullopt;
   return ErrorPattern{
       "first-block-only",
       seen + fmt::format("The grid has {} blocks, but they write the same cells. An "

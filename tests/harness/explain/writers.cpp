@@ -27,7 +27,9 @@ Word place_of(const Buffer& buffer, const Placement& placement, const Request& r
 std::size_t tile_side(const Mismatch& mismatch, std::span<const sim::Writer> edge) {
   const sim::Launch* launch = mismatch.launch_of(edge[0]);
   const auto other = std::ranges::find_if(edge, [&](const sim::Writer& writer) {
-    return writer.launch != edge[0].launch || writer.block != edge[0].block;
+    // Where blocks overwrite each other, which one came last says nothing of tiles.
+    return writer.launch != edge[0].launch ||
+           (writer.block != edge[0].block && !edge[0].follows_another_block);
   });
   if (launch == nullptr || edge[0].is_atomic || other == edge.end()) return 0;
   const std::size_t side = other - edge.begin();
