@@ -21,6 +21,7 @@ struct Checkout : Folder {
     write("book/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
       project(Tiny NONE)
       file(WRITE "${CMAKE_BINARY_DIR}/manifest.json" "{}")
+      file(WRITE "${CMAKE_BINARY_DIR}/editor/compile_commands.json" "-DWORKBOOK_EDITOR")
       add_custom_target(workbook_cli sh "${CMAKE_SOURCE_DIR}/tools/build.sh" VERBATIM))");
     write("book/tools/build.sh",
           "echo noise; cat; echo >>../builds; cp ../../tools/program workbook");
@@ -54,6 +55,26 @@ TEST_CASE_FIXTURE(Checkout, "the command keeps its folder, arguments, input, out
   CHECK(builds() == 1);
   shell("touch -d 2000-01-01 book/.workbook/build/built.stamp && book/workbook");
   CHECK(builds() == 2);
+
+  // The editor's file is renewed only if it is the launcher's own.
+  CHECK(read("book/compile_commands.json") == "-DWORKBOOK_EDITOR");
+  for (const std::string old : {"-DWORKBOOK_EDITOR, long ago", "the user's"}) {
+    write("book/compile_commands.json", old);
+    shell("touch -d 2000-01-01 book/compile_commands.json && book/workbook");
+    CHECK((read("book/compile_commands.json") == old) == (old == "the user's"));
+  }
+}
+
+TEST_CASE_FIXTURE(Folder, "editors get a CUDA command for every starter and solution") {
+  const fs::path build = BUILD_FOLDER;
+  std::map<fs::path, std::string> commands;
+  for (const auto& entry : nlohmann::json::parse(read(build / "editor/compile_commands.json"))) {
+    commands[entry.at("file").get<std::string>()] = entry.at("arguments").dump();
+  }
+  for (const auto& exercise : support::read_manifest(build / "manifest.json").exercises) {
+    CHECK(contains(commands[exercise.starter], "--cuda-path="));
+    CHECK(contains(commands[exercise.solution], "--cuda-path="));
+  }
 }
 
 TEST_CASE_FIXTURE(Checkout, "two terminals set up once, and a moved checkout sets up again") {

@@ -107,6 +107,10 @@ TEST_CASE_FIXTURE(FakeCourse, "the list opens any exercise, and a broken starter
   terminal.see("scroll by a page");
   terminal.type("\033");
   terminal.see("Do the first thing.");
+  terminal.type("lGx");
+  terminal.see("Reset third.cu");
+  terminal.type("nlg\r");
+  terminal.see("Do the first thing.");
   write("starter/second.cu", "the wrong file\n");
   terminal.see("second.cu changed, but first is being watched");
 }
@@ -143,6 +147,18 @@ TEST_CASE_FIXTURE(FakeCourse, "a build that fails is shown, and is tried again o
   shell("rm build_fails");
   terminal.type("c");
   terminal.see("is not started");
+}
+
+TEST_CASE_FIXTURE(FakeCourse, "moving on during a build checks the right exercise") {
+  write("build_tool", "#!/bin/sh\necho \"$4\" >>builds\nuntil [ -f go ]; do sleep 0.05; done\n");
+  PseudoTerminal terminal(*this);
+  terminal.until([&] { return !content("builds").empty(); });
+  terminal.type("n");
+  terminal.see("Do the second thing.");
+  write("go", "");
+  terminal.see("is not started");
+  CHECK(content("graded") == "blank second\n");
+  CHECK(content("builds").starts_with("grade_first\ngrade_second\n"));
 }
 
 TEST_CASE_FIXTURE(FakeCourse, "a long verdict scrolls, and the page follows the window's size") {

@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "harness/answer/fingerprint.hpp"
-#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -55,8 +54,7 @@ fs::path pristine_copy_path(const support::Exercise& exercise) {
 }
 
 bool matches_starter_fingerprint(const support::Exercise& exercise, std::string_view source) {
-  return harness::fingerprint(support::source_as_utf8(std::string(source))) ==
-         exercise.starter_fingerprint;
+  return harness::fingerprint(source) == exercise.starter_fingerprint;
 }
 
 std::string pristine_starter(const Workspace& workspace, const support::Exercise& exercise) {

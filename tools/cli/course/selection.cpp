@@ -79,7 +79,7 @@ Selection whole_course(const std::vector<support::Exercise>& course) {
 }
 
 const support::Exercise& select_one_exercise(const Workspace& workspace, const std::string& name,
-                                             const std::string& verb) {
+                                             std::string_view verb) {
   const std::vector<support::Exercise>& course = workspace.manifest.exercises;
   if (name.empty()) {
     const support::Exercise* next = next_unsolved(course, load_progress(workspace.progress_file));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "course/progress.hpp"
@@ -25,7 +26,7 @@ Selection whole_course(const std::vector<support::Exercise>& course);
 /// @param verb the command's name, for the example in an error
 /// @throws Error if the name is unknown or a chapter's
 const support::Exercise& select_one_exercise(const Workspace& workspace, const std::string& name,
-                                             const std::string& verb);
+                                             std::string_view verb);
 
 /// Whether the starter, as it is now, has passed.
 bool is_solved(const support::Exercise& exercise, const Progress& progress);

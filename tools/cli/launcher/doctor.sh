@@ -79,7 +79,7 @@ examine_optional_tools() {
   if [[ -n $version ]] && version_at_least 22 "$version"; then
     report ok clangd "$version"
   else
-    report note clangd "${version:+version }${version:-not found}; editors need 22 or later for CUDA 13" \
+    report note clangd "${version:+version }${version:-not found}; 22 or later understands CUDA files in an editor" \
       "Let your editor download it, or take clang-tools and clangxx from conda-forge."
   fi
 }

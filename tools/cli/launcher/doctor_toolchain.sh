@@ -7,7 +7,7 @@
 aim_at_chosen_toolchain() {
   if is_configured; then
     CUDAToolkit_ROOT=${nvcc%/bin/*} CXX=$cxx
-  elif [[ ${WORKBOOK_TOOLCHAIN:-} == conda ]] && has_environment; then
+  elif [[ ${WORKBOOK_TOOLCHAIN:-} != installed ]] && has_environment; then
     route=conda CUDAToolkit_ROOT=${environment:?} CXX=$environment/bin/g++
   else
     route=installed
@@ -19,15 +19,18 @@ aim_at_chosen_toolchain() {
 }
 
 examine_nvcc() {
-  local remedy=("Install NVIDIA's CUDA Toolkit, 12.4 or later; its driver is not needed."
+  local other version remedy=("Install NVIDIA's CUDA Toolkit, 12.4 or later; its driver is not needed."
     "If you have one, put its bin folder on PATH, or name its folder in CUDAToolkit_ROOT.")
   if find_nvcc; then
     toolkit_bin=${nvcc%/*}
     toolkit_version=$("$nvcc" --version 2>&1)
     toolkit_version=$(version_in "${toolkit_version#*release}")
     report ok nvcc "$toolkit_version, $nvcc"
-    if [[ -n $unfit_nvcc ]]; then
-      report note "another nvcc" "$unfit_nvcc" "The workbook passes it over; your own commands may not."
+    if other=$(command -v nvcc) && [[ ! $other -ef $nvcc ]]; then
+      version=$("$other" --version 2>&1) || true
+      version=$(version_in "${version#*release}")
+      report note "another nvcc" "${version:-broken}, $other" \
+        "It is first on PATH, so your own commands get it. The workbook uses the one above."
     fi
   else
     report problem nvcc "${unfit_nvcc:-not found}" "${remedy[@]}"
@@ -117,6 +120,10 @@ advise_on_conda() {
   local manager
   if [[ $route == conda ]]; then
     echo "The toolchain in $environment is damaged. Remove that folder, and ./workbook installs it again."
+    return
+  fi
+  if [[ ${WORKBOOK_TOOLCHAIN:-} == installed ]]; then
+    echo "The toolchain is not complete. Mend each problem above, or unset WORKBOOK_TOOLCHAIN."
     return
   fi
   echo "The toolchain is not complete. Mend each problem above, or let ./workbook install a"

@@ -21,6 +21,13 @@ void WatchSession::press(Key key) {
   if (state_.view == WatchView::list ? move_in_list(key) : scroll(key)) return;
 
   state_.notice.clear();
+  // In the list, a key that is about an exercise is about the chosen one.
+  const bool is_about_exercise = key == Key::enter || key == key_of('h') || key == key_of('t') ||
+                                 key == key_of('s') || key == key_of('x') || key == key_of('c');
+  if (state_.view == WatchView::list && is_about_exercise) {
+    if (state_.cursor != state_.current) open(state_.cursor);
+    show(WatchView::exercise);
+  }
   const auto toggle = [this](WatchView view) {
     show(state_.view == view ? WatchView::exercise : view);
   };
@@ -30,15 +37,12 @@ void WatchSession::press(Key key) {
     case 'n': go_to_next(); break;
     case 'l': toggle(WatchView::list); break;
     case 't': start_trace(); break;
-    case 'c':
-    case 'r': checker_.check_afresh(); break;
+    case 'c': checker_.check_afresh(); break;
     case 's': offer_solution(); break;
     case 'x': offer_reset(); break;
     case '?': toggle(WatchView::help); break;
     case control_l: terminal_.forget_frame(); break;
     case static_cast<int>(Key::enter):
-      if (state_.view == WatchView::list && state_.cursor != state_.current) open(state_.cursor);
-      [[fallthrough]];
     case static_cast<int>(Key::escape): show(WatchView::exercise); break;
     default: tell("That key does nothing here. Press ? for the keys.");
   }

@@ -84,8 +84,7 @@ bool LiveChecker::is_built(const support::Exercise& exercise) const {
 }
 
 void LiveChecker::start_build(const support::Exercise& exercise) {
-  if (build_ && being_built_ == &exercise) return;
-  cancelled_.add(build_);
+  if (build_) return;  // Graders share most of their parts, so its work is not thrown away.
   being_built_ = &exercise;
   sources_being_built_ = state_of_grader_sources(exercise);
   build_ = std::make_unique<BackgroundJob>([&] {
@@ -102,8 +101,14 @@ void LiveChecker::finish_build() {
   const std::unique_ptr<BackgroundJob> job = std::move(build_);
   if (job->succeeded()) built_from_[being_built_] = sources_being_built_;
   if (stage_ != Stage::building) return;
-  stage_ = job->succeeded() ? Stage::settling : Stage::done;
-  if (!job->succeeded()) verdict_ = verdict_of_failed_job(*exercise_, *job);
+  if (being_built_ != exercise_) {
+    stage_ = Stage::due;
+  } else if (job->succeeded()) {
+    stage_ = Stage::settling;
+  } else {
+    stage_ = Stage::done;
+    verdict_ = verdict_of_failed_job(*exercise_, *job);
+  }
 }
 
 void LiveChecker::start_grading() {

@@ -132,7 +132,7 @@ std::string status_sentence(const WatchState& state) {
   }
   const char* outcome = "could not be checked on the simulator";
   if (status == "failed") outcome = "fails on the simulator";
-  if (status == "not-started") outcome = "is not started, and fails on the simulator";
+  if (status == "not-started") outcome = "is not started (checked on the simulator)";
   if (status == "compile-error") outcome = "does not compile for the simulator";
   if (status == "unsupported") outcome = "gets no mark from the simulator";
   return fmt::format("Your starter {}. Save to check again.", outcome);
