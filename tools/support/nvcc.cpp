@@ -26,6 +26,11 @@ Inclusion include_source(const fs::path& file, const fs::path& scratch) {
   return {include_line(folder / "copy.cu"), {"-I", folder / "beside"}};
 }
 
+bool copies_asynchronously(const fs::path& file) {
+  const std::string source = compilable_source(read_needed_file(file));
+  return contains(source, "memcpy_async") || contains(source, "cp.async");
+}
+
 std::vector<std::string> for_architecture(std::vector<std::string> flags,
                                           const std::string& architecture) {
   for (std::string& flag : flags) {

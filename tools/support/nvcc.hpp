@@ -24,6 +24,9 @@ struct Inclusion {
 /// Messages and debug information still name the original, and its own includes are still found.
 Inclusion include_source(const fs::path& file, const fs::path& scratch);
 
+/// For sm_75 the toolkit turns `memcpy_async` into a plain copy, which would hide a missing wait.
+bool copies_asynchronously(const fs::path& file);
+
 /// The flags with another architecture, such as "sm_80", in place of the one that they name.
 std::vector<std::string> for_architecture(std::vector<std::string> flags,
                                           const std::string& architecture);

@@ -12,6 +12,7 @@
 #include "harness/api/finding.hpp"
 #include "report/render.hpp"
 #include "support/files.hpp"
+#include "support/nvcc.hpp"
 #include "support/temp_folder.hpp"
 #include "support/text.hpp"
 
@@ -86,7 +87,11 @@ bool widen(CompileJob& job, const std::string& failure, bool may_change_architec
 std::optional<sim::Finding> build(const Manifest& manifest, CompileJob job, const Module& module,
                                   const support::TempFolder& scratch) {
   const bool is_free = job.gpu_architecture.empty() && job.sim_architecture.empty();
-  if (is_free) job.sim_architecture = manifest.exercise.architecture;
+  if (is_free) {
+    job.sim_architecture = support::copies_asynchronously(job.file)
+                               ? newest_simulated
+                               : manifest.exercise.architecture;
+  }
   while (const std::optional<std::string> failure = run_nvcc(manifest, job, scratch)) {
     if (!widen(job, *failure, is_free)) return explain_failure(manifest, job, *failure, scratch);
   }

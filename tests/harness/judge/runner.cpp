@@ -35,12 +35,12 @@ void read_contents(std::string_view body, const Request& request, Run& run) {
   }
 }
 
+bool is_leak(const sim::Finding& finding) { return finding.kind == "leak"; }
+
 /// Scratch memory that is kept for the next call looks like a leak, but a second call adds none.
 /// A function that is given host buffers has freeing as part of its task.
-bool may_be_a_cache(const Findings& findings, const Request& request) {
-  const auto is_leak = [](const sim::Finding& finding) { return finding.kind == "leak"; };
-  return !findings.empty() && std::ranges::all_of(findings, is_leak) &&
-         std::ranges::none_of(request.allocations, &Allocation::on_host);
+bool may_keep_scratch(const Request& request) {
+  return std::ranges::none_of(request.allocations, &Allocation::on_host);
 }
 
 }  // namespace
@@ -48,11 +48,16 @@ bool may_be_a_cache(const Findings& findings, const Request& request) {
 Run Runner::run(const Request& request) {
   Run run = call(request);
   Findings& findings = run.report.findings;
-  if (worker_ && may_be_a_cache(findings, request) && call(request).report.findings.empty()) {
-    findings.clear();
+  const bool had_leak = has_kind(findings, "leak");
+  if (had_leak && may_keep_scratch(request)) {
+    if (!std::ranges::all_of(findings, is_leak)) {
+      std::erase_if(findings, is_leak);  // There is no telling, and the case has failed anyway.
+    } else if (worker_ && call(request).report.findings.empty()) {
+      findings.clear();
+    }
   }
   // What a worker leaked or overwrote must not count against the next case.
-  if (has_kind(findings, "leak") || has_kind(findings, "out-of-bounds")) worker_.reset();
+  if ((had_leak && !findings.empty()) || has_kind(findings, "out-of-bounds")) worker_.reset();
   return run;
 }
 
@@ -81,7 +86,7 @@ Run Runner::call(const Request& request) {
     worker_.reset();
     // A call that never returned had no chance to free its memory.
     Findings& findings = run.report.findings;
-    std::erase_if(findings, [](const sim::Finding& finding) { return finding.kind == "leak"; });
+    std::erase_if(findings, is_leak);
     if (findings.empty() || ending.timed_out) findings.push_back(early_end(ending));
     return run;
   }

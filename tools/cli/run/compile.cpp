@@ -34,9 +34,8 @@ Compiled compile_for(const std::string& architecture, const support::Toolchain& 
   const fs::path includer = folder / "program.cu";
   const support::Inclusion inclusion = support::include_source(source, folder);
   support::write_file(includer, inclusion.line);
-  std::vector<std::string> flags =
-      optimized ? toolchain.sim_object_flags : toolchain.sim_debug_object_flags;
-  std::ranges::replace(flags, std::string("-arch=sm_75"), "-arch=" + architecture);
+  std::vector<std::string> flags = support::for_architecture(
+      optimized ? toolchain.sim_object_flags : toolchain.sim_debug_object_flags, architecture);
   flags.insert(flags.end(), toolchain.lambda_flags.begin(), toolchain.lambda_flags.end());
   flags.insert(flags.end(), inclusion.flags.begin(), inclusion.flags.end());
   const Captured nvcc =
@@ -65,18 +64,12 @@ Compiled compile_for(const std::string& architecture, const support::Toolchain& 
   return {.program = program, .warnings = messages.warnings};
 }
 
-/// For sm_75 the toolkit's headers make these plain copies, which would hide a missing wait.
-bool copies_asynchronously(const fs::path& source) {
-  const std::string text = support::read_file(source).value_or("");
-  return support::contains(text, "memcpy_async") || support::contains(text, "cp.async");
-}
-
 }  // namespace
 
 Compiled compile_program(const support::Toolchain& toolchain, const fs::path& source,
                          bool optimized, const fs::path& folder, const std::string& architecture) {
   if (!architecture.empty()) return compile_for(architecture, toolchain, source, optimized, folder);
-  if (!copies_asynchronously(source)) {
+  if (!support::copies_asynchronously(source)) {
     Compiled compiled = compile_for("sm_75", toolchain, source, optimized, folder);
     // What sm_75 lacks can show as any error at all, such as an incomplete type.
     if (compiled.errors.empty()) return compiled;
