@@ -1,10 +1,16 @@
 /// @file
-/// A grader's `--bench`.
+/// A grader's `--bench`. It prints samples or counts as JSON; `./workbook bench` makes the tables.
 #pragma once
 
+#include <string>
+
+#include "harness/bench/record.hpp"
 #include "harness/grader/options.hpp"
 
 namespace harness {
+
+/// The format of docs/bench.md, without the figures that follow from the samples.
+std::string bench_json(const Exercise& exercise, const BenchRecord& record, bool has_gpu);
 
 /// Returns the grader's exit status.
 int run_bench(const Manifest& manifest, const Options& options);

@@ -1,10 +1,122 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <map>
+
+#include "bench/bench_json.hpp"
+#include "bench/bench_text.hpp"
+#include "bench/chart.hpp"
 #include "commands/commands.hpp"
+#include "course/build.hpp"
+#include "course/selection.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+#include "system/parallel.hpp"
+#include "system/status_line.hpp"
 
 namespace cli {
+namespace {
 
-Exit bench_command(const Workspace& /*workspace*/, const BenchOptions& /*options*/) {
-  throw support::Error("bench is not available yet.");
+Selection exercises_to_bench(const Workspace& workspace, const BenchOptions& options) {
+  const std::vector<support::Exercise>& course = workspace.manifest.exercises;
+  if (!options.names.empty()) return select_exercises(course, options.names);
+  const fs::path file = options.request.file;
+  Selection selection;
+  for (const support::Exercise& exercise : course) {
+    const bool is_wanted = file.empty() ? fs::exists(exercise.task.parent_path() / "bench.cu")
+                                        : file.stem() == exercise.name;
+    if (is_wanted) selection.push_back(&exercise);
+  }
+  if (!selection.empty()) return selection;
+  if (file.empty()) throw support::Error("no exercise has a benchmark. Name one for its counts.");
+  throw support::Error(
+      fmt::format("say which exercise the file answers: {} bench EXERCISE --file {}",
+                  workspace.command, support::shell_word(support::shown_path(file))));
+}
+
+/// Fails now, and not after minutes of work.
+fs::path results_folder(const Workspace& workspace, const BenchOptions& options) {
+  const fs::path folder = options.folder.empty() ? workspace.progress_file.parent_path() / "bench"
+                                                 : fs::absolute(options.folder).lexically_normal();
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) errno = error.value();
+  if (error || access(folder.c_str(), W_OK) != 0) throw support::cannot_write(folder);
+  return folder;
+}
+
+std::vector<BenchResult> bench_all(const Selection& selection, const GradeRequest& request) {
+  StatusLine status;
+  const auto show_progress = [&](std::size_t done) {
+    if (done == selection.size()) return;
+    status.show(
+        fmt::format("Measuring {} ({} of {})", selection[done]->name, done + 1, selection.size()));
+  };
+  show_progress(0);
+  std::vector<BenchResult> results(selection.size());
+  // Graders compile side by side, and take turns at the GPU.
+  run_side_by_side(
+      selection.size(), usable_cores(),
+      [&](std::size_t n) { results[n] = bench(*selection[n], request); },
+      [&](std::size_t n) { show_progress(n + 1); });
+  return results;
+}
+
+// A fault of the machine is the same for every exercise, and is told once.
+void warn_of_bench_faults(const std::vector<BenchResult>& results) {
+  std::map<std::string, std::vector<std::string>> names_by_reason;
+  for (const BenchResult& result : results) {
+    if (!result.fault.empty()) names_by_reason[result.fault].push_back(result.exercise);
+  }
+  for (const auto& [reason, names] : names_by_reason) {
+    warn(fmt::format("could not measure {}: {}",
+                     names.size() == 1 ? names.front() : support::counted(names.size(), "exercise"),
+                     reason));
+  }
+}
+
+/// Returns a line that says where they are. A run without times leaves an earlier run's alone.
+std::string save_results(const std::vector<BenchResult>& results, const fs::path& folder) {
+  const std::string card = card_of(results);
+  const fs::path data = folder / (card.empty() ? "counts.json" : "bench.json");
+  support::replace_file(data, bench_results_json(results));
+  if (card.empty()) return fmt::format("Wrote {}\n", support::shown_path(data));
+  const fs::path chart = folder / "bench.svg";
+  support::replace_file(chart, chart_svg(panels_of(results), card));
+  return fmt::format("Wrote {} and {}\n", support::shown_path(data), support::shown_path(chart));
+}
+
+}  // namespace
+
+Exit bench_command(const Workspace& workspace, const BenchOptions& options) {
+  GradeRequest request = options.request;
+  if (!request.file.empty()) request.file = existing_source(request.file);
+  const Selection selection = exercises_to_bench(workspace, options);
+  if (!request.file.empty() && selection.size() > 1) {
+    throw support::Error("--file answers one exercise. Name just that one.");
+  }
+  const fs::path folder = results_folder(workspace, options);
+  std::vector<std::string> targets = {"workbook_worker_gpu"};
+  for (const support::Exercise* exercise : selection) targets.push_back(exercise->target);
+  build_targets(workspace, targets, selection.size() == 1 ? "the grader" : "the graders");
+
+  const std::vector<BenchResult> results = bench_all(selection, request);
+  fmt::print("{}",
+             options.json ? bench_results_json(results) : bench_text(results, workspace.command));
+  std::fflush(stdout);
+  warn_of_bench_faults(results);
+  if (std::ranges::any_of(results, [](const BenchResult& each) { return each.fault.empty(); })) {
+    const std::string saved = save_results(results, folder);
+    if (!options.json) fmt::print("\n{}", saved);
+  }
+
+  Exit worst = Exit::ok;
+  for (const BenchResult& result : results) worst = std::max(worst, result.exit());
+  return worst;
 }
 
 }  // namespace cli

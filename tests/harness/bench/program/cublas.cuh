@@ -1,0 +1,42 @@
+/// @file
+/// cuBLAS, which a toolchain may lack. Use it only under `#if WORKBOOK_HAS_CUBLAS`.
+#pragma once
+
+#include "benchmark.cuh"
+
+#if __has_include(<cublas_v2.h>) && !defined(WORKBOOK_NO_CUBLAS)
+#define WORKBOOK_HAS_CUBLAS 1
+#include <cublas_v2.h>
+#else
+#define WORKBOOK_HAS_CUBLAS 0
+#endif
+
+namespace bench {
+
+#if WORKBOOK_HAS_CUBLAS
+
+inline void require(cublasStatus_t status) {
+  if (status != CUBLAS_STATUS_SUCCESS) throw std::runtime_error(cublasGetStatusString(status));
+}
+
+/// Comes with its workspace. In the default mode, single precision uses no tensor cores.
+inline cublasHandle_t cublas_handle() {
+  static cublasHandle_t handle = nullptr;
+  if (handle == nullptr) require(cublasCreate(&handle));
+  require(cublasSetMathMode(handle, CUBLAS_DEFAULT_MATH));
+  return handle;
+}
+
+inline Library cublas(const char* function) { return {function, ""}; }
+
+#else
+
+inline Library cublas(const char* function) {
+  return {function,
+          "cuBLAS is not installed with this nvcc. Add conda-forge's libcublas-dev to its "
+          "environment, or NVIDIA's libcublas-dev package to its toolkit."};
+}
+
+#endif
+
+}  // namespace bench

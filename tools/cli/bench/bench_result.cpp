@@ -1,0 +1,50 @@
+#include "bench/bench_result.hpp"
+
+#include <algorithm>
+
+#include "bench/bench_json.hpp"
+#include "support/files.hpp"
+#include "support/temp_folder.hpp"
+#include "system/process.hpp"
+
+namespace cli {
+
+std::optional<Figures> TimedSize::figures(const std::string& role) const {
+  const auto rate_of = [&](const std::string& wanted) -> std::optional<double> {
+    const auto timing = std::ranges::find(timings, wanted, &Timing::role);
+    if (timing == timings.end()) return std::nullopt;
+    return timing->work / quartiles_of(timing->seconds).median;
+  };
+  const std::optional<double> rate = rate_of(role);
+  if (!rate) return std::nullopt;
+  const auto share_of = [&](const std::string& other) {
+    const std::optional<double> others = rate_of(other);
+    return others ? std::optional(*rate / *others) : std::nullopt;
+  };
+  return Figures{quartiles_of(std::ranges::find(timings, role, &Timing::role)->seconds), *rate,
+                 share_of("library"), share_of("copy")};
+}
+
+Exit BenchResult::exit() const {
+  if (!fault.empty()) return Exit::tool_problem;
+  // The others are not the student's, so what goes wrong with them is our problem.
+  const auto is_broken = [](const Contender& other) {
+    return other.status != "passed" && other.status != "unavailable";
+  };
+  if (std::any_of(contenders.begin() + 1, contenders.end(), is_broken)) return Exit::tool_problem;
+  return Verdict{.status = contenders.front().status}.exit();
+}
+
+BenchResult bench(const support::Exercise& exercise, const GradeRequest& request) {
+  // Whatever a grader leaves behind when it is killed goes with this folder.
+  const support::TempFolder scratch;
+  const Command command{{exercise.grader, "--bench", "--file", graded_file(exercise, request)},
+                        {{"TMPDIR", scratch.path()}},
+                        scratch.path("errors.txt")};
+  const Captured run = run_captured(command);
+  if (std::optional<BenchResult> result = read_bench_result(run.output)) return *result;
+  const std::string errors = support::read_file(command.error_file).value_or("");
+  return {exercise.name, read_verdict(exercise, run.status, "", errors).text};
+}
+
+}  // namespace cli
