@@ -1,0 +1,3 @@
+#include "../../04-transpose/transpose_bench.cuh"
+
+bench::Benchmark bench::declare() { return transposes::benchmark({square(16384)}); }

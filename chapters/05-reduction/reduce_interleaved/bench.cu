@@ -1,0 +1,3 @@
+#include "../../05-reduction/reduction_bench.cuh"
+
+bench::Benchmark bench::declare() { return reductions::benchmark<int>(length(1 << 28)); }

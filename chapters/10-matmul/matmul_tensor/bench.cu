@@ -1,0 +1,3 @@
+#include "../../10-matmul/matmul_bench.cuh"
+
+bench::Benchmark bench::declare() { return matmuls::benchmark(cube(4096), matmuls::tensor_cores); }

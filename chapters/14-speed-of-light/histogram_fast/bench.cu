@@ -1,0 +1,3 @@
+#include "../../07-atomics/histogram_bench.cuh"
+
+bench::Benchmark bench::declare() { return histograms::benchmark(length(1 << 30)); }
