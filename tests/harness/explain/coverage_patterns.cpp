@@ -132,21 +132,27 @@ MaybePattern only_first_block(const Mismatch& mismatch, const Reaches& reaches,
                          dimensions(launch.grid))};
 }
 
-ErrorPattern missing_end(Reaches reaches, const sim::Launch* launch) {
+ErrorPattern missing_end(Reaches reaches, const sim::Launch* launch, bool blocks_overlap) {
   const char* name = reaches.size() == 1 ? "tail-missing" : "edge-missing";
   std::erase_if(reaches, [](const Reach& reach) { return reach.missing() == 0; });
   const bool is_single = reaches.size() == 1 && reaches[0].missing() == 1;
   std::string text = "The " + reaches[0].last_ones();
   if (reaches.size() > 1) text += " and the " + reaches[1].last_ones();
   text += is_single ? " is missing. " : " are missing. ";
-  if (launch != nullptr && std::ranges::all_of(reaches, &Reach::ends_with_a_tile)) {
+  if (blocks_overlap) {
+    text +=
+        "Other cells were written by two blocks, so blocks start closer together than the width of "
+        "what each covers. Check what blockIdx is multiplied by.";
+  } else if (launch != nullptr && std::ranges::all_of(reaches, &Reach::ends_with_a_tile)) {
     text += fmt::format(
         "What is written ends exactly where a block does, in a grid of {} blocks of {} threads. "
         "Usually the grid is too small: it is rounded down, or it is fixed and the kernel has no "
         "loop.",
         dimensions(launch->grid), dimensions(launch->block));
   } else {
-    text += "Usually a guard or a loop stops too early, or a size is rounded down.";
+    text +=
+        "Usually a guard turns away threads that still have a cell to write, a loop stops too "
+        "early, or a size is rounded down.";
   }
   return {name, text};
 }
@@ -162,7 +168,7 @@ MaybePattern coverage_pattern(const Mismatch& mismatch) {
     if (MaybePattern pattern = swapped_grid(reaches, *launch)) return pattern;
     if (MaybePattern pattern = only_first_block(mismatch, reaches, *launch)) return pattern;
   }
-  return missing_end(reaches, launch);
+  return missing_end(reaches, launch, mismatch.blocks_overlap);
 }
 
 }  // namespace harness

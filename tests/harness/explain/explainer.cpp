@@ -10,12 +10,6 @@ namespace {
 
 constexpr int largest_later_case = 10'000;
 
-bool is_about_cells(const CaseResult& result) {
-  if (result.findings.empty()) return false;
-  const std::string& kind = result.findings[0].kind;
-  return kind == "wrong-value" || kind == "unwritten-output";
-}
-
 struct WrongOutput {
   Mismatch mismatch;
   const Placement& placement;
@@ -69,31 +63,58 @@ void name_writer(sim::Finding& finding, WrongOutput& wrong, const Hearing& heari
 }  // namespace
 
 void Explainer::hear(const Hearing& hearing, CaseResult& result) {
-  const bool is_first = explanation_.of_case.empty();
-  if (!is_first && hearing.test.shape.count() > largest_later_case) is_curious_ = false;
-  if (result.findings.empty() || result.only_missed_budget() || !(is_first || is_curious())) return;
-  if (is_first) explanation_.of_case = result.shape.name;
-  if (!is_about_cells(result)) return;
-  std::optional<WrongOutput> wrong = first_wrong_output(hearing);
+  const bool is_small = result.shape.count() <= largest_later_case;
+  const bool is_wrong = !result.findings.empty() && !result.only_missed_budget();
+  if (is_small) squares_.add(result);
+  if (is_wrong && explanation_.of_case.empty()) {
+    hear_first_failure(hearing, result);
+  } else if (is_wrong && is_small && wants_cells_ && result.findings[0].kind == kind_) {
+    hear_later_failure(hearing, result);
+  }
+  wants_cells_ = wants_cells_ && is_small;
+  wants_squares_ = wants_squares_ && is_small && !squares_.is_refuted() && !explanation_.pattern;
+}
+
+void Explainer::hear_first_failure(const Hearing& hearing, CaseResult& result) {
+  sim::Finding& finding = result.findings[0];
+  kind_ = finding.kind;
+  explanation_.of_case = result.shape.name;
+  explanation_.pattern = layout_pattern(hearing.test.description(), finding);
+  const bool is_about_cells = kind_ == "wrong-value" || kind_ == "unwritten-output";
+  // A vector has one row in every case.
+  const bool is_matrix = result.shape.name.find('x') != std::string::npos;
+  wants_squares_ = is_about_an_index_ =
+      is_matrix && !hearing.depends_on_order && (is_about_cells || kind_ == "out-of-bounds");
+  std::optional<WrongOutput> wrong = is_about_cells ? first_wrong_output(hearing) : std::nullopt;
   if (!wrong) return;
 
-  if (is_first) {
-    sim::Finding& finding = result.findings[0];
-    name_writer(finding, *wrong, hearing);
-    explanation_.map = cell_map(wrong->mismatch);
-    if (hearing.depends_on_order) return;
-    explanation_.pattern = find_pattern(wrong->mismatch);
-    is_curious_ = !explanation_.pattern;
-    kind_ = finding.kind;
-  } else if (result.findings[0].kind == kind_ && find_pattern(wrong->mismatch)) {
-    // Only now is it worth a second run, which tells the tiles and may sharpen the pattern.
-    ask_for_writers(wrong->mismatch, wrong->placement, hearing, 0);
-    MaybePattern& pattern = explanation_.pattern = find_pattern(wrong->mismatch);
-    if (pattern)
-      pattern->text = fmt::format("Case {} shows more. {}", result.shape.name, pattern->text);
-    explanation_.map = cell_map(wrong->mismatch, result.shape.name);
-    is_curious_ = false;
-  }
+  name_writer(finding, *wrong, hearing);
+  explanation_.map = cell_map(wrong->mismatch);
+  if (hearing.depends_on_order) return;
+  const MaybePattern& pattern = explanation_.pattern = find_pattern(wrong->mismatch);
+  // The only cell may also be the last of a row, or the first: a larger case tells which.
+  wants_cells_ = !pattern || (pattern->name == "nothing-stored" && result.shape.count() == 1);
+}
+
+void Explainer::hear_later_failure(const Hearing& hearing, const CaseResult& result) {
+  std::optional<WrongOutput> wrong = first_wrong_output(hearing);
+  if (!wrong) return;
+  MaybePattern pattern = find_pattern(wrong->mismatch);
+  if (!pattern || (explanation_.pattern && pattern->name == explanation_.pattern->name)) return;
+  // Only now is it worth a second run, which tells the tiles and may sharpen the pattern.
+  ask_for_writers(wrong->mismatch, wrong->placement, hearing, 0);
+  pattern = find_pattern(wrong->mismatch);
+  if (!pattern) return;
+  pattern->text = fmt::format("Case {} shows more. {}", result.shape.name, pattern->text);
+  explanation_.pattern = pattern;
+  explanation_.map = cell_map(wrong->mismatch, result.shape.name);
+  wants_cells_ = false;
+}
+
+Explanation Explainer::explanation() const {
+  Explanation explanation = explanation_;
+  if (!explanation.pattern && is_about_an_index_) explanation.pattern = squares_.pattern();
+  return explanation;
 }
 
 }  // namespace harness

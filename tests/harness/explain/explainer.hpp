@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "harness/explain/patterns.hpp"
+#include "harness/explain/case_patterns.hpp"
 #include "harness/judge/judge.hpp"
 
 namespace harness {
@@ -22,13 +22,19 @@ class Explainer {
   void hear(const Hearing& hearing, CaseResult& result);
 
   /// Whether a further small case could improve the explanation.
-  bool is_curious() const { return is_curious_; }
-  const Explanation& explanation() const { return explanation_; }
+  bool is_curious() const { return wants_cells_ || wants_squares_; }
+  Explanation explanation() const;
 
  private:
+  void hear_first_failure(const Hearing& hearing, CaseResult& result);
+  void hear_later_failure(const Hearing& hearing, const CaseResult& result);
+
   Explanation explanation_;
+  SquareCount squares_;
   std::string kind_;  ///< Of the finding explained. Another kind of failure has another cause.
-  bool is_curious_ = false;
+  bool is_about_an_index_ = false;
+  bool wants_cells_ = false;
+  bool wants_squares_ = false;
 };
 
 }  // namespace harness

@@ -36,8 +36,9 @@ struct Mismatch {
   bool knows_launches = false;
   std::vector<sim::Launch> launches;
   Tile tile;
-  sim::Writer first_writer;  ///< Of the first cell.
-  sim::Writer last_writer;   ///< Of the last cell that was written.
+  bool blocks_overlap = false;  ///< Two blocks of one launch stored to one cell.
+  sim::Writer first_writer;     ///< Of the first cell.
+  sim::Writer last_writer;      ///< Of the last cell that was written.
 
   bool is_matrix() const { return rows > 1 || buffer.cols > 0; }
   CellState state(std::size_t row, std::size_t col) const { return states[row * cols + col]; }

@@ -23,11 +23,15 @@ MaybePattern placement_pattern(const Mismatch& mismatch);
 /// For sums that lack terms, and for values that are nearly right.
 MaybePattern arithmetic_pattern(const Mismatch& mismatch);
 
+/// For outputs that are right only where an index is 0.
+MaybePattern wrong_after_the_start(const Mismatch& mismatch);
+
 /// Nothing, unless the data leaves no room for chance.
 inline MaybePattern find_pattern(const Mismatch& mismatch) {
   if (mismatch.count(CellState::wrong) == 0) return coverage_pattern(mismatch);
   if (MaybePattern pattern = placement_pattern(mismatch)) return pattern;
-  return arithmetic_pattern(mismatch);
+  if (MaybePattern pattern = arithmetic_pattern(mismatch)) return pattern;
+  return wrong_after_the_start(mismatch);
 }
 
 }  // namespace harness

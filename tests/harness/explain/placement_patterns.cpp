@@ -127,6 +127,22 @@ MaybePattern shifted(const Mismatch& mismatch) {
 
 }  // namespace
 
+MaybePattern wrong_after_the_start(const Mismatch& mismatch) {
+  const std::size_t cells = mismatch.states.size();
+  const std::size_t start = mismatch.first(CellState::wrong);
+  const bool is_row = mismatch.rows > 1 && start == mismatch.cols;
+  if ((start != 1 && !is_row) || mismatch.count(CellState::unwritten) > 0 || cells < start + 32 ||
+      10 * mismatch.count(CellState::wrong) < 9 * (cells - start)) {
+    return std::nullopt;
+  }
+  return ErrorPattern{
+      "only-the-start-right",
+      is_row ? "The first row is right, and next to nothing after it. Look at the step from one "
+               "row to the next in every buffer: its width, or its own pitch."
+             : "The first cell is right, and next to nothing after it. Look at what changes from "
+               "one cell to the next: a factor in an index, or what is carried over."};
+}
+
 MaybePattern placement_pattern(const Mismatch& mismatch) {
   if (mismatch.rows > 1 && mismatch.cols > 1) {
     if (MaybePattern pattern = transposed_whole(mismatch)) return pattern;

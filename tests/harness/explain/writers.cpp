@@ -64,6 +64,9 @@ sim::Writer ask_for_writers(Mismatch& mismatch, const Placement& placement, cons
   }
   mismatch.tile = {tile_side(mismatch, writers.subspan(across, down)),
                    tile_side(mismatch, writers.first(across))};
+  mismatch.blocks_overlap = std::ranges::any_of(writers, [](const sim::Writer& writer) {
+    return writer.follows_another_block && !writer.is_atomic;
+  });
   mismatch.first_writer = writers.front();
   mismatch.last_writer = writers[across + down];
   return writers.back();

@@ -44,8 +44,9 @@ std::string fail_headline(const Verdict& verdict) {
 /// That a blank starter writes no output is no news, but a broken one's findings are the task.
 bool is_blank_starter(const Verdict& verdict) {
   const Findings findings = verdict.findings();
-  return verdict.status() == Status::not_started &&
-         (findings.empty() || findings[0].where.line == 0);
+  if (verdict.status() != Status::not_started) return false;
+  if (findings.empty() || findings[0].kind == "unwritten-output") return true;
+  return findings[0].where.line == 0 && !verdict.options.on_gpu;  // A GPU names no lines.
 }
 
 std::string headline(const Verdict& verdict, const Manifest& manifest) {
@@ -115,18 +116,19 @@ std::string where_to_start(const Verdict& verdict, const Manifest& manifest) {
                      support::shown_path(verdict.options.file));
 }
 
-std::string rerun_command(const Verdict& verdict, const Manifest& manifest) {
+/// The command with this verb for the answer that was graded.
+std::string command_for_answer(const char* verb, const Verdict& verdict, const Manifest& manifest) {
   const Options& options = verdict.options;
   std::string command =
-      support::workbook_command(manifest.root) + " check " + manifest.exercise.name;
+      support::workbook_command(manifest.root) + ' ' + verb + ' ' + manifest.exercise.name;
   if (options.file == manifest.exercise.solution) {
     command += " --solution";
   } else if (options.file != manifest.exercise.starter) {
     command += " --file " + support::shell_word(support::shown_path(options.file));
   }
-  if (options.on_gpu) command += " --backend gpu";
+  if (options.on_gpu && verb == std::string_view("check")) command += " --backend gpu";
   if (options.seed != default_seed) command += fmt::format(" --seed {}", options.seed);
-  return command + " --case " + verdict.failure()->shape.name;
+  return command;
 }
 
 std::string next_step(const Verdict& verdict, const Manifest& manifest) {
@@ -138,8 +140,14 @@ std::string next_step(const Verdict& verdict, const Manifest& manifest) {
   if (verdict.failure() == nullptr) return "";
   const std::string hint = "Hint: " + support::workbook_command(manifest.root) + " hint " +
                            manifest.exercise.name + '\n';
-  if (is_blank_starter(verdict) || !verdict.options.only_case.empty()) return '\n' + hint;
-  return "\nRun this case alone: " + rerun_command(verdict, manifest) + "      " + hint;
+  if (is_blank_starter(verdict)) return '\n' + hint;
+  const std::string rerun =
+      verdict.options.only_case.empty()
+          ? "Run this case alone: " + command_for_answer("check", verdict, manifest) + " --case " +
+                verdict.failure()->shape.name + "      "
+          : "";
+  return '\n' + rerun + hint +
+         "See what each thread did: " + command_for_answer("trace", verdict, manifest) + '\n';
 }
 
 }  // namespace

@@ -265,7 +265,7 @@ class UnsetCheck : public Observer {
     constexpr std::array causes{
         "A local variable starts with garbage: give it a value where it is declared.",
         "Memory from cudaMalloc starts with garbage: copy into it, or clear it with cudaMemset, "
-        "before a kernel reads it.",
+        "before a kernel reads it. If you do, check that the size is in bytes, and covers it all.",
         "Shared memory starts with garbage: every element that is read must be written first, even "
         "by threads past the end of the data.",
         "A local array or struct starts with garbage: set every part, or declare it with = {}.",
