@@ -1,0 +1,52 @@
+#include <climits>
+#include <numeric>
+
+#include "speed_budgets.hpp"
+#include "task.hpp"
+
+using namespace harness;
+
+namespace {
+
+Shapes lengths() {
+  return speed::quad_lengths() + Shapes{length(2).with("largest"),
+                                        length(4).with("smallest"),
+                                        length(7).with("largest"),
+                                        length(8195).with("smallest"),
+                                        length(2'097'155).with("negative").measured(),
+                                        length(16'000'057).with("largest").gpu_only(),
+                                        length(16'000'058).gpu_only()};
+}
+
+/// The plain flavour takes any int. In the others, any two values together overflow one.
+std::vector<int> values_for(Case& test) {
+  const std::string& flavor = test.shape.flavor;
+  const int n = test.shape.count();
+  if (flavor == "negative") return test.random.ints(n, INT_MIN, INT_MIN / 2 - 1);
+  if (flavor == "largest") return test.random.ints(n, INT_MAX, INT_MAX);
+  if (flavor == "smallest") return test.random.ints(n, INT_MIN, INT_MIN);
+  return test.random.ints(n, INT_MIN, INT_MAX);
+}
+
+/// A warp that loads one quad for each lane gives 1.56, and 1,024 blocks of 8 warps give 0.78.
+Budget few_atomics() {
+  return at_most(1, {.title = "too many global atomics",
+                     .unit = "global atomics for every 200 values",
+                     .advice = "Atomics on one address take turns. Give each thread more values, "
+                               "and let a whole block share one atomic.",
+                     .count = [](const sim::Counters& c) { return 200.0 * c.global_atomics; }});
+}
+
+}  // namespace
+
+TEST_CASE("reduce_fast") {
+  for_each_case(lengths(), [](Case& test) {
+    const std::vector<int> values = values_for(test);
+    const long long total = std::accumulate(values.begin(), values.end(), 0LL);
+    test.call<decltype(reduce_fast)>(input("values", values), scalar_output("total", total),
+                                     test.shape.count());
+    test.require(speed::work_for_many_blocks());
+    test.require({speed::wide_loads(), coalesced_loads(1.5), loaded_bytes_per_element_at_most(5),
+                  few_atomics()});
+  });
+}
