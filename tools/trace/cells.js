@@ -104,7 +104,7 @@ export function isPerBlock(sheet) {
 }
 
 /**
- * Every recorded access to a cell, in the order in which the simulator ran them.
+ * Every recorded access to a cell, by launch, block and step.
  * @param {Trace} trace
  * @param {Cell} cell
  * @param {Block | undefined} block Whose shared memory is meant.

@@ -90,6 +90,7 @@ export function readRecording(text, fileName) {
       reader.isFull = true;
     }
   }
+  for (const { blocks } of reader.launches) blocks.sort((one, other) => one.index - other.index);
   return reader;
 }
 

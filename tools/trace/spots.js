@@ -92,12 +92,16 @@ function spotOfFault(finding, launches, sheets) {
   const [first] = faults.find((run) => run[2] === "wrong") ?? faults[0];
   /** @type {Spot} */
   const spot = { cell: numberedCell(sheet, first) };
-  for (const request of launches.flatMap((it) => it.blocks).flatMap((it) => it.requests)) {
-    if (request.action === "read") continue;
-    forEachCell(request, (lane, cell) => {
-      if (!isSameCell(cell, spot.cell)) return;
-      Object.assign(spot, { block: request.block, thread: request.warp * 32 + lane, request });
-    });
+  for (const launch of launches) {
+    const named = actorIn(launch, finding.threads[0]);
+    for (const request of launch.blocks.flatMap((it) => it.requests)) {
+      if (request.action === "read") continue;
+      forEachCell(request, (lane, cell) => {
+        const writer = { block: request.block, thread: request.warp * 32 + lane, request };
+        const isAnother = named && (named.block !== writer.block || named.thread !== writer.thread);
+        if (isSameCell(cell, spot.cell) && !isAnother) Object.assign(spot, writer);
+      });
+    }
   }
   return spot;
 }

@@ -45,8 +45,19 @@ void record_run(RunnerSetup setup, const Findings& findings, TracedCase& traced)
   std::erase_if(environment, [](const auto& entry) { return entry.first == "WORKBOOK_SIM_TRACE"; });
   environment.emplace_back("WORKBOOK_SIM_TRACE", file);
   environment.emplace_back("WORKBOOK_SIM_TRACE_BLOCKS", blocks_named_in(findings));
-  traced.run = Runner(std::move(setup)).run(traced.layout.request);
+  Runner runner(std::move(setup));
+  // A mark comes from optimised code in another order, which only a failure needs repeated.
+  runner.reorder(traced.is_optimised && !findings.empty() && !has_kind(findings, "budget"));
+  traced.run = runner.run(traced.layout.request);
   traced.recording = support::read_needed_file(file);
+}
+
+bool has_gone_wrong(const TracedCase& traced) {
+  const Call& call = traced.call;
+  const Run& run = traced.run;
+  return !run.report.findings.empty() ||
+         !compare_buffers(call, traced.layout, run.contents).empty() ||
+         (call.printed_lines && compare_printed(*call.printed_lines, run.output.out));
 }
 
 }  // namespace
@@ -70,10 +81,7 @@ TracedCase trace_case(Case& test, const RunnerSetup& debug, const RunnerSetup& o
                       const Findings& findings) {
   TracedCase traced{test.shape, test.description(), prepare(test)};
   record_run(debug, findings, traced);
-  if (!traced.run.report.findings.empty() ||
-      !compare_buffers(traced.call, traced.layout, traced.run.contents).empty()) {
-    return traced;
-  }
+  if (has_gone_wrong(traced)) return traced;
   traced.debug_recording = std::move(traced.recording);
   traced.is_optimised = true;
   record_run(optimised, findings, traced);
