@@ -96,7 +96,8 @@ TEST_CASE_FIXTURE(FakeCourse, "the solution is shown after a pass, and before it
 }
 
 TEST_CASE_FIXTURE(FakeCourse, "every command gives the nearest match for a mistyped name") {
-  for (const std::string command : {"watch", "list", "check", "hint", "solution", "reset"}) {
+  for (const std::string command :
+       {"watch", "list", "check", "hint", "solution", "reset", "trace", "debug"}) {
     for (const char* name : {" secnod", " starter/secnd.cu"}) {
       const ShellResult result = shell("./workbook " + command + name);
       INFO(command, result.err);

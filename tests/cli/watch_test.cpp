@@ -132,11 +132,15 @@ TEST_CASE_FIXTURE(FakeCourse, "solution and reset ask first, and pasted text is 
 }
 
 TEST_CASE_FIXTURE(FakeCourse, "the trace key shows what the trace command says") {
-  write("graders/first", "#!/bin/sh\necho \"$@\" >>calls\necho 'out of ink' >&2\nexit 2\n");
+  write("graders/first", "#!/bin/sh\necho 'out of ink' >&2\nexit 2\n");
   PseudoTerminal terminal(*this);
   terminal.see("Could not check it: out of ink");
   terminal.type("t");
-  terminal.see("No trace: ");
+  terminal.see("could not trace first: out of ink");
+  write("graders/first", "#!/bin/sh\n[ \"$1\" = --trace ] && echo drew it\n");
+  terminal.type("t");
+  terminal.see("drew it");
+  CHECK(contains(terminal.screen(), "traces/first.html"));
 }
 
 TEST_CASE_FIXTURE(FakeCourse, "a build that fails is shown, and is tried again on request") {

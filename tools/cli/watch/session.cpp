@@ -130,8 +130,7 @@ void WatchSession::follow_jobs() {
     changed_ = true;
   }
   if (trace_ && trace_->has_ended()) {
-    const std::string said = support::trimmed(trace_->output() + trace_->errors());
-    tell(trace_->succeeded() ? said : "No trace: " + said);
+    tell(support::trimmed(trace_->output() + trace_->errors()));
     trace_.reset();
   }
 }
