@@ -134,6 +134,21 @@ Site HostCalls::site_of(HostCall call) {
   return no_site;
 }
 
+std::vector<Site> HostCalls::sites_of(const std::vector<HostCall>& calls) {
+  std::map<HostCall, Site> distinct;
+  Stack addresses;
+  for (const HostCall call : calls) {
+    if (distinct.try_emplace(call).second && call != 0)
+      addresses.insert(addresses.end(), stacks_[call]->begin(), stacks_[call]->end());
+  }
+  look_up(addresses);
+  for (auto& [call, site] : distinct) site = site_of(call);
+  std::vector<Site> sites;
+  sites.reserve(calls.size());
+  for (const HostCall call : calls) sites.push_back(distinct[call]);
+  return sites;
+}
+
 bool is_host_memory(std::uint64_t address, std::uint64_t bytes) {
   const auto page = static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
   const std::uint64_t start = address / page * page;

@@ -20,6 +20,8 @@ class HostCalls {
   HostCall capture(std::uintptr_t interrupted = 0);
   /// The innermost line of the student's on that stack.
   Site site_of(HostCall call);
+  /// The same for many calls, at the price of one.
+  std::vector<Site> sites_of(const std::vector<HostCall>& calls);
 
  private:
   using Stack = std::vector<std::uintptr_t>;

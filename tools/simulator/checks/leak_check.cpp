@@ -11,7 +11,10 @@ class LeakCheck : public Observer {
  public:
   explicit LeakCheck(CheckContext context) : context_(context) {}
 
-  void on_scope_begin() override { first_ = context_.device.memory.allocations().size(); }
+  void on_scope_begin() override {
+    first_ = context_.device.memory.allocations().size();
+    is_in_scope_ = true;
+  }
 
   void on_scope_end() override {
     const std::deque<Allocation>& allocations = context_.device.memory.allocations();
@@ -24,6 +27,13 @@ class LeakCheck : public Observer {
                             : context_.host_calls.site_of(allocation.allocated_by);
       Tally& tally = context_.findings.once("leak", site);
       if (!tally.needs_explanation()) continue;
+      if (allocation.origin == Origin::registered) {
+        tally.explanation = {"memory left pinned",
+                             fmt::format("The {} that this call registered stayed pinned.",
+                                         bytes_name(allocation.bytes)),
+                             "Every cudaHostRegister needs its own cudaHostUnregister."};
+        continue;
+      }
       tally.explanation = {
           "memory leak",
           fmt::format("{} ({}) was never freed.",
@@ -35,14 +45,17 @@ class LeakCheck : public Observer {
   }
 
  private:
-  static const char* release_call(Origin origin) {
+  [[nodiscard]] const char* release_call(Origin origin) const {
     if (origin == Origin::device || origin == Origin::managed) return "cudaFree";
     if (origin == Origin::pinned) return "cudaFreeHost";
+    // A whole program may leave its own memory pinned, but a function must not leave its caller's.
+    if (origin == Origin::registered && is_in_scope_) return "cudaHostUnregister";
     return origin == Origin::heap ? "free" : nullptr;
   }
 
   CheckContext context_;
   std::size_t first_ = 0;
+  bool is_in_scope_ = false;
 };
 
 }  // namespace

@@ -22,6 +22,12 @@ void Clock::include(const Clock& other) {
   }
 }
 
+Clock Operation::done() const {
+  Clock clock = after;
+  clock.include(moment);
+  return clock;
+}
+
 std::uint32_t Timeline::add_stream(bool is_blocking) {
   streams_.push_back({Clock{}, is_blocking});
   return static_cast<std::uint32_t>(streams_.size() - 1);
@@ -44,6 +50,19 @@ Operation Timeline::enqueue(std::uint32_t stream, HostCall call) {
   Operation operation{{}, record(stream), call};
   operation.moment = {stream, operation.after.steps(stream) + 1};
   streams_[stream].clock.include(operation.moment);
+  return operation;
+}
+
+Operation Timeline::enqueue_node(Clock after, HostCall call) {
+  auto lane = std::ranges::find_if(lanes_, [&](std::uint32_t stream) {
+    return after.steps(stream) == streams_[stream].clock.steps(stream);
+  });
+  if (lane == lanes_.end()) {
+    lane = lanes_.insert(lane, add_stream(false));
+    streams_.back().is_lane = true;
+  }
+  Operation operation{{*lane, after.steps(*lane) + 1}, std::move(after), call};
+  streams_[*lane].clock = operation.done();
   return operation;
 }
 

@@ -22,6 +22,7 @@ class Clock {
   [[nodiscard]] std::uint32_t steps(std::uint32_t stream) const {
     return stream < steps_.size() ? steps_[stream] : 0;
   }
+  [[nodiscard]] std::uint32_t streams() const { return steps_.size(); }
   [[nodiscard]] bool covers(Moment moment) const { return steps(moment.stream) >= moment.step; }
   [[nodiscard]] bool covers(const Clock& other) const;
   void include(Moment moment);
@@ -31,11 +32,14 @@ class Clock {
   std::vector<std::uint32_t> steps_;
 };
 
-/// A launch, a copy, a fill or a stream-ordered release.
+/// Anything that takes its turn in a stream or a graph: a launch, a copy, an event, ...
 struct Operation {
   Moment moment;
   Clock after;  ///< The work that is certain to end before it begins.
   HostCall call = 0;
+
+  /// The work that is finished once it is.
+  [[nodiscard]] Clock done() const;
 };
 
 class Timeline {
@@ -45,6 +49,10 @@ class Timeline {
   /// A blocking stream waits for the legacy stream, and the legacy stream for it.
   std::uint32_t add_stream(bool is_blocking);
   Operation enqueue(std::uint32_t stream, HostCall call);
+  /// A node of a graph waits for `after` and nothing else. It goes in a lane: a hidden stream
+  /// whose earlier work `after` covers anyway.
+  Operation enqueue_node(Clock after, HostCall call);
+  [[nodiscard]] bool is_graph_lane(std::uint32_t stream) const { return streams_[stream].is_lane; }
   /// What an event recorded in `stream` now would stand for.
   Clock record(std::uint32_t stream);
   void make_wait(std::uint32_t stream, const Clock& event);
@@ -58,8 +66,10 @@ class Timeline {
   struct Stream {
     Clock clock;
     bool is_blocking = true;
+    bool is_lane = false;
   };
   std::vector<Stream> streams_{Stream{}};
+  std::vector<std::uint32_t> lanes_;
   Clock host_;
 };
 

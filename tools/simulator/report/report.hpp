@@ -111,11 +111,44 @@ struct Writer {
   bool follows_another_block = false;  ///< Another block of the same launch wrote it before.
 };
 
+/// One thing that a program queued or waited for between `begin_scope` and `end_scope`. Two steps
+/// can run at once on a GPU unless `after` leads from one of them to the other.
+struct Step {
+  enum class Kind : std::uint8_t {
+    kernel,  ///< The first of these is the first `Launch`, and so on.
+    upload,
+    download,
+    copy,  ///< Within the device, or within the host.
+    fill,
+    event_record,
+    event_wait,
+    graph_launch,  ///< Its nodes follow as steps of their own.
+    other,         ///< A host function, an empty node, or an allocation or release in stream order.
+    host_wait,     ///< Any call that holds the host up until unfinished work has ended.
+    graph_build,   ///< A graph is instantiated, or updated from another.
+    elapsed_time,
+  };
+  static constexpr std::uint32_t default_stream = 0;
+  static constexpr std::uint32_t on_host = 0xffffffff;
+
+  Kind kind = Kind::other;
+  SourceLine where;  ///< The call. For a node of a graph, the call that made the node.
+  std::uint32_t stream = default_stream;
+  std::uint64_t amount = 0;  ///< The bytes of a copy or fill, or the kernels of a graph build.
+  bool is_pinned = false;    ///< The host side of an upload or download.
+  bool is_in_graph = false;
+  std::vector<std::uint32_t> after;  ///< Earlier steps that end before it begins.
+  std::uint32_t start = 0;           ///< For an elapsed time, the records of its two events,
+  std::uint32_t stop = 0;
+  float milliseconds = 0;  ///< and its result, which says nothing about a GPU.
+};
+
 /// Everything in a report stream so far.
 struct Report {
   std::vector<Finding> findings;  ///< In the order in which they first happened.
   std::vector<Launch> launches;
   std::vector<BufferUse> buffers;
+  std::vector<Step> steps;      ///< Of the last scope, in the order of their calls.
   std::vector<Writer> writers;  ///< One for each call of `report_writer`.
 };
 

@@ -4,6 +4,8 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "report/steps.hpp"
+
 namespace sim {
 
 using nlohmann::json;
@@ -50,6 +52,9 @@ void add_record(const json& record, Report& report, std::map<std::size_t, Findin
     report.writers.push_back(record.at("writer").get<Writer>());
   } else if (record.contains("launch")) {
     report.launches.push_back(record.at("launch").get<Launch>());
+  } else if (record.contains("steps")) {
+    report.steps = unpack_steps(
+        {record.at("lines").get<std::vector<SourceLine>>(), record.at("steps").get<std::string>()});
   } else if (record.contains("buffer")) {
     report.buffers.push_back(record.at("buffer").get<BufferUse>());
   }
@@ -80,6 +85,14 @@ std::string encode_buffer(const BufferUse& buffer) {
 std::string encode_writer(const Writer& writer) {
   json record;
   record["writer"] = writer;
+  return line_of(record);
+}
+
+std::string encode_steps(const std::vector<Step>& steps) {
+  PackedSteps packed = pack_steps(steps);
+  json record;
+  record["lines"] = packed.lines;
+  record["steps"] = std::move(packed.numbers);
   return line_of(record);
 }
 

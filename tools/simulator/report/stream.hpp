@@ -16,6 +16,7 @@ std::string encode_finding(std::size_t id, const Finding& finding);
 std::string encode_launch(const Launch& launch);
 std::string encode_buffer(const BufferUse& buffer);
 std::string encode_writer(const Writer& writer);
+std::string encode_steps(const std::vector<Step>& steps);
 
 /// Reads a whole stream. Lines that are cut short or are not records are passed over.
 Report decode_report(std::string_view stream);

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "engine/grid_runner.hpp"
+#include "runtime/capture.hpp"
 #include "runtime/host_signals.hpp"
 
 namespace sim {
@@ -108,6 +109,46 @@ cudaError_t status_after(Runtime& runtime, KernelStop::Reason reason) {
   }
 }
 
+/// Fails the call if no GPU would accept the launch.
+void describe_grid(Runtime& runtime, const LaunchRequest& request, Grid& grid) {
+  const Modules::Entry& entry = kernel_entry(runtime, request.function);
+  grid.device = &runtime.device;
+  grid.kernel = &runtime.modules.kernel(entry);
+  grid.blocks = {request.blocks.x, request.blocks.y, request.blocks.z};
+  grid.threads = {request.threads.x, request.threads.y, request.threads.z};
+  grid.dynamic_shared_bytes = request.shared_bytes;
+  if (const std::optional<Objection> objection =
+          objection_to(grid, entry, request.is_cooperative)) {
+    runtime.refuse(objection->status, "bad-launch",
+                   {"launch refused",
+                    fmt::format("`{}` did not run. {}", grid.kernel->name, objection->message),
+                    objection->cause});
+  }
+}
+
+void run_kernel(Runtime& runtime, Grid& grid, const LaunchRequest& request) {
+  Device& device = runtime.device;
+  runtime.work_log.add(grid.operation, Step::Kind::kernel);
+  if (runtime.kernel_fault != cudaSuccess) return;
+
+  for (std::size_t index = 0; index < grid.kernel->parameters.size(); ++index) {
+    const Array& parameter = grid.kernel->parameters[index];
+    std::memcpy(grid.kernel->parameter_memory->data + parameter.offset, request.arguments[index],
+                parameter.bytes);
+  }
+  constexpr std::uint64_t workspace_bytes = 64;
+  Allocation* workspace =
+      request.is_cooperative ? device.memory.allocate(workspace_bytes, Origin::variable) : nullptr;
+  if (workspace != nullptr) grid.grid_workspace = workspace->address;
+
+  device.show_printed();
+  const RunningKernel running;
+  const std::optional<KernelStop::Reason> stop = run_grid(grid);
+  runtime.findings.flush();
+  if (workspace != nullptr) device.memory.free(*workspace);
+  if (stop) runtime.kernel_fault = status_after(runtime, *stop);
+}
+
 }  // namespace
 
 Modules::Entry& kernel_entry(Runtime& runtime, const void* function) {
@@ -131,44 +172,56 @@ std::uint64_t most_dynamic_shared_bytes(const Modules::Entry& entry, const Kerne
 }
 
 void launch(Runtime& runtime, const LaunchRequest& request) {
-  Device& device = runtime.device;
-  const HostCall call = request.call != 0 ? request.call : runtime.host_calls.capture();
-  runtime.launching_call = call;
-  const Modules::Entry& entry = kernel_entry(runtime, request.function);
+  runtime.launching_call = request.call != 0 ? request.call : runtime.host_calls.capture();
+  Stream& stream = stream_for_work(runtime, request.stream);
+  if (stream.capture == nullptr) {
+    Grid grid;
+    describe_grid(runtime, request, grid);
+    grid.operation = runtime.device.timeline.enqueue(stream.number, runtime.launching_call);
+    return run_kernel(runtime, grid, request);
+  }
+  try {
+    capture_work(runtime, stream, kernel_node(runtime, request));
+  } catch (const ApiError&) {
+    stream.capture->is_invalidated = true;
+    throw;
+  }
+}
+
+Work kernel_node(Runtime& runtime, const LaunchRequest& request) {
   Grid grid;
-  grid.device = &device;
-  grid.kernel = &runtime.modules.kernel(entry);
-  grid.blocks = {request.blocks.x, request.blocks.y, request.blocks.z};
-  grid.threads = {request.threads.x, request.threads.y, request.threads.z};
-  grid.dynamic_shared_bytes = request.shared_bytes;
-  if (const std::optional<Objection> objection =
-          objection_to(grid, entry, request.is_cooperative)) {
-    runtime.findings.on_host(
-        "bad-launch", runtime.host_calls.site_of(call), no_site,
-        {"launch refused",
-         fmt::format("`{}` did not run. {}", grid.kernel->name, objection->message),
-         objection->cause});
-    throw ApiError{objection->status};
-  }
-  grid.operation = device.timeline.enqueue(stream_of(runtime, request.stream).number, call);
-  if (runtime.kernel_fault != cudaSuccess) return;
-
+  describe_grid(runtime, request, grid);
+  auto arguments = std::make_shared<KernelArguments>();
   for (std::size_t index = 0; index < grid.kernel->parameters.size(); ++index) {
-    const Array& parameter = grid.kernel->parameters[index];
-    std::memcpy(grid.kernel->parameter_memory->data + parameter.offset, request.arguments[index],
-                parameter.bytes);
+    if (request.arguments == nullptr || request.arguments[index] == nullptr) {
+      runtime.refuse(
+          cudaErrorInvalidValue, "bad-launch",
+          {"kernel argument missing",
+           fmt::format("Argument {} of `{}` is not given.", index + 1, grid.kernel->name),
+           "Pass an array that holds the address of each argument."});
+    }
+    const auto* value = static_cast<const std::uint8_t*>(request.arguments[index]);
+    arguments->pointers.push_back(
+        arguments->values.emplace_back(value, value + grid.kernel->parameters[index].bytes).data());
   }
-  constexpr std::uint64_t workspace_bytes = 64;
-  Allocation* workspace =
-      request.is_cooperative ? device.memory.allocate(workspace_bytes, Origin::variable) : nullptr;
-  if (workspace != nullptr) grid.grid_workspace = workspace->address;
+  return {
+      .type = cudaGraphNodeTypeKernel,
+      .call = runtime.launching_call != 0 ? runtime.launching_call : runtime.host_calls.capture(),
+      .kernel = {pointer_to(address_of(request.function)), request.blocks, request.threads,
+                 static_cast<unsigned>(request.shared_bytes), arguments->pointers.data(), nullptr},
+      .arguments = arguments,
+      .is_cooperative = request.is_cooperative};
+}
 
-  device.show_printed();
-  const RunningKernel running;
-  const std::optional<KernelStop::Reason> stop = run_grid(grid);
-  runtime.findings.flush();
-  if (workspace != nullptr) device.memory.free(*workspace);
-  if (stop) runtime.kernel_fault = status_after(runtime, *stop);
+void run_kernel_node(Runtime& runtime, const Work& work, const Operation& operation) {
+  const cudaKernelNodeParams& kernel = work.kernel;
+  const LaunchRequest request{kernel.func,         kernel.gridDim,        kernel.blockDim,
+                              kernel.kernelParams, kernel.sharedMemBytes, nullptr,
+                              work.is_cooperative};
+  Grid grid;
+  describe_grid(runtime, request, grid);
+  grid.operation = operation;
+  run_kernel(runtime, grid, request);
 }
 
 }  // namespace sim

@@ -17,7 +17,12 @@ struct LaunchRequest {
   HostCall call = 0;  ///< If it is not the present one.
 };
 
+/// Runs the kernel, or adds it to the stream's capture.
 void launch(Runtime& runtime, const LaunchRequest& request);
+
+/// Checks the launch, and copies its arguments.
+Work kernel_node(Runtime& runtime, const LaunchRequest& request);
+void run_kernel_node(Runtime& runtime, const Work& work, const Operation& operation);
 
 /// Fails the call unless `function` is a kernel.
 Modules::Entry& kernel_entry(Runtime& runtime, const void* function);

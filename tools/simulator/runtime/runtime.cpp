@@ -8,6 +8,7 @@
 
 #include "checks/wording.hpp"
 #include "ptx/lexer.hpp"
+#include "runtime/capture.hpp"
 #include "runtime/control.hpp"
 #include "runtime/host_signals.hpp"
 
@@ -30,10 +31,24 @@ std::optional<double> setting(const char* name) {
   _exit(2);
 }
 
+void report_early_timings(Runtime& runtime) {
+  for (Event& event : runtime.streams.events()) report_early_timing(runtime, event);
+}
+
+/// Mistakes that are certain only when the code has ended.
+class LooseEnds : public Observer {
+ public:
+  void on_scope_end() override {
+    report_early_timings(Runtime::get());
+    report_open_captures(Runtime::get());
+  }
+};
+
 void end_of_program(int status, void* /*unused*/) {
   Runtime& runtime = Runtime::get();
   const std::lock_guard lock(runtime.mutex);
   limit_host_time(0);
+  report_early_timings(runtime);
   // A program that gives up halfway has not forgotten to free anything.
   if (status == 0 && runtime.kernel_fault == cudaSuccess && !runtime.has_had_scope)
     runtime.device.tell(&Observer::on_scope_end);
@@ -60,7 +75,9 @@ Runtime::Runtime() : findings(device, host_calls, std::getenv("WORKBOOK_SIM_REPO
   const char* which_checks = std::getenv("WORKBOOK_SIM_CHECKS");
   checks_ =
       make_checks(context(), which_checks == nullptr || std::string_view(which_checks) != "basic");
+  checks_.insert(checks_.begin(), std::make_unique<LooseEnds>());
   for (const Check& check : checks_) device.observers.push_back(check.get());
+  device.observers.push_back(&work_log);
   device.is_reordered = setting("WORKBOOK_SIM_REORDER").value_or(0) != 0;
   if (const auto megabytes = setting("WORKBOOK_SIM_MEMORY_MB"))
     device.memory.capacity = static_cast<std::uint64_t>(*megabytes * (1 << 20));
@@ -96,6 +113,19 @@ void Runtime::stop_unsupported(const std::string& what) {
 }
 
 void Runtime::wait_for(const Clock& work) {
+  work_log.add_wait(work);
+  let_host_see(work);
+}
+
+void Runtime::call_back(const Operation& operation, const std::function<void()>& function) {
+  work_log.add(operation, Step::Kind::other);
+  const Clock before = device.timeline.host();
+  let_host_see(operation.after);
+  function();
+  device.timeline.set_host(before);
+}
+
+void Runtime::let_host_see(const Clock& work) {
   device.timeline.host_waits_for(work);
   device.tell(&Observer::on_host_wait);
   device.show_printed();
@@ -105,8 +135,12 @@ void Runtime::wait_for(const Clock& work) {
 
 void Runtime::release(Allocation& allocation) {
   device.tell(&Observer::on_free, allocation);
-  allocation.freed_by = host_calls.capture();
-  device.memory.free(allocation);
+  allocation.freed_by = launching_call != 0 ? launching_call : host_calls.capture();
+  if (graphs.memory.contains(&allocation)) {
+    allocation.is_freed = true;
+  } else {
+    device.memory.free(allocation);
+  }
 }
 
 void stop_at_missing_call(const char* name) {

@@ -4,11 +4,14 @@
 
 #include <cuda_runtime_api.h>
 
+#include <functional>
 #include <mutex>
 
 #include "checks/checks.hpp"
+#include "runtime/graphs.hpp"
 #include "runtime/modules.hpp"
 #include "runtime/streams.hpp"
+#include "runtime/work_log.hpp"
 
 namespace sim {
 
@@ -40,6 +43,8 @@ class Runtime {
   /// light.
   void wait_for(const Clock& work);
   void wait_for_device() { wait_for(device.timeline.all_work()); }
+  /// A host function may use what came before it in its stream; the rest of the host still may not.
+  void call_back(const Operation& operation, const std::function<void()>& function);
   void release(Allocation& allocation);
 
   std::recursive_mutex mutex;
@@ -48,16 +53,20 @@ class Runtime {
   Findings findings;
   Modules modules{device};
   Streams streams{device.timeline};
+  Graphs graphs;
+  WorkLog work_log{context()};
 
   /// A kernel has faulted. From the next wait on, every call fails with it.
   cudaError_t kernel_fault = cudaSuccess;
   bool is_fault_known = false;
   bool has_had_scope = false;
-  /// The `<<<...>>>` behind the present call, which comes from a stub with another line.
+  /// What to blame in place of the present call: the `<<<...>>>` behind a stub, or the call that
+  /// made the graph node that is running.
   HostCall launching_call = 0;
 
  private:
   Runtime();
+  void let_host_see(const Clock& work);
 
   std::vector<Check> checks_;
 };

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "runtime/runtime.hpp"
 
 namespace sim {
@@ -62,6 +64,17 @@ Stream& stream_of(Runtime& runtime, cudaStream_t handle) {
 }
 Event& event_of(Runtime& runtime, cudaEvent_t handle) {
   return usable(runtime, runtime.streams.find(handle), "event");
+}
+
+void report_early_timing(Runtime& runtime, Event& event) {
+  const HostCall call = std::exchange(event.timed_early_by, 0);
+  if (call == 0) return;
+  runtime.findings.on_host(
+      "race", runtime.host_calls.site_of(call), runtime.host_calls.site_of(event.recorded_by),
+      {"host does not wait for the event",
+       "The device may not have reached the second event yet, so this call returned "
+       "cudaErrorNotReady and no time.",
+       "cudaEventRecord only queues the event: call cudaEventSynchronize on it first."});
 }
 
 }  // namespace sim

@@ -6,24 +6,36 @@
 
 #include <chrono>
 #include <deque>
+#include <memory>
+#include <vector>
 
 #include "engine/timeline.hpp"
 
 namespace sim {
+
+struct Capture;
+struct Node;
 
 struct Stream {
   std::uint32_t number = Timeline::legacy_stream;
   unsigned flags = 0;
   int priority = 0;
   HostCall destroyed_by = 0;
+  std::shared_ptr<Capture> capture = {};
+  std::vector<Node*> last_nodes = {};  ///< What the next captured work will depend on.
 };
 
 struct Event {
   unsigned flags = 0;
   bool is_recorded = false;
+  HostCall recorded_by = 0;
+  Moment moment;
   Clock work;
   std::chrono::steady_clock::time_point time;
+  HostCall timed_early_by = 0;  ///< A `cudaEventElapsedTime` that came before any wait.
   HostCall destroyed_by = 0;
+  std::shared_ptr<Capture> capture;  ///< If it was last recorded in one; it then stands for nodes.
+  std::vector<Node*> last_nodes;
 };
 
 /// Handles are small numbers and never used twice, so one that is stale or unset is recognised.
@@ -36,6 +48,9 @@ class Streams {
   /// Null for a handle that was never given out.
   Stream* find(cudaStream_t handle);
   Event* find(cudaEvent_t handle);
+  std::deque<Event>& events() { return events_; }
+
+  std::vector<std::shared_ptr<Capture>> captures;  ///< Those that are open.
 
  private:
   Timeline& timeline_;
@@ -48,5 +63,8 @@ class Runtime;
 /// These report a handle that is destroyed or was never made, and fail the call.
 Stream& stream_of(Runtime& runtime, cudaStream_t handle);
 Event& event_of(Runtime& runtime, cudaEvent_t handle);
+
+/// Reports it if the event's time was asked for too early, and never again.
+void report_early_timing(Runtime& runtime, Event& event);
 
 }  // namespace sim

@@ -1,191 +1,28 @@
 #include "runtime/transfers.hpp"
 
-#include <fmt/format.h>
-
 #include <cstring>
 
-#include "checks/wording.hpp"
-#include "runtime/host_extents.hpp"
+#include "runtime/capture.hpp"
+#include "runtime/transfer_checks.hpp"
 
 namespace sim {
 namespace {
 
-/// One end of a copy.
-struct End {
-  const char* role;
-  Rows rows;
-  Allocation* allocation;  ///< Null for plain host memory.
-
-  End(Runtime& runtime, const char* end_role, Rows end_rows)
-      : role(end_role),
-        rows(end_rows),
-        allocation(runtime.device.memory.near(address_of(rows.start))) {}
-
-  [[nodiscard]] bool is_device_only() const {
-    return allocation != nullptr && !allocation->is_host_visible();
-  }
-  [[nodiscard]] std::uint64_t offset(std::uint64_t row) const {
-    return allocation == nullptr ? 0
-                                 : address_of(rows.start) - allocation->address + row * rows.pitch;
-  }
-  [[nodiscard]] void* data(std::uint64_t row) const {
-    return allocation != nullptr ? allocation->data + offset(row)
-                                 : pointer_to(address_of(rows.start) + row * rows.pitch);
-  }
-};
-
-/// From the first byte to the last. A size that overflows is as good as endless.
-std::uint64_t span_of(Rows rows, Shape shape) {
-  std::uint64_t span = 0;
-  const bool overflows = __builtin_mul_overflow(rows.pitch, shape.height - 1, &span) ||
-                         __builtin_add_overflow(span, shape.width, &span);
-  return overflows ? ~std::uint64_t{0} : span;
+bool is_on_host(const End& end) {
+  return end.allocation == nullptr || end.allocation->origin == Origin::pinned ||
+         end.allocation->origin == Origin::registered;
 }
 
-void check_end(Runtime& runtime, const End& end, Shape shape, cudaError_t pitch_error) {
-  const auto refuse = [&](cudaError_t status, const char* title, std::string message,
-                          const char* cause) {
-    runtime.refuse(status, "bad-copy", {title, std::move(message), cause});
-  };
-  if (end.rows.pitch < shape.width) {
-    refuse(pitch_error, "pitch smaller than a row",
-           fmt::format("Each row has {}, but the {}'s pitch is {}.", bytes_name(shape.width),
-                       end.role, bytes_name(end.rows.pitch)),
-           "Pitch and width are both in bytes, and the pitch is the distance from one row to the "
-           "next.");
-  }
-  const std::uint64_t span = span_of(end.rows, shape);
-  if (end.rows.start == nullptr) {
-    refuse(cudaErrorInvalidValue, "copy with a null pointer",
-           fmt::format("The {} is a null pointer.", end.role),
-           "Allocate the buffer first, and check that the allocation succeeded.");
-  }
-  if (end.allocation == nullptr) {
-    const std::uint64_t start = address_of(end.rows.start);
-    const std::optional<std::uint64_t> heap_room = room_on_heap(start);
-    if (heap_room && span > *heap_room) {
-      refuse(
-          cudaErrorInvalidValue, "copy outside its buffer",
-          fmt::format(
-              "This call covers {}, but the {} has {} left in its host buffer. Nothing was copied.",
-              bytes_name(span), end.role, bytes_name(*heap_room)),
-          "A size is the number of elements times the size of one element, in bytes, in malloc "
-          "too. Rows that were allocated one by one must be copied one by one.");
-    }
-    if (!heap_room && span > room_on_stack(start).value_or(span)) {
-      refuse(cudaErrorInvalidValue, "copy outside its buffer",
-             fmt::format("This call covers {}, but the {} is a local variable that is smaller. "
-                         "Nothing was copied.",
-                         bytes_name(span), end.role),
-             "Pass the pointer itself and not its address; for a vector, pass data().");
-    }
-    if (heap_room || is_host_memory(start, span)) return;
-    refuse(cudaErrorInvalidValue, "copy outside host memory",
-           fmt::format("The {} does not point to {} of memory that the program has.", end.role,
-                       bytes_name(span)),
-           "The pointer was never set, or the size is larger than the host's buffer.");
-  }
-  if (end.allocation->is_freed) {
-    runtime.refuse(cudaErrorInvalidValue, "use-after-free",
-                   {"copy after free",
-                    fmt::format("The {}, {}, has been freed.", end.role,
-                                words_for(runtime.context(), *end.allocation).name()),
-                    "Free a buffer only after the last copy that uses it."},
-                   runtime.host_calls.site_of(end.allocation->freed_by));
-  }
-  if (end.allocation->holds(address_of(end.rows.start), span)) return;
-  const auto offset = static_cast<std::int64_t>(end.offset(0));
-  refuse(cudaErrorInvalidValue, "copy outside its buffer",
-         fmt::format("This call covers {}{}, but the {}, {}, holds {}. Nothing was copied.",
-                     bytes_name(span), offset == 0 ? "" : fmt::format(" from byte {} on", offset),
-                     end.role, words_for(runtime.context(), *end.allocation).name(),
-                     bytes_name(end.allocation->bytes)),
-         "Sizes are in bytes, here and in the allocation: the count of elements times sizeof one "
-         "element.");
+void log_copy(Runtime& runtime, const Operation& operation, const End& to, const End& from,
+              std::uint64_t bytes) {
+  if (is_on_host(to) == is_on_host(from))
+    return runtime.work_log.add(operation, Step::Kind::copy, bytes);
+  runtime.work_log.add(operation, is_on_host(to) ? Step::Kind::download : Step::Kind::upload, bytes,
+                       to.allocation != nullptr && from.allocation != nullptr);
 }
 
-/// Managed and pinned memory may stand for either side.
-void check_direction(Runtime& runtime, const End& to, const End& from, cudaMemcpyKind kind) {
-  if (kind == cudaMemcpyDefault) return;
-  constexpr std::array names{"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice",
-                             "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice"};
-  const auto index = static_cast<unsigned>(kind);
-  if (index >= names.size()) {
-    runtime.refuse(cudaErrorInvalidMemcpyDirection, "bad-copy",
-                   {"copy with no direction", fmt::format("{} is not a cudaMemcpyKind.", index),
-                    "Check the order of the arguments."});
-  }
-  const bool to_device = has_lane(index, 0);
-  const bool from_device = has_lane(index, 1);
-  const bool lacks_device =
-      (to_device && to.allocation == nullptr) || (from_device && from.allocation == nullptr);
-  if (!lacks_device && (to_device || !to.is_device_only()) &&
-      (from_device || !from.is_device_only()))
-    return;
-
-  const auto side = [](const End& end) { return end.is_device_only() ? "device" : "host"; };
-  runtime.report(
-      "bad-copy",
-      {"copy in the wrong direction",
-       fmt::format(
-           "The call says {}, but its source is {} memory and its destination is {} memory.",
-           names[index], side(from), side(to)),
-       runtime.modules.variable(to.rows.start) != nullptr ||
-               runtime.modules.variable(from.rows.start) != nullptr
-           ? "A __device__ or __constant__ variable is copied with cudaMemcpyToSymbol and "
-             "cudaMemcpyFromSymbol."
-           : "The destination comes first and then the source. Pass the pointer itself, not its "
-             "address."});
-  // A GPU's runtime lets device memory pass for host memory, but not the other way round.
-  demand(!lacks_device);
-}
-
-template <class Checks>
-void check_or_excuse(Runtime& runtime, const End& to, const End* from, const Checks& checks) {
-  try {
-    checks();
-  } catch (const ApiError&) {
-    // With the ends swapped by mistake, it is the source that was meant to be filled.
-    Allocation* meant =
-        to.allocation != nullptr || from == nullptr ? to.allocation : from->allocation;
-    if (meant != nullptr && !meant->is_freed)
-      runtime.device.tell(&Observer::on_failed_transfer, *meant);
-    throw;
-  }
-}
-
-Operation enqueue(Runtime& runtime, Queue queue) {
-  return runtime.device.timeline.enqueue(stream_of(runtime, queue.value_or(nullptr)).number,
-                                         runtime.host_calls.capture());
-}
-
-void await(Runtime& runtime, const Operation& operation) {
-  Clock work = operation.after;
-  work.include(operation.moment);
-  runtime.wait_for(work);
-}
-
-}  // namespace
-
-void copy_rows(Runtime& runtime, Rows to_rows, Rows from_rows, Shape shape, cudaMemcpyKind kind,
-               Queue queue) {
-  if (shape.width == 0 || shape.height == 0) return;
-  const End to(runtime, "destination", to_rows);
-  const End from(runtime, "source", from_rows);
-  check_or_excuse(runtime, to, &from, [&] {
-    if (to.rows.start != nullptr && from.rows.start != nullptr)
-      check_direction(runtime, to, from, kind);
-    const cudaError_t pitch_error =
-        shape.height > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
-    check_end(runtime, to, shape, pitch_error);
-    check_end(runtime, from, shape, pitch_error);
-  });
-
-  // A copy within the device never holds the host up, and one to pageable memory always does.
-  const bool is_awaited =
-      to.allocation == nullptr || (!queue && !(to.is_device_only() && from.is_device_only()));
-  const Operation operation = enqueue(runtime, queue);
-  if (is_awaited) await(runtime, operation);
+void move_rows(Runtime& runtime, const Operation& operation, const End& to, const End& from,
+               Shape shape, bool is_awaited) {
   for (std::uint64_t row = 0; row < shape.height; ++row) {
     runtime.device.tell(
         &Observer::on_transfer,
@@ -195,27 +32,140 @@ void copy_rows(Runtime& runtime, Rows to_rows, Rows from_rows, Shape shape, cuda
   }
 }
 
+void set_rows(Runtime& runtime, const Operation& operation, const End& to,
+              const cudaMemsetParams& fill, bool is_awaited) {
+  const std::uint64_t width = fill.width * fill.elementSize;
+  for (std::uint64_t row = 0; row < fill.height; ++row) {
+    runtime.device.tell(&Observer::on_transfer, Transfer{operation, to.allocation, to.offset(row),
+                                                         nullptr, 0, width, is_awaited});
+    auto* data = static_cast<std::uint8_t*>(to.data(row));
+    std::memset(data, static_cast<int>(fill.value), width);
+    for (std::uint64_t at = 0; fill.elementSize > 1 && at < width; at += fill.elementSize)
+      std::memcpy(data + at, &fill.value, fill.elementSize);
+  }
+}
+
+/// Checks each slice of a copy, and hands its two ends to `visit`.
+template <class Visit>
+void for_each_slice(Runtime& runtime, const cudaMemcpy3DParms& copy, cudaMemcpyKind kind,
+                    Timing timing, const Visit& visit) {
+  const Shape shape{copy.extent.width, copy.extent.height};
+  for (std::size_t slice = 0; slice < copy.extent.depth; ++slice) {
+    const End to(runtime, "destination", slice_of(copy.dstPtr, copy.dstPos, slice));
+    const End from(runtime, "source", slice_of(copy.srcPtr, copy.srcPos, slice));
+    check_copy(runtime, to, from, shape, kind, timing);
+    visit(slice, to, from, shape);
+  }
+}
+
+End checked_fill(Runtime& runtime, const cudaMemsetParams& fill, Timing timing) {
+  const Shape shape{fill.width * fill.elementSize, fill.height};
+  // The pitch of a single row is not looked at.
+  const End to(runtime, "destination", {fill.dst, fill.height == 1 ? shape.width : fill.pitch});
+  check_fill(runtime, to, shape, timing);
+  return to;
+}
+
+}  // namespace
+
+Rows slice_of(const cudaPitchedPtr& volume, const cudaPos& corner, std::size_t slice) {
+  const std::uint64_t row = (corner.z + slice) * volume.ysize + corner.y;
+  return {pointer_to(address_of(volume.ptr) + row * volume.pitch + corner.x), volume.pitch};
+}
+
+cudaMemcpy3DParms as_volume(Rows to, Rows from, Shape shape, cudaMemcpyKind kind) {
+  cudaMemcpy3DParms copy{};
+  copy.dstPtr = {pointer_to(address_of(to.start)), to.pitch, shape.width, shape.height};
+  copy.srcPtr = {pointer_to(address_of(from.start)), from.pitch, shape.width, shape.height};
+  copy.extent = {shape.width, shape.height, 1};
+  copy.kind = kind;
+  return copy;
+}
+
+void copy_rows(Runtime& runtime, Rows to_rows, Rows from_rows, Shape shape, cudaMemcpyKind kind,
+               Queue queue) {
+  if (shape.width == 0 || shape.height == 0) return;
+  Stream& stream = stream_for_work(runtime, queue.value_or(nullptr));
+  if (stream.capture != nullptr) {
+    return capture_work(runtime, stream,
+                        copy_node(runtime, as_volume(to_rows, from_rows, shape, kind)));
+  }
+  const End to(runtime, "destination", to_rows);
+  const End from(runtime, "source", from_rows);
+  check_copy(runtime, to, from, shape, kind, Timing::now);
+
+  // A copy within the device never holds the host up, and one to pageable memory always does.
+  const bool is_awaited =
+      to.allocation == nullptr || (!queue && !(to.is_device_only() && from.is_device_only()));
+  const Operation operation =
+      runtime.device.timeline.enqueue(stream.number, runtime.host_calls.capture());
+  log_copy(runtime, operation, to, from, shape.width * shape.height);
+  if (is_awaited) runtime.wait_for(operation.done());
+  move_rows(runtime, operation, to, from, shape, is_awaited);
+}
+
 void fill_rows(Runtime& runtime, Rows to_rows, int value, Shape shape, Queue queue) {
   if (shape.width == 0 || shape.height == 0) return;
+  Stream& stream = stream_for_work(runtime, queue.value_or(nullptr));
+  const HostCall call = runtime.host_calls.capture();
+  const cudaMemsetParams fill{pointer_to(address_of(to_rows.start)),
+                              to_rows.pitch,
+                              static_cast<std::uint8_t>(value),
+                              1,
+                              shape.width,
+                              shape.height};
+  // As on a GPU, a captured fill is not checked until it runs.
+  if (stream.capture != nullptr) {
+    return capture_work(runtime, stream,
+                        {.type = cudaGraphNodeTypeMemset, .call = call, .fill = fill});
+  }
   const End to(runtime, "destination", to_rows);
-  check_or_excuse(runtime, to, nullptr, [&] {
-    if (to.allocation == nullptr && to.rows.start != nullptr) {
-      runtime.refuse(
-          cudaErrorInvalidValue, "bad-copy",
-          {"cudaMemset on host memory", "The pointer is to host memory, so nothing was set.",
-           "Pass the device pointer itself, not its address. For host memory, use memset."});
-    }
-    check_end(runtime, to, shape, cudaErrorInvalidValue);
-  });
+  check_fill(runtime, to, shape, Timing::now);
 
   const bool is_awaited = !queue && to.allocation->is_host_visible();
-  const Operation operation = enqueue(runtime, queue);
-  if (is_awaited) await(runtime, operation);
-  for (std::uint64_t row = 0; row < shape.height; ++row) {
-    runtime.device.tell(&Observer::on_transfer, Transfer{operation, to.allocation, to.offset(row),
-                                                         nullptr, 0, shape.width, is_awaited});
-    std::memset(to.data(row), value, shape.width);
+  const Operation operation = runtime.device.timeline.enqueue(stream.number, call);
+  runtime.work_log.add(operation, Step::Kind::fill, shape.width * shape.height);
+  if (is_awaited) runtime.wait_for(operation.done());
+  set_rows(runtime, operation, to, fill, is_awaited);
+}
+
+Work copy_node(Runtime& runtime, const cudaMemcpy3DParms& copy) {
+  demand(copy.srcArray == nullptr && copy.dstArray == nullptr);
+  if (copy.extent.width == 0 || copy.extent.height == 0 || copy.extent.depth == 0) {
+    runtime.refuse(cudaErrorInvalidValue, "bad-copy",
+                   {"node that copies nothing", "The copy's width, height or depth is 0.",
+                    "A flat copy has its bytes as the width, and a height and a depth of 1."});
   }
+  for_each_slice(runtime, copy, copy.kind, Timing::later, [](auto&&... /*slice*/) {});
+  return {.type = cudaGraphNodeTypeMemcpy, .call = runtime.host_calls.capture(), .copy = copy};
+}
+
+Work fill_node(Runtime& runtime, const cudaMemsetParams& fill) {
+  const bool has_element = fill.elementSize == 1 || fill.elementSize == 2 || fill.elementSize == 4;
+  if (!has_element || fill.width == 0 || fill.height == 0) {
+    runtime.refuse(
+        cudaErrorInvalidValue, "bad-copy",
+        {"fill of no shape",
+         has_element ? "The fill's width or height is 0." : "The elementSize is not 1, 2 or 4.",
+         "A flat fill has its number of elements as the width, and a height of 1."});
+  }
+  checked_fill(runtime, fill, Timing::later);
+  return {.type = cudaGraphNodeTypeMemset, .call = runtime.host_calls.capture(), .fill = fill};
+}
+
+void run_copy_node(Runtime& runtime, const cudaMemcpy3DParms& copy, const Operation& operation) {
+  for_each_slice(runtime, copy, cudaMemcpyDefault, Timing::now,
+                 [&](std::size_t slice, const End& to, const End& from, Shape shape) {
+                   if (slice == 0)
+                     log_copy(runtime, operation, to, from,
+                              shape.width * shape.height * copy.extent.depth);
+                   move_rows(runtime, operation, to, from, shape, false);
+                 });
+}
+
+void run_fill_node(Runtime& runtime, const cudaMemsetParams& fill, const Operation& operation) {
+  runtime.work_log.add(operation, Step::Kind::fill, fill.width * fill.elementSize * fill.height);
+  set_rows(runtime, operation, checked_fill(runtime, fill, Timing::now), fill, false);
 }
 
 }  // namespace sim

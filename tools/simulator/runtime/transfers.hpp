@@ -19,7 +19,16 @@ struct Shape {
 /// The stream of an asynchronous call, or nothing for a synchronous one.
 using Queue = std::optional<cudaStream_t>;
 
+Rows slice_of(const cudaPitchedPtr& volume, const cudaPos& corner, std::size_t slice);
+cudaMemcpy3DParms as_volume(Rows to, Rows from, Shape shape, cudaMemcpyKind kind);
+
+/// These do the work, or add it to the stream's capture.
 void copy_rows(Runtime& runtime, Rows to, Rows from, Shape shape, cudaMemcpyKind kind, Queue queue);
 void fill_rows(Runtime& runtime, Rows to, int value, Shape shape, Queue queue);
+
+Work copy_node(Runtime& runtime, const cudaMemcpy3DParms& copy);
+Work fill_node(Runtime& runtime, const cudaMemsetParams& fill);
+void run_copy_node(Runtime& runtime, const cudaMemcpy3DParms& copy, const Operation& operation);
+void run_fill_node(Runtime& runtime, const cudaMemsetParams& fill, const Operation& operation);
 
 }  // namespace sim

@@ -1,8 +1,6 @@
 // Allocating and freeing.
-#include <fmt/format.h>
-
-#include "checks/wording.hpp"
-#include "runtime/runtime.hpp"
+#include "runtime/capture.hpp"
+#include "runtime/stream_memory.hpp"
 
 using namespace sim;
 
@@ -11,6 +9,7 @@ namespace {
 constexpr std::size_t pitch_step = 512;
 
 void allocate(Runtime& runtime, void** pointer, std::uint64_t bytes, Origin origin) {
+  forbid_in_strict_capture(runtime);
   give(pointer, nullptr);
   if (bytes == 0) return;
   Allocation* allocation = runtime.device.memory.allocate(bytes, origin);
@@ -31,45 +30,9 @@ void allocate_rows(Runtime& runtime, void** pointer, size_t* pitch, size_t width
   if (bytes != 0) runtime.device.memory.near(address_of(*pointer))->is_pitched = true;
 }
 
-Allocation& allocation_to_free(Runtime& runtime, void* pointer, bool is_pinned) {
-  const auto refuse = [&](const char* title, std::string message, const char* cause,
-                          Site other = no_site) {
-    runtime.refuse(cudaErrorInvalidValue, "bad-free", {title, std::move(message), cause}, other);
-  };
-  constexpr const char* pairs =
-      "cudaFree goes with cudaMalloc and cudaMallocManaged, cudaFreeHost with cudaMallocHost, "
-      "free with malloc, and delete with new.";
-  Allocation* allocation = runtime.device.memory.near(address_of(pointer));
-  if (allocation == nullptr)
-    refuse("free of memory that CUDA did not allocate",
-           "The pointer did not come from a CUDA allocation.", pairs);
-  const auto name = [&] { return words_for(runtime.context(), *allocation).name(); };
-  if (allocation->is_freed) {
-    const Site other = runtime.host_calls.site_of(allocation->freed_by);
-    refuse("double free",
-           fmt::format("{} was already freed on {}.", capitalised(name()),
-                       line_name(runtime.context(), other)),
-           "Give each buffer one owner, which frees it once.", other);
-  }
-  if (allocation->address != address_of(pointer)) {
-    refuse(
-        "free of a pointer into a buffer",
-        fmt::format("The pointer is at byte {} of {}.",
-                    static_cast<std::int64_t>(address_of(pointer) - allocation->address), name()),
-        "Free the very pointer that the allocation gave, once for the whole buffer.");
-  }
-  const Origin origin = allocation->origin;
-  if (is_pinned ? origin != Origin::pinned
-                : origin != Origin::device && origin != Origin::managed) {
-    allocation->is_given_up = true;
-    refuse("free by the wrong call",
-           fmt::format("{} cannot be freed by this call.", capitalised(name())), pairs);
-  }
-  return *allocation;
-}
-
 cudaError_t wait_and_free(void* pointer, bool is_pinned) {
   return api_call([&](Runtime& runtime) {
+    forbid_in_strict_capture(runtime);
     if (pointer == nullptr) return;
     Allocation& allocation = allocation_to_free(runtime, pointer, is_pinned);
     runtime.wait_for_device();
@@ -107,31 +70,36 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* volume, cudaExtent extent) {
   });
 }
 
-cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
+cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t handle) {
   return api_call([&](Runtime& runtime) {
-    stream_of(runtime, stream);
-    allocate(runtime, pointer, bytes, Origin::device);
+    Stream& stream = stream_for_work(runtime, handle);
+    if (stream.capture == nullptr) return allocate(runtime, pointer, bytes, Origin::device);
+    give(pointer, nullptr);
+    if (bytes == 0) return;
+    Work work = allocation_node(runtime, bytes);
+    *pointer = pointer_to(work.allocated->address);
+    capture_work(runtime, stream, std::move(work));
   });
 }
 
 cudaError_t cudaFree(void* pointer) { return wait_and_free(pointer, false); }
 cudaError_t cudaFreeHost(void* pointer) { return wait_and_free(pointer, true); }
 
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
   return api_call([&](Runtime& runtime) {
     if (pointer == nullptr) return;
-    Allocation& allocation = allocation_to_free(runtime, pointer, false);
-    // To work in other streams, a release is as harmful as a write of every byte.
-    const Operation operation = runtime.device.timeline.enqueue(stream_of(runtime, stream).number,
-                                                                runtime.host_calls.capture());
-    runtime.device.tell(&Observer::on_transfer, Transfer{operation, &allocation, 0, nullptr, 0,
-                                                         allocation.bytes, true, true});
-    runtime.release(allocation);
+    Stream& stream = stream_for_work(runtime, handle);
+    if (stream.capture != nullptr)
+      return capture_work(runtime, stream, free_node(runtime, pointer));
+    forbid_in_strict_capture(runtime);
+    free_in_order(runtime, pointer,
+                  runtime.device.timeline.enqueue(stream.number, runtime.host_calls.capture()));
   });
 }
 
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
   return api_call([&](Runtime& runtime) {
+    forbid_in_strict_capture(runtime);
     demand(runtime.device.memory.near(address_of(pointer)) == nullptr,
            cudaErrorHostMemoryAlreadyRegistered);
     demand(bytes != 0 && is_host_memory(address_of(pointer), bytes));
@@ -142,6 +110,7 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
 
 cudaError_t cudaHostUnregister(void* pointer) {
   return api_call([&](Runtime& runtime) {
+    forbid_in_strict_capture(runtime);
     Allocation* allocation = runtime.device.memory.near(address_of(pointer));
     demand(allocation != nullptr && allocation->origin == Origin::registered,
            cudaErrorHostMemoryNotRegistered);

@@ -1,4 +1,5 @@
 // The many spellings of copy and fill.
+#include "runtime/capture.hpp"
 #include "runtime/transfers.hpp"
 
 using namespace sim;
@@ -44,14 +45,12 @@ cudaError_t copy_symbol(const void* symbol, size_t offset, bool to_symbol, const
   });
 }
 
-Rows slice_of(const cudaPitchedPtr& volume, const cudaPos& corner, size_t slice) {
-  const std::uint64_t row = (corner.z + slice) * volume.ysize + corner.y;
-  return {pointer_to(address_of(volume.ptr) + row * volume.pitch + corner.x), volume.pitch};
-}
-
 cudaError_t copy_volume(const cudaMemcpy3DParms* job, Queue queue) {
   return api_call([&](Runtime& runtime) {
     demand(job != nullptr && job->srcArray == nullptr && job->dstArray == nullptr);
+    if (job->extent.width == 0 || job->extent.height == 0 || job->extent.depth == 0) return;
+    if (Stream& stream = stream_for_work(runtime, queue.value_or(nullptr)); stream.capture)
+      return capture_work(runtime, stream, copy_node(runtime, *job));
     for (size_t slice = 0; slice < job->extent.depth; ++slice) {
       copy_rows(runtime, slice_of(job->dstPtr, job->dstPos, slice),
                 slice_of(job->srcPtr, job->srcPos, slice), {job->extent.width, job->extent.height},

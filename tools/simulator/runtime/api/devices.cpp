@@ -1,5 +1,5 @@
 // Choosing, resetting and configuring the one device.
-#include "runtime/runtime.hpp"
+#include "runtime/capture.hpp"
 
 using namespace sim;
 
@@ -46,13 +46,18 @@ cudaError_t cudaSetDevice(int device) {
 }
 
 cudaError_t cudaDeviceSynchronize() {
-  return api_call([](Runtime& runtime) { runtime.wait_for_device(); });
+  return api_call([](Runtime& runtime) {
+    forbid_in_any_capture(runtime);
+    runtime.wait_for_device();
+  });
 }
 
 cudaError_t cudaDeviceReset() {
   Runtime& runtime = Runtime::get();
   const std::lock_guard lock(runtime.mutex);
   runtime.kernel_fault = last_error() = cudaSuccess;
+  while (!runtime.streams.captures.empty())
+    close_capture(runtime, *runtime.streams.captures.back());
   runtime.wait_for_device();
   for (Allocation& allocation : runtime.device.memory.allocations()) {
     const bool is_variable =

@@ -1,5 +1,5 @@
 // Questions about memory, and hints on where to keep it, which change nothing here.
-#include "runtime/runtime.hpp"
+#include "runtime/capture.hpp"
 
 using namespace sim;
 
@@ -20,9 +20,9 @@ cudaMemoryType memory_type(const Allocation* allocation) {
   return allocation->is_host_visible() ? cudaMemoryTypeHost : cudaMemoryTypeDevice;
 }
 
-cudaError_t accept_hint(const void* pointer, size_t bytes, cudaStream_t stream) {
+cudaError_t accept_hint(const void* pointer, size_t bytes, std::optional<cudaStream_t> stream) {
   return api_call([&](Runtime& runtime) {
-    stream_of(runtime, stream);
+    if (stream) uncaptured_stream(runtime, *stream, "Give the hint before cudaGraphLaunch.");
     demand(memory_type(allocation_holding(runtime, pointer, bytes)) == cudaMemoryTypeManaged);
   });
 }
@@ -65,7 +65,7 @@ cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocat
 }
 cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/,
                           cudaMemLocation /*location*/) {
-  return accept_hint(pointer, bytes, nullptr);
+  return accept_hint(pointer, bytes, std::nullopt);
 }
 #else
 cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int /*device*/,
@@ -74,7 +74,7 @@ cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int /*device
 }
 cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/,
                           int /*device*/) {
-  return accept_hint(pointer, bytes, nullptr);
+  return accept_hint(pointer, bytes, std::nullopt);
 }
 #endif
 
