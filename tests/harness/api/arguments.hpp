@@ -22,6 +22,12 @@ struct Argument {
     return std::move(*this);
   }
 
+  /// In pinned host memory, from `cudaMallocHost`.
+  Argument pinned() && {
+    buffer.is_pinned = true;
+    return std::move(*this).on_host();
+  }
+
   /// An input that only describes the data, such as row lengths or a filter. Host code may read it
   /// too.
   Argument describing_layout() && {
@@ -117,6 +123,14 @@ template <class T>
 Argument<T*> scalar_output(const char* name, T expected) {
   Argument<T*> argument = output(name, std::vector<T>{expected});
   argument.buffer.is_scalar = true;
+  return argument;
+}
+
+/// A float on the host that must come back holding a time. Any finite value is right: which events
+/// it lies between is for the budget `events_bracket` to judge.
+inline Argument<float*> elapsed_output(const char* name) {
+  Argument<float*> argument = scalar_output(name, 0.0F).on_host().within({.absolute = 1e30});
+  argument.buffer.is_elapsed_time = true;
   return argument;
 }
 

@@ -26,7 +26,9 @@ struct Buffer {
   bool is_input = false;
   bool is_output = false;
   bool on_host = false;
+  bool is_pinned = false;
   bool is_scalar = false;
+  bool is_elapsed_time = false;
   bool describes_layout = false;
   bool is_picture = false;
   std::string initial;   ///< The bytes of the cells on entry, without padding; inputs only.

@@ -27,7 +27,7 @@ void validate(const Buffer& buffer, const Shape& shape) {
   require(buffer.cell_tolerances.empty() || buffer.cell_tolerances.size() == cells,
           "` needs one tolerance for each cell");
   bool has_nan = false;
-  bool zeros_pass = shape.is_measured;
+  bool zeros_pass = shape.is_measured && !buffer.is_elapsed_time;
   for (std::size_t cell = 0; cell < cells; ++cell) {
     has_nan = has_nan || std::isnan(buffer.value(buffer.expected, cell));
     zeros_pass = zeros_pass && buffer.accepts(cell, 0);

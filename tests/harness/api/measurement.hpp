@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +23,8 @@ struct Measurement {
   std::uint64_t input_bytes = 0;
   std::uint64_t output_bytes = 0;
   std::uint64_t output_cells = 0;
+  std::vector<sim::Step> steps = {};  ///< The order of the work; see work_order.hpp.
+  std::map<std::string, float> elapsed_outputs = {};  ///< What each holds, by its name.
 
   /// Summed over all launches.
   double total(const Count& count) const;

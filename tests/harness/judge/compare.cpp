@@ -48,6 +48,11 @@ WrongCells find_wrong_cells(const Buffer& buffer, const std::string& before,
 }
 
 sim::Finding unwritten_output(const Buffer& buffer, const WrongCells& wrong) {
+  if (buffer.is_elapsed_time) {
+    return make_finding("unwritten-output", "time never written",
+                        fmt::format("`*{}` has not changed since the call began.", buffer.name),
+                        "Pass the pointer to cudaEventElapsedTime, and check that it succeeds.");
+  }
   if (wrong.count == buffer.cells()) {
     return make_finding(
         "unwritten-output", "output never written",

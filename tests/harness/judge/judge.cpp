@@ -36,11 +36,19 @@ Findings wrong_results(const Call& call, const Layout& layout, const Run& run) {
   return findings;
 }
 
-Measurement measure(const Case& test, const sim::Report& report) {
+Measurement measure(const Case& test, const Layout& layout, const Run& run) {
   Measurement measurement;
-  measurement.launches = report.launches;
+  measurement.launches = run.report.launches;
+  measurement.steps = run.report.steps;
   measurement.elements = test.shape.count();
-  for (const Buffer& buffer : test.description().buffers) {
+  const std::vector<Buffer>& buffers = test.description().buffers;
+  for (std::size_t index = 0; index < buffers.size(); ++index) {
+    const Buffer& buffer = buffers[index];
+    if (buffer.is_elapsed_time) {
+      const std::string cell = gather_cells(buffer, layout.placements[index], run.contents);
+      measurement.elapsed_outputs[buffer.name] = static_cast<float>(buffer.value(cell, 0));
+      continue;
+    }
     if (buffer.is_input) measurement.input_bytes += buffer.bytes();
     if (!buffer.is_output) continue;
     measurement.output_bytes += buffer.bytes();
@@ -49,14 +57,14 @@ Measurement measure(const Case& test, const sim::Report& report) {
   return measurement;
 }
 
-Findings missed_budgets(const Case& test, const Layout& layout, const sim::Report& report) {
+Findings missed_budgets(const Case& test, const Layout& layout, const Run& run) {
   const Call& call = test.description();
-  if (auto finding = check_provenance(call, layout, report, test.shape.is_measured)) {
+  if (auto finding = check_provenance(call, layout, run.report, test.shape.is_measured)) {
     return {*finding};
   }
   Findings findings;
   if (!test.shape.is_measured) return findings;
-  const Measurement measurement = measure(test, report);
+  const Measurement measurement = measure(test, layout, run);
   for (const Budget& budget : call.budgets) {
     if (auto finding = budget(measurement)) findings.push_back(*finding);
   }
@@ -118,7 +126,7 @@ CaseResult judge_on_simulator(Case& test, Runner& debug, Runner& optimised,
       optimised.reorder(true);
     }
   }
-  if (wrong.empty()) wrong = missed_budgets(test, layout, measured.report);
+  if (wrong.empty()) wrong = missed_budgets(test, layout, measured);
   return result_of({test, layout, measured, optimised, depends_on_order}, std::move(wrong),
                    listener);
 }

@@ -48,6 +48,7 @@ int add_allocation(Request& request, const Buffer& buffer, std::string name, std
                                  .elements = buffer.elements(),
                                  .element_bytes = buffer.element.bytes,
                                  .on_host = buffer.on_host,
+                                 .is_pinned = buffer.is_pinned,
                                  .is_garbage = !buffer.is_input,
                                  .content = std::move(content),
                                  .targets = {}});

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <set>
 
+#include "harness/api/finding.hpp"
+#include "harness/api/work_order.hpp"
+
 namespace harness {
 namespace {
 
@@ -93,6 +96,35 @@ std::optional<sim::Finding> check_host_buffers(const Call& call, const Flows& fl
   return std::nullopt;
 }
 
+/// The caller may read a pinned output as soon as the function returns. The worker waits first, so
+/// the values are right all the same; its wait is the one that has no line.
+std::optional<sim::Finding> check_finished_on_return(const Call& call, const Steps& steps) {
+  const auto output = std::ranges::find_if(
+      call.buffers, [](const Buffer& buffer) { return buffer.is_pinned && buffer.is_output; });
+  if (output == call.buffers.end()) return std::nullopt;
+  std::size_t last_wait = steps.size();
+  sim::Step::Kind delivery = sim::Step::Kind::kernel;
+  for (std::size_t index = 0; index < steps.size(); ++index) {
+    const sim::Step& step = steps[index];
+    if (step.kind == sim::Step::Kind::download) delivery = step.kind;
+    if (step.kind == sim::Step::Kind::host_wait && step.where.line != 0) last_wait = index;
+  }
+  const std::vector<bool> is_finished =
+      last_wait < steps.size() ? steps_before(steps, last_wait) : std::vector<bool>(steps.size());
+  for (std::size_t index = 0; index < steps.size(); ++index) {
+    const sim::Step& step = steps[index];
+    if (step.kind != delivery || step.where.line == 0 || is_finished[index]) continue;
+    sim::Finding finding =
+        make_finding("race", "function returns too early",
+                     fmt::format("The caller may read `{}` while {} is still running.",
+                                 output->name, step_name(step)),
+                     "Wait for the stream before you return.");
+    finding.where = step.where;
+    return finding;
+  }
+  return std::nullopt;
+}
+
 std::optional<sim::Finding> check_device_buffers(const Call& call, const Layout& layout,
                                                  const sim::Report& report, const Flows& flows,
                                                  bool is_measured) {
@@ -144,6 +176,7 @@ std::optional<sim::Finding> check_provenance(const Call& call, const Layout& lay
     if (auto finding = check_printing(*call.printed_lines, flows)) return finding;
   }
   if (auto finding = check_host_buffers(call, flows)) return finding;
+  if (auto finding = check_finished_on_return(call, report.steps)) return finding;
   // While no data reaches the host, a small case may take a short cut, such as a plain copy to
   // transpose a single row.
   if (!is_measured && flows.downloaded == 0 && flows.delivered == 0) return std::nullopt;

@@ -10,13 +10,18 @@ namespace {
 
 constexpr std::size_t host_guard_bytes = 256;
 
+bool is_pageable(const Allocation& allocation) {
+  return allocation.on_host && !allocation.is_pinned;
+}
+
 std::size_t guard_size(const Allocation& allocation) {
-  return allocation.on_host ? host_guard_bytes : backend::guard_bytes();
+  return is_pageable(allocation) ? host_guard_bytes : backend::guard_bytes();
 }
 
 cudaError_t allocate(const Allocation& allocation, void** start) {
   const std::size_t bytes = allocation.content.size() + 2 * guard_size(allocation);
   if (!allocation.on_host) return cudaMalloc(start, bytes);
+  if (allocation.is_pinned) return cudaMallocHost(start, bytes);
   *start = std::malloc(bytes);
   return *start != nullptr ? cudaSuccess : cudaErrorMemoryAllocation;
 }
@@ -32,7 +37,9 @@ cudaError_t transfer(const Allocation& allocation, void* to, const void* from, s
 
 PlacedMemory::~PlacedMemory() {
   for (std::size_t index = 0; index < starts_.size(); ++index) {
-    if (request_.allocations[index].on_host) {
+    if (request_.allocations[index].is_pinned) {
+      cudaFreeHost(starts_[index]);
+    } else if (request_.allocations[index].on_host) {
       std::free(starts_[index]);
     } else {
       cudaFree(starts_[index]);
@@ -45,7 +52,7 @@ cudaError_t PlacedMemory::place(Outputs outputs) {
     void* start = nullptr;
     if (const cudaError_t error = allocate(allocation, &start)) return error;
     starts_.push_back(static_cast<char*>(start));
-    if (!allocation.on_host) backend::name(start, allocation);
+    if (!is_pageable(allocation)) backend::name(start, allocation);
   }
   for (int index = 0; index < std::ssize(starts_); ++index) {
     const Allocation& allocation = request_.allocations[index];

@@ -62,6 +62,7 @@ void code_fields(Coder& coder, AnyRequest& request) {
     coder.field(allocation.elements);
     coder.field(allocation.element_bytes);
     coder.field(allocation.on_host);
+    coder.field(allocation.is_pinned);
     coder.field(allocation.is_garbage);
     coder.field(allocation.content);
     coder.length(allocation.targets);

@@ -26,6 +26,7 @@ struct Allocation {
   std::string elements;  ///< "floats"
   std::uint64_t element_bytes = 1;
   bool on_host = false;
+  bool is_pinned = false;
   bool is_garbage = false;  ///< `content` is poison, and on the simulator counts as unset.
   std::string content;
   /// For a table, the allocation that each entry points to. Its content is zeros on the way in,

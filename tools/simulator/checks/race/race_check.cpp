@@ -15,8 +15,8 @@ namespace {
 
 constexpr const char* stream_cause =
     "Work in different streams can run in any order. Put both in one stream, or record an event "
-    "after the "
-    "first and make the second's stream wait for it.";
+    "after the first and make the second's stream wait for it. In a graph, make one node depend on "
+    "the other.";
 
 struct RegionHistory {
   explicit RegionHistory(std::uint64_t bytes) : records(bytes) {}
