@@ -14,6 +14,19 @@ namespace {
 
 constexpr std::uint64_t most_patience = 100'000'000;
 
+/// How far a block may run before it steps aside, if nothing makes it wait.
+enum class RunUntil : std::uint8_t { first_barrier, end };
+
+/// Whether blocks seem to pass data to each other while they run.
+bool has_handovers(const Kernel& kernel) {
+  const auto can_poll = [](const Instruction& instruction) {
+    return instruction.is_strong && instruction.access == AccessKind::load &&
+           instruction.space != Space::shared;
+  };
+  return !kernel.in_library &&
+         (kernel.uses_flags || std::ranges::any_of(kernel.function->code, can_poll));
+}
+
 class GridRunner {
  public:
   explicit GridRunner(Grid& grid)
@@ -40,6 +53,10 @@ class GridRunner {
     std::uint64_t started = 0;
     std::deque<Block*> waiting;
     restart_budget();
+    if (device_.is_reordered && has_handovers(kernel_)) {
+      started = std::min<std::uint64_t>(volume(grid_.blocks), hardware::multiprocessors);
+      waiting = run_latest_first(started);
+    }
     while (started < volume(grid_.blocks) || !waiting.empty()) {
       Block* block = nullptr;
       if (started < volume(grid_.blocks) && waiting.size() < most_resident && !has_news_) {
@@ -49,19 +66,45 @@ class GridRunner {
         waiting.pop_front();
         device_.tell(&Observer::on_block_resume, *block);
       }
-      const bool has_ended = run_block(*block);
-      if (has_ended) {
-        device_.tell(&Observer::on_block_end, *block);
-        spare_.push_back(block);
-        restart_budget();
-      } else {
-        waiting.push_back(block);
-      }
+      const bool has_ended = take_turn(*block, RunUntil::end);
+      if (!has_ended) waiting.push_back(block);
       has_news_ = has_ended && !waiting.empty();
     }
   }
 
  private:
+  /// Lets later blocks overtake earlier ones, as they do on a GPU. All get as far as a barrier, so
+  /// that any that draw numbers have theirs. Then each has two turns, the latest first: in one
+  /// it finds nothing posted, and in the next what the others could post without waiting. More
+  /// would only add polling to the counts. Returns the blocks that have not ended, earliest first.
+  std::deque<Block*> run_latest_first(std::uint64_t count) {
+    std::deque<Block*> waiting;
+    for (std::uint64_t index = 0; index < count; ++index) {
+      Block& block = start_block(index);
+      if (!take_turn(block, RunUntil::first_barrier)) waiting.push_back(&block);
+    }
+    for (int round = 0; round < 2; ++round) {
+      std::deque<Block*> unfinished;
+      for (; !waiting.empty(); waiting.pop_back()) {
+        Block& block = *waiting.back();
+        device_.tell(&Observer::on_block_resume, block);
+        if (!take_turn(block, RunUntil::end)) unfinished.push_front(&block);
+      }
+      waiting.swap(unfinished);
+    }
+    has_news_ = !waiting.empty();
+    return waiting;
+  }
+
+  /// True if the block has ended.
+  bool take_turn(Block& block, RunUntil until) {
+    if (!run_block(block, until)) return false;
+    device_.tell(&Observer::on_block_end, block);
+    spare_.push_back(&block);
+    restart_budget();
+    return true;
+  }
+
   /// Neighbours only, since kernels that wait for an earlier block expect it to start soon.
   [[nodiscard]] std::uint64_t block_in_turn(std::uint64_t turn) const {
     return device_.is_reordered && (turn ^ 1) < volume(grid_.blocks) ? turn ^ 1 : turn;
@@ -126,7 +169,7 @@ class GridRunner {
   }
 
   /// False if the block should step aside for others.
-  bool run_block(Block& block) {
+  bool run_block(Block& block, RunUntil until) {
     while (true) {
       WarpPause pause = WarpPause::blocked;
       Lanes any_live = 0;
@@ -146,7 +189,9 @@ class GridRunner {
         patience_ = Device::unlimited;
         return false;
       }
-      if (pause == WarpPause::blocked) release_barrier(block);
+      if (pause != WarpPause::blocked) continue;
+      release_barrier(block);
+      if (until == RunUntil::first_barrier) return false;
     }
   }
 
