@@ -1,22 +1,11 @@
-#include <cmath>
-#include <string>
-
+#include "../../10-matmul/matmul_cases.hpp"
 #include "speed_budgets.hpp"
 #include "task.hpp"
 
 using namespace harness;
+using matmuls::product;
 
 namespace {
-
-/// The shape is that of `c`, and its flavour holds `k`.
-Shape product(int m, int n, int k, const std::string& note = "") {
-  Shape shape = matrix(m, n);
-  shape.flavor = std::to_string(k);
-  shape.name += 'x' + shape.flavor;
-  shape.label = "m = " + std::to_string(m) + ", n = " + std::to_string(n) + ", k = " + shape.flavor;
-  if (!note.empty()) shape.label += ", " + note;
-  return shape;
-}
 
 Shapes products() {
   return {product(1, 1, 1, "a single cell"),
@@ -36,41 +25,19 @@ Shapes products() {
           product(3, 5, 32'768).gpu_only()};
 }
 
-/// In any order of adding, a product goes through at most k roundings of 2^-24 each.
-auto expected_product(const std::vector<float>& a, const std::vector<float>& b, int m, int n,
-                      int k) {
-  std::vector<float> c;
-  std::vector<double> tolerances;
-  for (int row = 0; row < m; ++row) {
-    for (int col = 0; col < n; ++col) {
-      double sum = 0;
-      double magnitude = 0;
-      for (int depth = 0; depth < k; ++depth) {
-        const double term = double{a[row * k + depth]} * b[depth * n + col];
-        sum += term;
-        magnitude += std::abs(term);
-      }
-      c.push_back(static_cast<float>(sum));
-      tolerances.push_back((k + 2) * 0x1p-24 * magnitude);
-    }
-  }
-  return output("c", c).as_matrix(n).within_each(tolerances);
-}
-
 /// Tiles of 64 x 64 give 0.125, and tiles of 128 x 64 give 0.094.
-Budget large_block_tiles(int k) {
-  return at_most(0.11, {.title = "too many global loads",
-                        .unit = "bytes loaded for each multiply-add",
-                        .advice = "Give each block a larger tile of c, so that a value in shared "
-                                  "memory serves more products.",
-                        .count = [=](const sim::Counters& c) {
-                          return static_cast<double>(c.global_load_bytes) / k;
-                        }});
+Budget large_block_tiles(const Shape& shape) {
+  return at_most(0.11,
+                 {.title = "too many global loads",
+                  .unit = "bytes loaded for each multiply-add",
+                  .advice = "Give each block a larger tile of c, so that a value in shared "
+                            "memory serves more products.",
+                  .count = matmuls::per_multiply_add(shape, &sim::Counters::global_load_bytes)});
 }
 
 /// 8 x 8 cells for each thread give 1, and 8 x 4 give 1.5.
-Budget large_thread_tiles(int k) {
-  return [=](const Measurement& run) -> std::optional<sim::Finding> {
+Budget large_thread_tiles(const Shape& shape) {
+  return [k = matmuls::depth(shape)](const Measurement& run) -> std::optional<sim::Finding> {
     constexpr double limit = 1.25;
     double bytes = 0;
     for (const sim::Launch& launch : run.launches) {
@@ -96,16 +63,9 @@ Budget no_tensor_cores() {
 
 TEST_CASE("matmul_fast") {
   for_each_case(products(), [](Case& test) {
-    const int m = test.shape.rows;
-    const int n = test.shape.cols;
-    const int k = std::stoi(test.shape.flavor);
-    const std::vector<float> a = test.random.floats(m * k, -1, 1);
-    const std::vector<float> b = test.random.floats(k * n, -1, 1);
-    test.call<decltype(matmul_fast)>(input("a", a).as_matrix(k), input("b", b).as_matrix(n),
-                                     expected_product(a, b, m, n, k), m, n, k);
-    test.require(parallel_work());
+    matmuls::describe<decltype(matmul_fast)>(test);
     // Quads of b with single floats of a give 205 bytes a request.
-    test.require({no_tensor_cores(), large_block_tiles(k), large_thread_tiles(k),
+    test.require({no_tensor_cores(), large_block_tiles(test.shape), large_thread_tiles(test.shape),
                   speed::wide_loads(160), bank_conflicts_at_most(1.25)});
   });
 }
