@@ -98,6 +98,11 @@ class AddressCheck : public Observer {
   }
 
   static const char* overrun_cause(const BadAccess& access) {
+    if (access.instruction.carrier == Carrier::matrix) {
+      return "A fragment is always loaded or stored whole. Check its corner and ldm, and at the "
+             "edge "
+             "of a matrix go by way of a whole tile in shared memory.";
+    }
     if (access.offset < 0)
       return "The index is negative: the first thread or row has no neighbour before it.";
     if (access.offset / access.instruction.access_bytes >= std::int64_t{1} << 31) {

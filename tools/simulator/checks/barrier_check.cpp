@@ -3,6 +3,7 @@
 
 #include "checks/checks.hpp"
 #include "checks/wording.hpp"
+#include "engine/paths.hpp"
 #include "engine/program.hpp"
 
 namespace sim {
@@ -11,20 +12,6 @@ namespace {
 constexpr const char* mask_cause =
     "The mask must name exactly the lanes that make the call. Move the call out of the condition, "
     "or make the mask with __ballot_sync before it.";
-
-/// The same instruction, reached by the same calls.
-bool is_same_place(const Path& a, const Path& b) {
-  if (&a.instruction() != &b.instruction()) return false;
-  const Frame* first = a.frame;
-  const Frame* second = b.frame;
-  for (; first->caller != nullptr && second->caller != nullptr;
-       first = first->caller, second = second->caller) {
-    if (first->call_position != second->call_position ||
-        first->caller->function != second->caller->function)
-      return false;
-  }
-  return first->caller == second->caller;
-}
 
 /// Lanes that a mask names may exit without calling. But if they went on to code that the callers
 /// run later, they did not return early: they skipped the call.
@@ -73,6 +60,8 @@ class BarrierCheck : public Observer {
   }
 
   void on_collective_deadlock(const Warp& warp, const Path& path) override {
+    if (path.instruction().carrier == Carrier::matrix)
+      return;  // It has no mask, and a finding of its own.
     const unsigned lane = first_lane(path.lanes);
     const Lanes missing = warp.sync_masks[lane] & warp.live & ~path.lanes;
     Site other = no_site;

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "checks/checks.hpp"
+#include "checks/matrix_misuse.hpp"
 #include "checks/wording.hpp"
 #include "engine/program.hpp"
 
@@ -26,6 +27,10 @@ Explanation explain_copy_direction(const std::string& thread) {
 class StopCheck : public Observer {
  public:
   explicit StopCheck(CheckContext context) : context_(context) {}
+
+  void on_matrix_misuse(const MatrixMisuse& misuse) override {
+    report_matrix_misuse(context_, misuse);
+  }
 
   void on_kernel_stop(const Grid& grid, const KernelStop& stop) override {
     using Reason = KernelStop::Reason;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/fragment.hpp"
 #include "engine/lanes.hpp"
 #include "engine/memory.hpp"
 #include "engine/sites.hpp"
@@ -74,7 +75,7 @@ enum class AtomicOperation : std::uint8_t {
   exchange,
   compare_and_swap
 };
-/// What an access is a part of.
+/// What an access, or a step of a whole warp, is a part of.
 enum class Carrier : std::uint8_t { plain, async_copy, matrix };
 enum class BarrierResult : std::uint8_t { none, count, all, any };
 
@@ -121,7 +122,7 @@ struct Instruction {
   std::uint8_t access_bytes = 0;
   std::uint64_t offset = 0;
 
-  /// Where a branch goes, or an index into the function's calls, tables, pieces or problems.
+  /// Where a branch goes, or an index into one of the function's lists.
   std::uint32_t target = 0;
   /// Lanes that have diverged run lowest rank first, which brings them together again.
   std::uint32_t rank = 0;
@@ -152,6 +153,7 @@ struct Function {
   Call signature;
   std::vector<Call> calls;
   std::vector<std::vector<std::uint32_t>> branch_tables;
+  std::vector<MatrixOperation> matrix_operations;
   std::vector<Instruction> pieces;    ///< Accesses that a handler picks from as it runs.
   std::vector<std::string> problems;  ///< What the simulator lacks, told if it is ever reached.
   std::vector<Array> locals;

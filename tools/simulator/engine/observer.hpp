@@ -59,6 +59,37 @@ struct LaneCopy {
   Site site;
 };
 
+/// A cell of a fragment that goes into a cell of another.
+struct CellFlow {
+  struct Bits {
+    Frame* frame;
+    CellPlace place;
+    unsigned count;
+  };
+
+  Bits from;
+  Bits to;
+};
+
+/// A tensor-core instruction whose effect is undefined. It stops the kernel.
+struct MatrixMisuse {
+  enum class Problem : std::uint8_t {
+    lanes_missing,
+    pointers_differ,
+    strides_differ,
+    pointer_misaligned,
+    stride_misaligned,
+    stride_short
+  };
+
+  const Warp& warp;
+  const Path& path;
+  Problem problem;
+  Lanes lanes;              ///< Those that are missing, or that differ from lane 0.
+  std::uint64_t value = 0;  ///< The stride, or how far the pointer is off.
+  std::uint64_t limit = 0;
+};
+
 /// One phase of an `mbarrier` in a block's shared memory.
 struct BarrierPhase {
   std::uint32_t address = 0;
@@ -140,6 +171,8 @@ class Observer {
   virtual void on_lanes_outside_mask(const Warp& /*warp*/, const Path& /*path*/, Lanes /*lanes*/) {}
   /// `path` waits for lanes that wait for something else. It is let go without them.
   virtual void on_collective_deadlock(const Warp& /*warp*/, const Path& /*path*/) {}
+  virtual void on_matrix_product(Site /*site*/, unsigned /*multiply_adds*/) {}
+  virtual void on_matrix_misuse(const MatrixMisuse& /*misuse*/) {}
 
   /// An instruction is about to read values marked in `Frame::unset`. Whoever set
   /// `Device::tracks_unset` must mark or clear its results in `lanes`.
@@ -149,6 +182,9 @@ class Observer {
   }
   /// The same duty, for copies of which at least one is of an unset value.
   virtual void on_unset_copies(std::span<const LaneCopy> /*copies*/) {}
+  /// For cells that may be unset. Their results start as set.
+  virtual void on_unset_cells(std::span<const CellFlow> /*flows*/, Site /*site*/,
+                              bool /*is_computed*/) {}
 
   virtual void on_transfer(const Transfer& /*transfer*/) {}
   /// A copy into these bytes was refused, so what follows from their content is no new mistake.

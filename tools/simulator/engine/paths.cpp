@@ -17,6 +17,19 @@ bool is_behind(Path a, Path b) {
 
 }  // namespace
 
+bool is_same_place(const Path& a, const Path& b) {
+  if (&a.instruction() != &b.instruction()) return false;
+  const Frame* first = a.frame;
+  const Frame* second = b.frame;
+  for (; first->caller != nullptr && second->caller != nullptr;
+       first = first->caller, second = second->caller) {
+    if (first->call_position != second->call_position ||
+        first->caller->function != second->caller->function)
+      return false;
+  }
+  return first->caller == second->caller;
+}
+
 void add_path(Warp& warp, const Path& path) {
   if (path.lanes == 0) return;
   for (Path& other : warp.paths) {

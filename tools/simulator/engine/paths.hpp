@@ -8,6 +8,8 @@
 
 namespace sim {
 
+/// The same instruction, reached by the same calls.
+bool is_same_place(const Path& a, const Path& b);
 /// Adds a path, or adds its lanes to one that is already there. An empty path is dropped.
 void add_path(Warp& warp, const Path& path);
 /// Takes the ready path that is furthest behind off the list.

@@ -66,6 +66,10 @@ class TrafficCounter : public Observer {
     if (path.instruction().exchanges_data) ++line(path.site()).shuffles;
   }
 
+  void on_matrix_product(Site site, unsigned multiply_adds) override {
+    line(site).matrix_multiply_adds += multiply_adds;
+  }
+
   void on_barrier(Block& block) override {
     ++line(std::ranges::find_if(block.warps, [](const Warp& warp) { return warp.live != 0; })
                ->paths.front()

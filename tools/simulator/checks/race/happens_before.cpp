@@ -87,7 +87,10 @@ void HappensBefore::converge(const Warp& warp, const Party& party) {
   order.last_sync = tick();
   const bool is_whole_warp = party.lanes == warp.live;
   order.converged.join(party.lanes, is_whole_warp, now_);
-  const bool is_syncwarp = party.paths.front().instruction().collective == nullptr;
+  const Instruction& instruction = party.paths.front().instruction();
+  // A matrix instruction begins by waiting for its warp, as `__syncwarp` does.
+  const bool is_syncwarp =
+      instruction.collective == nullptr || instruction.carrier == Carrier::matrix;
   if (is_syncwarp) order.synchronised.join(party.lanes, is_whole_warp, now_);
 }
 

@@ -15,7 +15,7 @@ constexpr std::size_t most_origins = 0x7fff;
 
 /// Where an unset value entered the computation, told as of the first time that it did.
 struct UnsetOrigin {
-  enum class Kind : std::uint8_t { variable, global, shared, local, absent_lane };
+  enum class Kind : std::uint8_t { variable, global, shared, local, absent_lane, fragment };
   Kind kind = Kind::variable;
   Site site = no_site;
   std::string story;
@@ -125,6 +125,19 @@ class UnsetCheck : public Observer {
     }
   }
 
+  void on_unset_cells(std::span<const CellFlow> flows, Site site, bool is_computed) override {
+    for (const auto& [from, to] : flows) {
+      Taint taint = taint_of(*from.frame, from.place.slot, from.place.lane);
+      taint.bits = (taint.bits >> from.place.shift) & low_bits(from.count);
+      if (taint.bits == 0 || (in_library_ && taint.origin == 0)) continue;
+      if (is_computed) taint = {low_bits(to.count), origin_of_factor(taint, from, site), true};
+      const Taint known = taint_of(*to.frame, to.place.slot, to.place.lane);
+      taint.bits = (taint.bits << to.place.shift) | known.bits;
+      taint.is_computed |= known.is_computed;
+      set_taint(*to.frame, to.place.slot, to.place.lane, taint);
+    }
+  }
+
   void on_transfer(const Transfer& transfer) override {
     if (transfer.to == nullptr) return;
     SetBits& bits = set_bits_of(*transfer.to);
@@ -156,6 +169,17 @@ class UnsetCheck : public Observer {
       return capitalised(thread_name(warp, lane)) + " used a variable that had been given no value";
     });
     return taint;
+  }
+
+  /// With `-G`, a fragment is a local variable that the multiplying call itself reads.
+  std::uint16_t origin_of_factor(const Taint& taint, const CellFlow::Bits& cell, Site site) {
+    const UnsetOrigin& source = origins_[taint.origin];
+    if (taint.origin != 0 && (source.kind != UnsetOrigin::Kind::local || source.site != site))
+      return taint.origin;
+    return origin(UnsetOrigin::Kind::fragment, site, [&] {
+      return capitalised(thread_name(*cell.frame->owner, cell.place.lane)) +
+             " used a fragment that had been given no value";
+    });
   }
 
   Taint absent_lane(const LaneCopy& copy) {
@@ -270,7 +294,8 @@ class UnsetCheck : public Observer {
         "by threads past the end of the data.",
         "A local array or struct starts with garbage: set every part, or declare it with = {}.",
         "Every lane that is read must make the call: let the lanes that have no data call it too, "
-        "with a neutral value."};
+        "with a neutral value.",
+        "A fragment starts with garbage: call fill_fragment or load_matrix_sync on it first."};
     const UnsetOrigin& source = origins_[taint.origin];
     const bool is_mask = is_from_absent_lane(taint);
     Tally& tally = context_.findings.in_kernel(is_mask ? "barrier" : "uninitialized", warp,

@@ -227,6 +227,13 @@ Slot FunctionBuilder::constant(std::uint64_t value) {
   return entry->second;
 }
 
+Slot FunctionBuilder::lane_constants(const LaneValues& values) {
+  std::vector<LaneValues>& constants = function_->constants;
+  const auto index = static_cast<Slot>(std::ranges::find(constants, values) - constants.begin());
+  if (index == constants.size()) constants.push_back(values);
+  return constant_slot + index;
+}
+
 /// `-G` does not say where a header's forced-inline code came from. It follows the line that called
 /// it.
 Site FunctionBuilder::site_at(std::uint32_t location) {

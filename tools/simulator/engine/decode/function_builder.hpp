@@ -36,6 +36,8 @@ class FunctionBuilder {
   [[nodiscard]] const ptx::Label& label(std::string_view name, std::uint32_t scope) const;
   Slot add_registers(std::uint64_t count, bool start_unset = false);
   Slot constant(std::uint64_t value);
+  /// A constant that differs from lane to lane.
+  Slot lane_constants(const LaneValues& values);
   /// Holds the carry between `add.cc` and `addc`.
   Slot carry_register();
   /// For statements in their order.

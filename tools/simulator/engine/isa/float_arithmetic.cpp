@@ -24,7 +24,7 @@ Word evaluate(const Instruction& in, const Operands& x) {
     };
     double computed = Compute(in, value(0), value(1), value(2));
     if (in.saturate) computed = saturated(computed);
-    if (in.mode == rectified && computed < 0) computed = 0;
+    if (in.mode == rectified && computed <= 0) computed = 0;
     result |= round_to(computed, type, in.flush_to_zero) << shift;
   }
   return result;

@@ -29,6 +29,7 @@ OpcodeFamily moves();
 OpcodeFamily memory_operations();
 OpcodeFamily async_copies();
 OpcodeFamily warp_operations();
+OpcodeFamily matrix_operations();
 OpcodeFamily control_flow();
 
 const std::vector<OpcodeFamily>& opcode_families();
