@@ -28,7 +28,6 @@ endforeach()
 # These run the real program too, some on a terminal, but scripts stand in for graders and tools.
 add_executable(cli_loop_tests doctor_test.cpp fake_course.cpp pseudo_terminal.cpp reset_test.cpp
   sandbox.cpp terminal_test.cpp watch_test.cpp)
-target_include_directories(cli_loop_tests PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(cli_loop_tests PRIVATE workbook_commands workbook_doctest_main)
 target_compile_definitions(cli_loop_tests PRIVATE
   "BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\"" "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")

@@ -1,6 +1,6 @@
 #include "fake_course.hpp"
 
-#include "harness/answer/fingerprint.hpp"
+#include "support/fingerprint.hpp"
 
 namespace {
 
@@ -46,7 +46,7 @@ FakeCourse::FakeCourse() {
                                {"title", "The " + name + " one"},
                                {"points", 10},
                                {"target", "grade_" + name},
-                               {"starter_fingerprint", harness::fingerprint(starter)}};
+                               {"starter_fingerprint", support::fingerprint(starter)}};
     for (const auto& [key, file] : files) exercise[key] = (path / file).string();
     document["exercises"].push_back(exercise);
 

@@ -2,8 +2,8 @@
 #include <sys/stat.h>
 
 #include "graded.hpp"
-#include "harness/answer/fingerprint.hpp"
 #include "support/encoding.hpp"
+#include "support/fingerprint.hpp"
 
 using namespace harness;
 using namespace support;

@@ -3,8 +3,8 @@
 
 #include <stdexcept>
 
-#include "harness/answer/fingerprint.hpp"
 #include "harness/answer/wrong_answer.hpp"
+#include "support/fingerprint.hpp"
 
 using namespace harness;
 

@@ -9,10 +9,7 @@ endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-# `reset` must know an untouched starter just as the graders do.
-add_library(workbook_commands STATIC ${sources}
-  "${PROJECT_SOURCE_DIR}/tests/harness/answer/fingerprint.cpp")
-target_include_directories(workbook_commands PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+add_library(workbook_commands STATIC ${sources})
 target_include_directories(workbook_commands PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(workbook_commands PRIVATE
   "WORKBOOK_BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\""

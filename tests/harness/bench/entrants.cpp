@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
-#include "harness/answer/fingerprint.hpp"
 #include "report/render.hpp"
 #include "support/files.hpp"
+#include "support/fingerprint.hpp"
 
 namespace harness {
 
@@ -32,8 +32,8 @@ std::list<Entrant> compile_entrants(const Manifest& manifest, const std::string&
       entrant.reject(*entrant.module.problem);
       return;
     }
-    entrant.is_untouched_starter =
-        fingerprint(support::read_needed_file(source)) == manifest.exercise.starter_fingerprint;
+    entrant.is_untouched_starter = support::fingerprint(support::read_needed_file(source)) ==
+                                   manifest.exercise.starter_fingerprint;
   };
   const std::filesystem::path& solution = manifest.exercise.solution;
   if (file != solution) enter(Role::answer, file);

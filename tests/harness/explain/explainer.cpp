@@ -42,7 +42,7 @@ void blame(sim::Finding& finding, const sim::Writer& writer, const std::string& 
   if (writer.thread.empty()) {
     finding.message += fmt::format(" No kernel wrote {}: this line's copy or memset did.", cell);
   } else {
-    const char* deed = writer.is_atomic ? "was last updated" : "was written";
+    const char* deed = writer.is_atomic ? "had its last atomic" : "was written";
     finding.message += fmt::format(" {} {} on this line, by {}.", cell, deed, writer.thread);
   }
 }

@@ -1,12 +1,12 @@
 #include "harness/grader/grade.hpp"
 
 #include "harness/answer/compile.hpp"
-#include "harness/answer/fingerprint.hpp"
 #include "harness/explain/pictures.hpp"
 #include "harness/grader/gpu.hpp"
 #include "harness/grader/suite.hpp"
 #include "harness/grader/workers.hpp"
 #include "support/files.hpp"
+#include "support/fingerprint.hpp"
 #include "support/temp_folder.hpp"
 
 namespace harness {
@@ -37,8 +37,8 @@ Verdict grade(const Manifest& manifest, const Options& options) {
   verdict.options = options;
   verdict.build_problem = module.problem;
   if (module.problem) return verdict;
-  verdict.is_untouched_starter =
-      fingerprint(support::read_needed_file(options.file)) == manifest.exercise.starter_fingerprint;
+  verdict.is_untouched_starter = support::fingerprint(support::read_needed_file(options.file)) ==
+                                 manifest.exercise.starter_fingerprint;
 
   const auto runner = [&](WorkerKind kind) {
     return Runner(worker_setup(kind, tools, module, options, scratch));

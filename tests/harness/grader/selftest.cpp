@@ -4,12 +4,12 @@
 
 #include <filesystem>
 
-#include "harness/answer/fingerprint.hpp"
 #include "harness/answer/wrong_answer.hpp"
 #include "harness/grader/grade.hpp"
 #include "harness/grader/verdict_text.hpp"
 #include "report/render.hpp"
 #include "support/files.hpp"
+#include "support/fingerprint.hpp"
 #include "support/temp_folder.hpp"
 #include "support/text.hpp"
 
@@ -27,7 +27,8 @@ int conclude(const Verdict& verdict, const Manifest& manifest, const std::string
 int prove_starter(const Manifest& manifest, Options options) {
   const Exercise& exercise = manifest.exercise;
   const bool exists = std::filesystem::exists(options.file);
-  const std::string found = exists ? fingerprint(support::read_needed_file(options.file)) : "";
+  const std::string found =
+      exists ? support::fingerprint(support::read_needed_file(options.file)) : "";
   if (found != exercise.starter_fingerprint) {
     fmt::print("{} has been {}, so it proves nothing about the starter as it was handed out.\n",
                support::shown_path(options.file), exists ? "edited" : "deleted");

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <optional>
 
-#include "harness/answer/fingerprint.hpp"
 #include "harness/explain/explainer.hpp"
 #include "harness/grader/suite.hpp"
 #include "harness/grader/workers.hpp"
@@ -13,6 +12,7 @@
 #include "harness/trace/page.hpp"
 #include "harness/trace/page_data.hpp"
 #include "support/files.hpp"
+#include "support/fingerprint.hpp"
 #include "support/text.hpp"
 
 namespace harness {
@@ -135,7 +135,7 @@ int run_trace(const Manifest& manifest, const Options& options) {
   verdict.build_problem = module.problem;
   std::optional<TracedCase> traced;
   if (!module.problem) {
-    verdict.is_untouched_starter = fingerprint(support::read_needed_file(options.file)) ==
+    verdict.is_untouched_starter = support::fingerprint(support::read_needed_file(options.file)) ==
                                    manifest.exercise.starter_fingerprint;
     const auto setup = [&](WorkerKind kind) {
       return worker_setup(kind, manifest.toolchain, module, options, scratch);

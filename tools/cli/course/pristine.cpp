@@ -4,9 +4,9 @@
 
 #include <optional>
 
-#include "harness/answer/fingerprint.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/fingerprint.hpp"
 #include "support/text.hpp"
 #include "system/process.hpp"
 
@@ -54,7 +54,7 @@ fs::path pristine_copy_path(const support::Exercise& exercise) {
 }
 
 bool matches_starter_fingerprint(const support::Exercise& exercise, std::string_view source) {
-  return harness::fingerprint(source) == exercise.starter_fingerprint;
+  return support::fingerprint(source) == exercise.starter_fingerprint;
 }
 
 std::string pristine_starter(const Workspace& workspace, const support::Exercise& exercise) {

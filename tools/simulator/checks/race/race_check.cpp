@@ -168,6 +168,10 @@ class RaceCheck : public Observer {
         (copies_.starts_copies(access.site()) || copies_.starts_copies(past.site()))) {
       return AsyncCopyCheck::between_threads_cause;
     }
+    if (is_other_block && access.warp.grid->grid_workspace != 0 && past.site() != access.site()) {
+      return "__syncthreads() holds only one block. This launch is cooperative, so put grid.sync() "
+             "between the two.";
+    }
     if (access.warp.grid->kernel->uses_flags &&
         (is_other_block || access.region.space == Space::global)) {
       return "A flag or a lock orders other data only if __threadfence() comes between writing the "

@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
-namespace harness {
+namespace support {
 
-/// A hash of the code alone: comments, white space, line ends and a byte order mark do not count.
+/// A hash of the code alone: comments, white space, and how the file was saved do not count.
 std::string fingerprint(std::string_view saved);
 
-}  // namespace harness
+}  // namespace support

@@ -1,4 +1,4 @@
-#include "harness/answer/fingerprint.hpp"
+#include "support/fingerprint.hpp"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 
 #include "support/encoding.hpp"
 
-namespace harness {
+namespace support {
 namespace {
 
 std::size_t length_through(std::string_view source, std::string_view end) {
@@ -34,7 +34,7 @@ std::size_t code_length(std::string_view source) {
 }  // namespace
 
 std::string fingerprint(std::string_view saved) {
-  const std::string clean = support::compilable_source(saved);
+  const std::string clean = compilable_source(saved);
   std::string_view source = clean;
   std::uint32_t hash = 0x811c9dc5;  // FNV-1a
   while (!source.empty()) {
@@ -48,4 +48,4 @@ std::string fingerprint(std::string_view saved) {
   return fmt::format("{:08x}", hash);
 }
 
-}  // namespace harness
+}  // namespace support
