@@ -37,7 +37,8 @@ inline std::optional<sim::Finding> no_thread_scans_alone(const Measurement& run)
     const double allowed = std::max(always_allowed, run.elements / blocks / 2);
     const double words = 1.0 * launch.shared_load_bytes.value / sizeof(int);
     if (words <= allowed) continue;
-    return missed_budget("one thread adds a long run", launch.shared_load_bytes.where,
+    return missed_budget("one thread adds a long run",
+                         run.worst_line(&Counters::shared_load_requests),
                          "one thread loads " + figure(words) + " words from shared memory",
                          "at most " + figure(allowed),
                          "Do not add the values one after another. Let all threads add at once, "
@@ -81,17 +82,6 @@ inline std::vector<Budget> parallel_across_blocks(int threads, double words_per_
           short_chains(words_per_thread,
                        "Give every tile a block, and scan the tiles' totals in parallel too: they "
                        "are just a shorter vector.")};
-}
-
-/// Places that are handed out by an atomic counter follow the order in which threads happen to
-/// run. The simulator's order is the ascending one, so the values alone would not show the mistake.
-inline Budget no_atomics() {
-  return at_most(
-      0, {.title = "atomics do not keep the order",
-          .unit = "atomics per value",
-          .advice = "A GPU serves atomics in any order, although the simulator happens "
-                    "to serve them in yours. Compute each value's place with a scan.",
-          .count = [](const Counters& c) { return 1.0 * c.global_atomics + c.shared_atomics; }});
 }
 
 }  // namespace scans

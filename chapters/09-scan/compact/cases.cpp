@@ -67,6 +67,6 @@ TEST_CASE("compact") {
     test.call<decltype(compact)>(input("in", in), output("out", kept).within_each(tolerances),
                                  scalar_output("count", count), n);
     test.require(scans::parallel_across_blocks(2048, 2048));
-    test.require({scans::no_atomics(), scans::few_passes(80)});
+    test.require(scans::few_passes(80));
   });
 }

@@ -15,8 +15,7 @@
 /// @param n from 1 to 2^30
 ///
 /// @par Budget
-/// Kernels of your own compute the results, and they use no atomics, whose order a GPU does not
-/// promise. On a quarter of a million values, at least 2,048 threads share the work, kernels load
-/// at most 80 bytes from global memory for each value, and no thread loads more than 2,048 words
-/// from it.
+/// Kernels of your own compute the results. On a quarter of a million values, at least 2,048
+/// threads share the work, kernels load at most 80 bytes from global memory for each value, and no
+/// thread loads more than 2,048 words from it.
 void compact(const int* in, int* out, int* count, int n);

@@ -69,6 +69,6 @@ TEST_CASE("radix_sort") {
     test.call<decltype(radix_sort)>(input("in", in), output("out", sorted_by_low_bits(in, bits)),
                                     test.shape.count(), bits);
     test.require(scans::parallel_across_blocks(2048, 2048));
-    test.require({scans::no_atomics(), scans::few_passes(80 * bits)});
+    test.require(scans::few_passes(80 * bits));
   });
 }

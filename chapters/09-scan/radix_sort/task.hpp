@@ -14,8 +14,7 @@
 /// @param bits from 1 to 32, odd or even
 ///
 /// @par Budget
-/// Kernels of your own compute `out`, and they use no atomics, whose order a GPU does not promise.
-/// On 70,000 keys and 5 bits, at least 2,048 threads share the work, kernels load at most 80 bytes
-/// from global memory for each key and bit, and no thread loads more than 2,048 words from it. A
-/// pass may take one bit or several.
+/// Kernels of your own compute `out`. On 70,000 keys and 5 bits, at least 2,048 threads share the
+/// work, kernels load at most 80 bytes from global memory for each key and bit, and no thread loads
+/// more than 2,048 words from it. A pass may take one bit or several.
 void radix_sort(const unsigned* in, unsigned* out, int n, int bits);
