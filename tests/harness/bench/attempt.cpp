@@ -21,15 +21,15 @@ std::string message_field(const std::array<char, size>& field) {
   return {field.data(), strnlen(field.data(), size)};
 }
 
-sim::Finding wrong_output(const Attempt& attempt, const std::string& kind,
-                          const std::string& text) {
+TimedSize& current_size(Attempt& attempt) { return attempt.sizes.at(attempt.sizes.size() - 1); }
+
+sim::Finding wrong_output(Attempt& attempt, const std::string& kind, const std::string& text) {
   const std::string title = kind == "out-of-bounds" ? "out-of-bounds write" : "wrong result";
-  return make_finding(kind, title + " at size " + attempt.sizes.at(attempt.sizes.size() - 1).label,
-                      text, "");
+  return make_finding(kind, title + " at size " + current_size(attempt).label, text, "");
 }
 
 void keep_time(Attempt& attempt, const Message& message) {
-  for (Samples& samples : attempt.sizes.at(attempt.sizes.size() - 1).samples) {
+  for (Samples& samples : current_size(attempt).samples) {
     if (samples.role == message.role) samples.seconds.push_back(message.number);
   }
 }
@@ -52,7 +52,7 @@ bool hear(Attempt& attempt, const Message& message) {
     case Kind::library_missing: attempt.library_missing = text; return true;
     case Kind::size: attempt.sizes.push_back({text, detail}); return true;
     case Kind::work:
-      attempt.sizes.back().samples.push_back({message.role, message.number, text});
+      current_size(attempt).samples.push_back({message.role, message.number, text});
       return true;
     case Kind::calling: attempt.culprit = message.role; return true;
     case Kind::returned: attempt.culprit.reset(); return true;

@@ -8,6 +8,7 @@ namespace cli {
 namespace {
 
 struct PanelDraft {
+  std::string job;
   Panel panel;
   TimedSize pool{};
   std::optional<Contender> library{};
@@ -69,7 +70,13 @@ std::vector<Panel> panels_of(const std::vector<BenchResult>& results) {
       const std::string title = panel_title(result, size);
       auto draft = std::ranges::find_if(
           drafts, [&](const PanelDraft& each) { return each.panel.title == title; });
-      if (draft == drafts.end()) draft = drafts.insert(draft, {{title, false, {}}});
+      if (draft == drafts.end()) {
+        // Another size of a job follows the earlier ones.
+        const auto kin =
+            std::ranges::find(drafts.rbegin(), drafts.rend(), result.job, &PanelDraft::job);
+        draft = drafts.insert(kin == drafts.rend() ? drafts.end() : kin.base(),
+                              {result.job, {title, false, {}}});
+      }
       add_to_draft(*draft, result, size);
     }
   }

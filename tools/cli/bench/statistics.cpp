@@ -13,7 +13,7 @@ Quartiles quartiles_of(std::vector<double> samples) {
     const double above = samples.at(static_cast<std::size_t>(std::ceil(place)));
     return below + (above - below) * (place - std::floor(place));
   };
-  return {quantile(0), quantile(0.25), quantile(0.5), quantile(0.75), quantile(1)};
+  return {quantile(0.25), quantile(0.5), quantile(0.75)};
 }
 
 }  // namespace cli

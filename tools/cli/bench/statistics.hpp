@@ -7,11 +7,9 @@
 namespace cli {
 
 struct Quartiles {
-  double least = 0;
   double lower_quartile = 0;
   double median = 0;
   double upper_quartile = 0;
-  double most = 0;
 
   /// The width of the middle half of the samples, as a share of the median.
   double spread() const { return (upper_quartile - lower_quartile) / median; }

@@ -16,23 +16,44 @@
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "system/parallel.hpp"
+#include "system/process.hpp"
 #include "system/status_line.hpp"
 
 namespace cli {
 namespace {
 
+constexpr const char* gpu_worker_target = "workbook_worker_gpu";
+
+bool machine_lacks_gpu(const Workspace& workspace) {
+  constexpr int no_gpu_status = 77;
+  build_targets(workspace, {gpu_worker_target}, "the GPU's worker");
+  return run_captured({{workspace.manifest.toolchain.gpu_worker, "--probe"}}).status ==
+         no_gpu_status;
+}
+
+/// All that have a benchmark. Counting so many would take minutes, so without a GPU it is only the
+/// first of them that is not solved, or else the last.
+Selection default_benchmarks(const Workspace& workspace) {
+  Selection all;
+  for (const support::Exercise& exercise : workspace.manifest.exercises) {
+    if (fs::exists(exercise.task.parent_path() / "bench.cu")) all.push_back(&exercise);
+  }
+  if (all.empty()) throw support::Error("no exercise has a benchmark. Name one for its counts.");
+  if (!machine_lacks_gpu(workspace)) return all;
+  const Progress progress = load_progress(workspace.progress_file);
+  for (const support::Exercise* exercise : all) {
+    if (!is_solved(*exercise, progress)) return {exercise};
+  }
+  return {all.back()};
+}
+
 Selection exercises_to_bench(const Workspace& workspace, const BenchOptions& options) {
   const std::vector<support::Exercise>& course = workspace.manifest.exercises;
   if (!options.names.empty()) return select_exercises(course, options.names);
   const fs::path file = options.request.file;
-  Selection selection;
-  for (const support::Exercise& exercise : course) {
-    const bool is_wanted = file.empty() ? fs::exists(exercise.task.parent_path() / "bench.cu")
-                                        : file.stem() == exercise.name;
-    if (is_wanted) selection.push_back(&exercise);
-  }
-  if (!selection.empty()) return selection;
-  if (file.empty()) throw support::Error("no exercise has a benchmark. Name one for its counts.");
+  if (file.empty()) return default_benchmarks(workspace);
+  const auto namesake = std::ranges::find(course, file.stem().string(), &support::Exercise::name);
+  if (namesake != course.end()) return {&*namesake};
   throw support::Error(
       fmt::format("say which exercise the file answers: {} bench EXERCISE --file {}",
                   workspace.command, support::shell_word(support::shown_path(file))));
@@ -100,7 +121,7 @@ Exit bench_command(const Workspace& workspace, const BenchOptions& options) {
     throw support::Error("--file answers one exercise. Name just that one.");
   }
   const fs::path folder = results_folder(workspace, options);
-  std::vector<std::string> targets = {"workbook_worker_gpu"};
+  std::vector<std::string> targets = {gpu_worker_target};
   for (const support::Exercise* exercise : selection) targets.push_back(exercise->target);
   build_targets(workspace, targets, selection.size() == 1 ? "the grader" : "the graders");
 

@@ -59,6 +59,14 @@ class Trial {
   template <class T>
   T* output(const char* name, std::size_t count, const Reference<T>& reference,
             float tolerance = 0) {
+    return output_up_to<T>(name, count, nullptr, reference, tolerance);
+  }
+
+  /// An output that may hold anything from cell `*length` on. The reference sets that on the
+  /// device.
+  template <class T>
+  T* output_up_to(const char* name, std::size_t count, const int* length,
+                  const Reference<T>& reference, float tolerance = 0) {
     T* expected = scratch<T>(count);
     T* cells = add_buffer<T>(name, Buffer::Use::output, count);
     buffers_.back().renew = [=] {
@@ -67,8 +75,12 @@ class Trial {
       require(cudaGetLastError());
     };
     buffers_.back().reset = [=] { require(cudaMemset(cells, poison, count * sizeof(T))); };
-    buffers_.back().compare = [this, cells, count, expected, tolerance] {
-      return compare(cells, count, SameAs<T>{expected}, tolerance, mismatch_);
+    buffers_.back().compare = [this, cells, count, length, expected, tolerance] {
+      int used = 0;
+      if (length != nullptr)
+        require(cudaMemcpy(&used, length, sizeof used, cudaMemcpyDeviceToHost));
+      return compare(cells, length != nullptr ? used : count, SameAs<T>{expected}, tolerance,
+                     mismatch_);
     };
     return cells;
   }
