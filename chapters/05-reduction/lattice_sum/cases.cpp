@@ -14,7 +14,8 @@ Shapes lattices() {
   // bits, and an atomic from each of its warps is within the budget.
   const Shape large = matrix(1056, 1024).with("negative").measured();
   // About the fewest cells whose total is odd and beyond 2^53.
-  const Shape past_double = matrix(2049, 2049, "a total that a double cannot hold").with("largest");
+  const Shape past_double =
+      matrix(2049, 2049, "a total that a double cannot hold").with("largest").optimised_only();
   return {matrix(1, 1, "a single cell"),
           matrix(1, 1).with("smallest"),
           matrix(1, 2).with("largest"),

@@ -65,6 +65,6 @@ if (($# == 0)); then
   for file in "$root"/solutions/0[1-6]-*/*.cu; do names+=("$(basename "$file" .cu)"); done
 fi
 # Watch mode would otherwise build the next grader while the clock runs.
-cmake --build "$build" >/dev/null
+cmake --build "$build" --target workbook_cli "${names[@]/#/grade_}" >/dev/null
 printf '%-24s %8s %8s %7s\n' exercise 'nvcc ms' 'watch ms' ratio
 for name in "${names[@]}"; do measure "$name"; done

@@ -23,6 +23,12 @@ Shape Shape::gpu_only() const {
   return shape;
 }
 
+Shape Shape::optimised_only() const {
+  Shape shape = *this;
+  shape.is_optimised_only = true;
+  return shape;
+}
+
 Shape Shape::with(const std::string& data_flavor) const {
   Shape shape = *this;
   shape.flavor = data_flavor;

@@ -17,6 +17,7 @@ struct Shape {
   std::string flavor;  ///< Tells cases of one size apart; see `with`.
   bool is_measured = false;
   bool is_gpu_only = false;
+  bool is_optimised_only = false;
 
   int count() const { return rows * cols; }
 
@@ -24,6 +25,9 @@ struct Shape {
   Shape measured() const;
   /// Too large for the simulator.
   Shape gpu_only() const;
+  /// Skips the slow checks for races and unset values. For a large case that is there for its
+  /// values, when a smaller one takes every path of the code.
+  Shape optimised_only() const;
   /// The same size with other data, which the case picks by looking at `flavor`.
   Shape with(const std::string& data_flavor) const;
 };

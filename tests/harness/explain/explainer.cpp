@@ -17,13 +17,11 @@ struct WrongOutput {
 
 std::optional<WrongOutput> first_wrong_output(const Hearing& hearing) {
   const std::vector<Buffer>& buffers = hearing.test.description().buffers;
-  std::vector<std::string> sent;
-  for (const Allocation& each : hearing.layout.request.allocations) sent.push_back(each.content);
   for (std::size_t index = 0; index < buffers.size(); ++index) {
     const Buffer& buffer = buffers[index];
     if (!buffer.is_output) continue;
     const Placement& placement = hearing.layout.placements[index];
-    Mismatch mismatch(buffer, gather_cells(buffer, placement, sent),
+    Mismatch mismatch(buffer, cells_on_entry(buffer, placement, hearing.layout),
                       gather_cells(buffer, placement, hearing.run.contents));
     if (mismatch.count(CellState::right) == buffer.cells()) continue;
     for (const Buffer& other : buffers) {

@@ -1,6 +1,7 @@
 #include "harness/grader/run_grader.hpp"
 
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <csignal>
 #include <filesystem>
@@ -44,6 +45,9 @@ int run_command(const std::filesystem::path& program, const std::vector<std::str
 int run_grader(int argc, char** argv) {
   const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe");
   const std::string name = program.filename();
+  // Cases pass through many large strings. Memory that is kept needs no new page faults.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
   support::catch_interrupts();
   // If the caller ignores SIGCHLD, children vanish without their exit status.
   std::signal(SIGCHLD, SIG_DFL);

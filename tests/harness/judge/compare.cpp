@@ -152,11 +152,9 @@ std::optional<sim::Finding> compare_output(const Buffer& buffer, const std::stri
 
 Findings compare_buffers(const Call& call, const Layout& layout,
                          const std::vector<std::string>& contents) {
-  std::vector<std::string> sent;
-  sent.reserve(contents.size());
-  for (const Allocation& allocation : layout.request.allocations) {
-    sent.push_back(allocation.content);
-  }
+  const auto sent = [&](int allocation) -> const std::string& {
+    return layout.request.allocations[allocation].content;
+  };
   Findings findings;
   const auto add = [&](const std::optional<sim::Finding>& finding) {
     if (finding) findings.push_back(*finding);
@@ -164,15 +162,15 @@ Findings compare_buffers(const Call& call, const Layout& layout,
   for (std::size_t index = 0; index < call.buffers.size(); ++index) {
     const Buffer& buffer = call.buffers[index];
     const Placement& placement = layout.placements[index];
-    if (placement.table != no_allocation && contents[placement.table] != sent[placement.table]) {
+    if (placement.table != no_allocation && contents[placement.table] != sent(placement.table)) {
       add(modified_input("The table of row pointers `" + buffer.name + '`'));
     }
     if (buffer.pitch_bytes > 0) {
-      add(compare_padding(buffer, sent[placement.pieces[0]], contents[placement.pieces[0]]));
+      add(compare_padding(buffer, sent(placement.pieces[0]), contents[placement.pieces[0]]));
     }
     const std::string after = gather_cells(buffer, placement, contents);
     if (buffer.is_output) {
-      add(compare_output(buffer, gather_cells(buffer, placement, sent), after));
+      add(compare_output(buffer, cells_on_entry(buffer, placement, layout), after));
     } else {
       add(compare_input(buffer, after));
     }

@@ -100,17 +100,19 @@ CaseResult judge_on_simulator(Case& test, Runner& debug, Runner& optimised,
   const Layout layout = prepare(test);
 
   optimised.reorder(true);
-  // A second core can run the optimised code meanwhile. Small cases would not repay a new worker.
-  if (reply_size(layout.request) > side_by_side_bytes) optimised.begin(layout.request);
-  const Run checked = debug.run(layout.request);
-  Findings wrong = wrong_results(call, layout, checked);
-  if (!wrong.empty()) {
-    optimised.abandon();
-    return result_of({test, layout, checked, debug}, std::move(wrong), listener);
+  if (!test.shape.is_optimised_only) {
+    // A second core can run the optimised code meanwhile. Small cases would not repay a new worker.
+    if (reply_size(layout.request) > side_by_side_bytes) optimised.begin(layout.request);
+    const Run checked = debug.run(layout.request);
+    Findings wrong = wrong_results(call, layout, checked);
+    if (!wrong.empty()) {
+      optimised.abandon();
+      return result_of({test, layout, checked, debug}, std::move(wrong), listener);
+    }
   }
 
   Run measured = optimised.run(layout.request);
-  wrong = wrong_results(call, layout, measured);
+  Findings wrong = wrong_results(call, layout, measured);
   bool depends_on_order = false;
   if (!wrong.empty()) {
     optimised.reorder(false);

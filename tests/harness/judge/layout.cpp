@@ -92,6 +92,20 @@ Placement place_buffer(Request& request, const Buffer& buffer, Random& random) {
   return {.pieces = {add_allocation(request, buffer, buffer.name, std::move(cells))}};
 }
 
+template <class Content>
+std::string cells_among(const Buffer& buffer, const Placement& placement, const Content& content) {
+  std::string cells;
+  if (buffer.pitch_bytes == 0) {
+    for (const int piece : placement.pieces) cells += content(piece);
+    return cells;
+  }
+  const std::string& padded = content(placement.pieces[0]);
+  for (std::size_t start = 0; start < padded.size(); start += buffer.pitch_bytes) {
+    cells.append(padded, start, buffer.cols * buffer.element.bytes);
+  }
+  return cells;
+}
+
 }  // namespace
 
 Layout lay_out(const Call& call, Random& random) {
@@ -112,16 +126,14 @@ Layout lay_out(const Call& call, Random& random) {
 
 std::string gather_cells(const Buffer& buffer, const Placement& placement,
                          const std::vector<std::string>& contents) {
-  std::string cells;
-  if (buffer.pitch_bytes == 0) {
-    for (const int piece : placement.pieces) cells += contents[piece];
-    return cells;
-  }
-  const std::string& padded = contents[placement.pieces[0]];
-  for (std::size_t start = 0; start < padded.size(); start += buffer.pitch_bytes) {
-    cells.append(padded, start, buffer.cols * buffer.element.bytes);
-  }
-  return cells;
+  return cells_among(buffer, placement,
+                     [&](int piece) -> const std::string& { return contents[piece]; });
+}
+
+std::string cells_on_entry(const Buffer& buffer, const Placement& placement, const Layout& layout) {
+  return cells_among(buffer, placement, [&](int piece) -> const std::string& {
+    return layout.request.allocations[piece].content;
+  });
 }
 
 }  // namespace harness

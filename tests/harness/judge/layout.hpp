@@ -28,4 +28,7 @@ Layout lay_out(const Call& call, Random& random);
 std::string gather_cells(const Buffer& buffer, const Placement& placement,
                          const std::vector<std::string>& contents);
 
+/// The same, as they were sent.
+std::string cells_on_entry(const Buffer& buffer, const Placement& placement, const Layout& layout);
+
 }  // namespace harness

@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <stdexcept>
+#include <utility>
 
 namespace harness {
 namespace {
@@ -82,11 +83,14 @@ void code_fields(Coder& coder, AnyRequest& request) {
 }  // namespace
 
 std::string encode_request(const Request& request) {
-  Encoder body;
-  code_fields(body, request);
   Encoder framed;
-  framed.field(body.bytes);
-  return framed.bytes;
+  std::uint64_t size = 0;
+  framed.bytes.reserve(2 * reply_size(request));
+  framed.field(size);
+  code_fields(framed, request);
+  size = framed.bytes.size() - sizeof size;
+  std::memcpy(framed.bytes.data(), &size, sizeof size);
+  return std::move(framed.bytes);
 }
 
 Request decode_request(std::string_view bytes) {
