@@ -22,10 +22,10 @@ export WORKBOOK_MANIFEST=$copy/manifest.json WORKBOOK_PROGRESS=$copy/progress.js
 milliseconds() { echo $((${EPOCHREALTIME//[.,]/} / 1000)); }
 median() { printf '%s\n' "$@" | sort -n | sed -n "$((($# + 1) / 2))p"; }
 
-# Reads the screen until it shows the text.
+# Reads the screen, from one escape sequence to the next, until it shows the text.
 wait_for() {
   local line
-  while IFS= read -r -t 300 -u "${WATCH[0]}" line; do
+  while IFS= read -r -d $'\e' -t 300 -u "${WATCH[0]}" line; do
     [[ $line != *"$1"* ]] || return 0
   done
   echo "The screen never showed: $1" >&2
@@ -40,7 +40,7 @@ measure() {
   coproc WATCH {
     script -qfc "stty rows 50 cols 160; $(printf %q "$build/workbook") watch $name" /dev/null
   }
-  wait_for "$name: does not compile"
+  wait_for "Your starter does not compile"
   for ((run = 0; run < runs; ++run)); do
     # Each save differs, so that none finds its module in the cache.
     { cat "$solution" && echo "// $RANDOM $run"; } >"$file.new.cu"
@@ -49,10 +49,10 @@ measure() {
     bare+=($(($(milliseconds) - start)))
     start=$(milliseconds)
     mv "$file.new.cu" "$file"
-    wait_for "cases pass on the simulator"
+    wait_for "Your starter passes"
     watched+=($(($(milliseconds) - start)))
     : >"$file"
-    wait_for "$name: does not compile"
+    wait_for "Your starter does not compile"
   done
   printf q >&"${WATCH[1]}"
   wait || true
