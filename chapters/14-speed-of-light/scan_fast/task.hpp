@@ -15,6 +15,7 @@
 /// @par Budget
 /// Kernels of your own compute `out`, and a long vector is spread over at least 2,048 threads in
 /// one launch. The data make one trip: kernels load and store at most 10 bytes in all for each
-/// value. Loads and stores are coalesced: each moves at most 1.75 bytes for each byte that is used.
-/// All this is measured on half a million values.
+/// value. Reading other blocks' sums counts too, so give a block at least 1,024 values. Stores are
+/// coalesced: they move at most 1.5 bytes for each byte that is stored. All this is measured on
+/// half a million values.
 void scan_fast(const int* in, int* out, int n);

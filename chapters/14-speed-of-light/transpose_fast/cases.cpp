@@ -6,7 +6,7 @@ using namespace harness;
 namespace {
 
 Shapes shapes() {
-  // From 58 rows on, a tile of 64 that slides up no longer reaches the last row.
+  // From 59 rows on, a tile of 64 that slides up no longer reaches the last row.
   Shapes shapes = crossed({1, 7, 33, 64, 65});
   for (int rows = 56; rows < 64; ++rows) shapes.push_back(matrix(rows, 9));
   return shapes + Shapes{matrix(2, 3),
