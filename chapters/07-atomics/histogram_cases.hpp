@@ -1,0 +1,65 @@
+// The cases, the reference and the budget that both histograms share.
+#pragma once
+
+#include <algorithm>
+#include <numeric>
+#include <string>
+#include <vector>
+
+#include "harness/cases.hpp"
+
+namespace histograms {
+
+using namespace harness;
+
+constexpr int bins = 256;
+
+/// Each exercise adds its own measured case.
+inline Shapes lengths() {
+  return short_lengths() +
+         Shapes{length(2, "two bytes for one bin").with("equal"),
+                length(256, "each value once").with("every"),
+                length(5003, "most bytes in a few bins").with("skewed"),
+                length(70'001, "more than 16 bits can count").with("equal"),
+                length(20'000'003).gpu_only(),
+                length(20'000'003, "more than a float can count").with("equal").gpu_only()};
+}
+
+inline std::vector<unsigned char> bytes_for(Case& test) {
+  const std::string& flavor = test.shape.flavor;
+  const int n = test.shape.count();
+  if (flavor == "equal") return std::vector<unsigned char>(n, test.random.integer(128, bins - 1));
+  std::vector<unsigned char> bytes = test.random.bytes(n);
+  if (flavor == "every") std::iota(bytes.rbegin(), bytes.rend(), 0);
+  if (flavor == "skewed") {
+    for (unsigned char& byte : bytes) byte >>= test.random.integer(0, 8);
+  }
+  return bytes;
+}
+
+inline std::vector<unsigned> histogram(const std::vector<unsigned char>& bytes) {
+  std::vector<unsigned> counts(bins);
+  for (const unsigned char byte : bytes) ++counts[byte];
+  return counts;
+}
+
+/// Merging a histogram from each block in a second kernel loads up to 9 bytes for each one counted.
+/// A warp or a block for each bin loads 256.
+inline Budget few_passes() {
+  return at_most(32, {.title = "the bytes are read again and again",
+                      .unit = "bytes loaded for each byte counted",
+                      .advice = "Give the threads to the bytes, not to the bins. Each byte is then "
+                                "read once, and its value says which bin to add to.",
+                      .count = &sim::Counters::global_load_bytes});
+}
+
+template <class Function>
+void describe(Case& test) {
+  const std::vector<unsigned char> bytes = bytes_for(test);
+  test.call<Function>(input("bytes", bytes), output("counts", histogram(bytes)),
+                      test.shape.count());
+  // A thread that merges one bin of many blocks' histograms loads more than an even share.
+  test.require({own_kernels(), few_passes(), spread_over_threads(256, /*even_shares=*/32)});
+}
+
+}  // namespace histograms

@@ -1,0 +1,10 @@
+#include "harness/cases.hpp"
+#include "histogram_cases.hpp"
+#include "task.hpp"
+
+using namespace harness;
+
+TEST_CASE("histogram_global") {
+  for_each_case(histograms::lengths() + Shapes{length(80'021).measured()},
+                histograms::describe<decltype(histogram_global)>);
+}
