@@ -79,6 +79,8 @@ struct Block : Attachments {
   std::vector<Warp> warps;
   std::vector<std::uint8_t> shared_storage;
   Region shared;
+  /// It lets the next block run before its first `atomicCAS` or `atomicExch`.
+  bool gives_way = false;
 };
 
 struct Grid {

@@ -141,6 +141,9 @@ class GridRunner {
   Block& start_block(std::uint64_t index) {
     Block& block = spare_block();
     block.index = index;
+    // Blocks that ran strictly in turn would never make a swap fail, and so hide a missing retry.
+    // Optimised code keeps its order, so that its counts do not depend on this.
+    block.gives_way = index % 2 == 0 && kernel_.program->module().is_debug && !kernel_.in_library;
     block.position = position_in(grid_.blocks, index);
     // A grid can be endless in effect without a single loop.
     if (device_.instructions > deadline_) {

@@ -56,6 +56,15 @@ class WarpRunner {
     }
   }
 
+  bool gives_way_before(const Instruction& instruction) {
+    const bool swaps = instruction.atomic == AtomicOperation::compare_and_swap ||
+                       instruction.atomic == AtomicOperation::exchange;
+    if (!swaps || !warp_.block->gives_way) return false;
+    warp_.block->gives_way = false;
+    has_polled_ = true;
+    return true;
+  }
+
   /// Runs straight-line code, and returns the path to the warp's list when it must be looked at.
   void run_path(Path path) {
     warp_.frame = path.frame;
@@ -79,6 +88,10 @@ class WarpRunner {
           path.lanes = lanes;
           steer(path, instruction);
           return;
+        }
+        if (instruction.is_strong && gives_way_before(instruction)) {
+          path.state = Path::State::yielded;
+          break;
         }
         instruction.execute(warp_, instruction, lanes);
       }

@@ -25,26 +25,30 @@ void Flag::release(std::uint64_t block, unsigned warp, const PublishedByScope& p
 
 bool was_handed_over(const Knowledge& knowledge, std::uint64_t block, unsigned warp, Time time,
                      bool is_same_block) {
+  const auto was_released = [&](const Knowledge::value_type& known) {
+    const auto found = known.first->by_block.find(block);
+    if (found == known.first->by_block.end()) return false;
+    return std::any_of(found->second.rbegin(), found->second.rend(), [&](const auto& release) {
+      const Published& published = release.published[is_same_block ? 0 : 1];
+      const Time before =
+          std::max(published.by_block, release.warp == warp ? published.by_warp : 0);
+      return release.number < known.second && time < before;
+    });
+  };
   // Breadth first: what is asked about was nearly always handed over directly.
-  std::deque<std::pair<const Flag*, std::uint32_t>> waiting(knowledge.begin(), knowledge.end());
   Knowledge followed;
-  for (; !waiting.empty(); waiting.pop_front()) {
-    const auto [flag, seen] = waiting.front();
-    if (const auto found = flag->by_block.find(block); found != flag->by_block.end()) {
-      for (std::size_t index = found->second.size(); index-- > 0;) {
-        const Flag::Release& release = found->second[index];
-        const Published& published = release.published[is_same_block ? 0 : 1];
-        const Time before =
-            std::max(published.by_block, release.warp == warp ? published.by_warp : 0);
-        if (release.number < seen && time < before) return true;
+  for (Knowledge known = knowledge; !known.empty();) {
+    if (std::ranges::any_of(known, was_released)) return true;
+    Knowledge heard;
+    for (const auto& [flag, seen] : known) {
+      std::uint32_t& done = followed[flag];
+      for (const Flag::Hearsay& told : flag->hearsay) {
+        if (told.number < done || told.number >= seen) continue;
+        heard[told.flag] = std::max(heard[told.flag], told.seen);
       }
+      done = std::max(done, seen);
     }
-    if (flag->hearsay.empty()) continue;
-    std::uint32_t& done = followed[flag];
-    for (const Flag::Hearsay& told : flag->hearsay) {
-      if (told.number >= done && told.number < seen) waiting.emplace_back(told.flag, told.seen);
-    }
-    done = std::max(done, seen);
+    known = std::move(heard);
   }
   return false;
 }

@@ -1,6 +1,7 @@
 // Accesses that conflict while nothing orders them: between threads, and between streams.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "checks/checks.hpp"
@@ -29,12 +30,30 @@ struct RegionHistory {
   bool has_concurrent_transfers = false;
 };
 
-/// The last thing that each lane of a warp loaded.
+/// The last thing that each lane of a warp loaded from one region.
 struct LastLoad {
   const Region* region = nullptr;
   Lanes lanes = 0;
   Site site = no_site;
   LaneValues offsets{};
+};
+
+/// Those of a few regions, as a first guess may be followed by loads that look up what it means.
+class LastLoads {
+ public:
+  LastLoad* find(const Region& region) {
+    const auto found = std::ranges::find(loads_, &region, &LastLoad::region);
+    return found == loads_.end() ? nullptr : &*found;
+  }
+  void note(const Access& access) {
+    LastLoad* last = find(access.region);
+    if (last == nullptr) last = &loads_[oldest_++ % loads_.size()];
+    *last = {&access.region, access.lanes, access.site(), access.offsets};
+  }
+
+ private:
+  std::array<LastLoad, 8> loads_;
+  std::size_t oldest_ = 0;
 };
 
 const char* past_tense(Touch touch) {
@@ -114,15 +133,16 @@ class RaceCheck : public Observer {
   /// A look at a word just before an `atomicCAS` or `atomicMax` on it is only a first guess, which
   /// the atomic corrects. Such loads may race with atomics.
   void notice_peeks(const Access& access) {
-    auto& last = access.warp.attached<LastLoad>();
-    if (access.kind() == AccessKind::load)
-      last = {&access.region, access.lanes, access.site(), access.offsets};
+    auto& loads = access.warp.attached<LastLoads>();
+    if (access.kind() == AccessKind::load) loads.note(access);
     const AtomicOperation operation = access.instruction.atomic;
     const bool counts = operation == AtomicOperation::add || operation == AtomicOperation::inc ||
                         operation == AtomicOperation::dec;
-    if (access.kind() != AccessKind::atomic || counts || last.region != &access.region) return;
-    for (const unsigned lane : EachLane{last.lanes & access.lanes}) {
-      if (last.offsets[lane] == access.offsets[lane]) peeking_sites_.insert(last.site);
+    if (access.kind() != AccessKind::atomic || counts) return;
+    const LastLoad* last = loads.find(access.region);
+    if (last == nullptr) return;
+    for (const unsigned lane : EachLane{last->lanes & access.lanes}) {
+      if (last->offsets[lane] == access.offsets[lane]) peeking_sites_.insert(last->site);
     }
   }
 
