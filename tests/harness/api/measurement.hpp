@@ -25,6 +25,7 @@ struct Measurement {
   std::uint64_t output_cells = 0;
   std::vector<sim::Step> steps = {};  ///< The order of the work; see work_order.hpp.
   std::map<std::string, float> elapsed_outputs = {};  ///< What each holds, by its name.
+  std::vector<sim::BufferUse> buffers = {};
 
   /// Summed over all launches.
   double total(const Count& count) const;

@@ -40,6 +40,7 @@ Measurement measure(const Case& test, const Layout& layout, const Run& run) {
   Measurement measurement;
   measurement.launches = run.report.launches;
   measurement.steps = run.report.steps;
+  measurement.buffers = run.report.buffers;
   measurement.elements = test.shape.count();
   const std::vector<Buffer>& buffers = test.description().buffers;
   for (std::size_t index = 0; index < buffers.size(); ++index) {
