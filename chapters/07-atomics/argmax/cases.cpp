@@ -23,6 +23,7 @@ Shapes lengths() {
                    length(4099, "the largest occurs several times").with("ties"),
                    length(140'009, "the largest occurs several times").with("ties"),
                    length(270'336, "past 1,024 blocks of 256").with("rising").measured(),
+                   length(270'336).with("sawtooth").measured(),
                    length(4'000'037).gpu_only(),
                    length(4'000'037).with("ties").gpu_only(),
                    length(17'000'002, "an index that a float cannot hold").with("last").gpu_only()};
@@ -67,6 +68,13 @@ std::vector<float> values_for(Case& test) {
   if (flavor == "rising") {
     const int summit = n - random.integer(1, 1000);
     for (int index = 0; index <= summit; ++index) values[index] = index + random.real(1, 3);
+  }
+  // Rising as well, for threads that run in the opposite order.
+  if (flavor == "sawtooth") {
+    constexpr int tooth = 1024;
+    for (int index = 0; index < n; ++index) {
+      values[index] = (index ^ (tooth - 1)) + random.real(1, 3);
+    }
   }
   return values;
 }
