@@ -1,0 +1,95 @@
+#include <cfloat>
+#include <cmath>
+#include <string>
+
+#include "harness/cases.hpp"
+#include "task.hpp"
+
+using namespace harness;
+
+namespace {
+
+/// The flavour holds the radius.
+Shape filtering(int n, int radius, const std::string& note = "") {
+  Shape shape = length(n, "radius " + std::to_string(radius) + (note.empty() ? "" : ", " + note));
+  shape.flavor = std::to_string(radius);
+  shape.name += "-radius-" + shape.flavor;
+  return shape;
+}
+
+Shapes signals() {
+  return {filtering(1, 0, "a single sample"),
+          filtering(1, 1),
+          filtering(2, 1),
+          filtering(5, 2),
+          filtering(7, 32, "a filter longer than the signal"),
+          filtering(33, 0),
+          filtering(100, 32, "the longest filter"),
+          filtering(255, 3, "one short of a block of 256"),
+          filtering(256, 16, "one block of 256"),
+          filtering(257, 1, "one past a block of 256"),
+          filtering(1025, 32, "one past the largest block"),
+          filtering(4099, 17),
+          filtering(70'001, 4).measured(),
+          filtering(1'000'003, 32).gpu_only()};
+}
+
+struct Reference {
+  std::vector<float> filtered;
+  std::vector<double> tolerances;
+};
+
+Reference convolve(const std::vector<float>& samples, const std::vector<float>& filter) {
+  const int n = samples.size();
+  const int taps = filter.size();
+  Reference reference;
+  for (int index = 0; index < n; ++index) {
+    double sum = 0;
+    double magnitude = 0;
+    for (int tap = 0; tap < taps; ++tap) {
+      const int neighbour = index + tap - taps / 2;
+      if (neighbour < 0 || neighbour >= n) continue;
+      const double term = static_cast<double>(filter[tap]) * samples[neighbour];
+      sum += term;
+      magnitude += std::abs(term);
+    }
+    reference.filtered.push_back(static_cast<float>(sum));
+    // In any order, a term is rounded at most once for each tap, by half an epsilon.
+    reference.tolerances.push_back((taps + 1) * FLT_EPSILON * magnitude);
+  }
+  return reference;
+}
+
+/// Loads of a kernel's arguments are not counted, so weights that are passed by value show only in
+/// that kernels read no small buffer which the host filled.
+std::optional<sim::Finding> weights_in_constant_memory(const Measurement& run) {
+  if (run.total(&sim::Counters::constant_load_lanes) > 0) return std::nullopt;
+  for (const sim::BufferUse& use : run.buffers) {
+    const bool is_uploaded = use.name.empty() && use.kernel_read_bytes > use.kernel_written_bytes;
+    if (!is_uploaded || use.kernel_read_bytes >= run.output_bytes) continue;
+    return missed_budget(
+        "the weights are not in constant memory", run.worst_line(&sim::Counters::global_load_bytes),
+        "kernels read " + figure(use.kernel_read_bytes) + " bytes of weights from global memory",
+        "none",
+        "Declare a __constant__ array outside any function, and fill it with cudaMemcpyToSymbol.");
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+TEST_CASE("convolve_1d") {
+  for_each_case(signals(), [](Case& test) {
+    const int n = test.shape.count();
+    const int radius = std::stoi(test.shape.flavor);
+    const std::vector<float> samples = test.random.floats(n, -100, 100);
+    const std::vector<float> filter = test.random.floats(2 * radius + 1, -1, 1);
+    const Reference reference = convolve(samples, filter);
+    test.call<decltype(convolve_1d)>(
+        input("samples", samples), input("filter", filter).on_host().describing_layout(),
+        output("filtered", reference.filtered).within_each(reference.tolerances), n, radius);
+    // A thread loads each sample once for each tap, so an even share is that much larger.
+    test.require(
+        {own_kernels(), spread_over_threads(256, /*even_shares=*/32), weights_in_constant_memory});
+  });
+}
