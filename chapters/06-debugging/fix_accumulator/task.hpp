@@ -5,8 +5,8 @@
 /// Sets each pixel of `blended` to the weighted mean of that pixel over all frames: the sum of
 /// weight times value, divided by the sum of the weights. Any order of addition passes.
 ///
-/// The starter is complete, but has one mistake, which the optimiser may hide. All pointers are
-/// device pointers. The function may return before its kernels end.
+/// The starter is complete, but has one mistake. All pointers are device pointers. The function may
+/// return before its kernels end.
 ///
 /// @param burst `frames` rows of `pixels` floats from 1 to 255, row-major; they must not change
 /// @param weights `frames` floats from 0.5 to 2; they must not change

@@ -23,7 +23,7 @@ Shapes lengths() {
                    length(4099, "the largest occurs several times").with("ties"),
                    length(140'009, "the largest occurs several times").with("ties"),
                    length(270'336, "past 1,024 blocks of 256").with("rising").measured(),
-                   length(270'336).with("sawtooth").measured(),
+                   length(262'144, "whole passes of a fixed grid").with("sawtooth").measured(),
                    length(4'000'037).gpu_only(),
                    length(4'000'037).with("ties").gpu_only(),
                    length(17'000'002, "an index that a float cannot hold").with("last").gpu_only()};

@@ -14,7 +14,8 @@
 /// @par Budget
 /// Kernels of your own compute `*position`: the host compares nothing. A long input is spread over
 /// at least 256 threads, and no thread loads more than an eighth of it. There are at most 0.25
-/// global atomics for each value, failed `atomicCAS` calls included. That is measured on about
-/// 270,000 values, in orders that make many of them the best so far. One candidate from each warp
-/// or block meets it. The lesson uses `atomicCAS`, but any technique within this budget passes.
+/// global atomics for each value, failed `atomicCAS` calls included. That is measured on about a
+/// quarter of a million values, in orders that make many of them the best so far. One candidate
+/// from each warp or block meets it. The lesson uses `atomicCAS`, but any technique within this
+/// budget passes.
 void argmax(const float* values, int* position, int n);

@@ -15,9 +15,7 @@ __global__ void enter(const float* values, volatile int* position, int n) {
     value = other_value;
     index = other_index;
   }
-  // The holder only gets better, so a warp that loses now need not queue.
   if (threadIdx.x % 32 != 0) return;
-  if (const int holder = *position; !is_better(value, index, values[holder], holder)) return;
 
   while (atomicCAS(&is_locked, 0, 1) != 0) {
   }
