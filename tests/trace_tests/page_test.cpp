@@ -148,6 +148,38 @@ TEST_SUITE("browser") {
     CHECK(contains(page.browser.texts("#heading"), "unoptimised (-G) code"));
   }
 
+  TEST_CASE("a tree is drawn step by step, and each launch has the answer's own arrays") {
+    const Traced traced({"vector_add", "--case", "32"}, R"(
+__global__ void tree(const float* a, float* total) {
+  __shared__ float sums[8];
+  sums[threadIdx.x] = a[threadIdx.x];
+  for (int stride = 4; stride > 0; stride /= 2) {
+    __syncthreads();
+    if (threadIdx.x < stride) sums[threadIdx.x] += sums[threadIdx.x + stride];
+  }
+  if (threadIdx.x == 0) *total = sums[0];
+}
+__global__ void add(const float* a, const float* b, float* c) {
+  c[threadIdx.x] = a[threadIdx.x] + b[threadIdx.x];
+}
+void vector_add(const float* a, const float* b, float* c, int n) {
+  float* scratch = nullptr;
+  cudaMalloc(&scratch, sizeof(float));
+  tree<<<1, 8>>>(a, scratch);
+  add<<<1, n>>>(a, b, c);
+  cudaFree(scratch);
+})");
+    OpenPage page(traced);
+    CHECK(page.browser.texts("figcaption code") == "a | b | sums | scratch | c");
+    CHECK(page.browser.value("document.querySelector('#steps .write').dataset.count") == "15");
+    REQUIRE(page.browser.tab_to("steps"));
+    page.browser.press("ArrowDown");
+    CHECK(contains(page.browser.texts("#summary"), "step 3 reads 4 cells of sums; writes 2 cells"));
+    page.browser.press("k");
+    CHECK(page.browser.texts("figcaption code") == "a | b | c");
+    CHECK(page.glyphs("c", "write") == 32);
+  }
+
   TEST_CASE("a run too long for the page says what is left out, and keeps the block at fault") {
     const Traced traced(
         {"vector_add", "--case", "65536"},

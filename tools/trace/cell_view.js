@@ -13,7 +13,7 @@ const mostTouches = 12;
 function valueWords(cell) {
   const ground = groundOf(cell);
   if (ground === "outside") return `It is outside ${cell.sheet.name}.`;
-  if (ground === "padding") return "It is padding, which must not change.";
+  if (ground === "padding") return `It is padding${faultOf(cell) ? ", and was changed" : ""}.`;
   const { buffer } = cell.sheet;
   if (!buffer) return "";
   const [before, after, expected] = (buffer.values[numberOf(cell)] ?? "||").split("|");

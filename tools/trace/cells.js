@@ -64,7 +64,9 @@ export function numberedCell(sheet, number) {
 
 /** @param {Cell} cell */
 export function faultOf(cell) {
-  return cell.sheet.faults?.[numberOf(cell)];
+  const { sheet, row, col } = cell;
+  if (sheet.changedPadding?.has(row * sheet.stride + col)) return "wrong";
+  return sheet.faults?.[numberOf(cell)];
 }
 
 /**

@@ -13,8 +13,8 @@ function story({ trace }, finding) {
   const elsewhere =
     run &&
     run.caseName !== failedCase &&
-    `This is from case ${failedCase}. The page draws the smaller ${run.caseName}; ` +
-      `to draw that one, add \`--case ${failedCase}\`.`;
+    `This is from case ${failedCase}, and the page draws the smaller ${run.caseName}. ` +
+      `To draw the failure itself, add \`--case ${failedCase}\`.`;
   return html(
     "div",
     { id: "story" },

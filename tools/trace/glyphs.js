@@ -49,6 +49,7 @@ const shapes = {
   other: triangle,
   wrong: (x, y, size) => slash(x, y, size) + backslash(x, y, size),
   unwritten: slash,
+  stray: square(1),
   "edge top": line([-0.5, -0.5], [0.5, -0.5]),
   "edge bottom": line([-0.5, 0.5], [0.5, 0.5]),
   "edge left": line([-0.5, -0.5], [-0.5, 0.5]),

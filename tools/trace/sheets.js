@@ -4,6 +4,7 @@
 const warpSize = 32;
 const longestUnwrapped = 66;
 const widestElement = 16;
+const mostNamesakesApart = 4;
 
 /** @typedef {Pick<Sheet, "name" | "space" | "elements" | "elementBytes"> & Partial<Sheet>} Label */
 
@@ -61,7 +62,8 @@ function sheetsOfBuffer(buffer) {
     const stride = buffer.pitchBytes / elementBytes;
     const extent = { rows: cells / cols, cols: stride, stride, usedCols: cols, isWrapped: false };
     const remark = `pitch ${buffer.pitchBytes} bytes`;
-    return [{ ...denseSheet(label, [cells / cols, cols]), ...extent, remark }];
+    const changedPadding = new Set(buffer.changedPadding);
+    return [{ ...denseSheet(label, [cells / cols, cols]), ...extent, remark, changedPadding }];
   }
   if (buffer.isScalar) return [denseSheet(label, [])];
   return [denseSheet(label, cols > 0 ? [cells / cols, cols] : [cells])];
@@ -83,7 +85,7 @@ function labelOf({ name, space, elements, elementBytes, narrowest }) {
 }
 
 /**
- * @param {TracedArray[]} arrays Allocations that one line made are drawn as rows of one sheet.
+ * @param {TracedArray[]} arrays Several are drawn as the rows of one sheet.
  * @param {Sheet[]} given
  */
 function ownSheet(arrays, given) {
@@ -102,6 +104,16 @@ function ownSheet(arrays, given) {
   const layout = { stride: twin.sides[1], cols: twin.sides[1], rows: twin.sides[0] };
   if (twin.isWrapped) return denseSheet(label, lengths);
   return { ...denseSheet(label, lengths), ...layout, remark: `drawn as wide as ${twin.name}` };
+}
+
+/**
+ * A few allocations from one line are buffers of their own. Many are the rows of one.
+ * @param {TracedArray[]} namesakes
+ */
+function apartIfFew(namesakes) {
+  if (namesakes.length === 1 || namesakes.length > mostNamesakesApart) return [namesakes];
+  for (const [index, array] of namesakes.entries()) array.name += `#${index + 1}`;
+  return namesakes.map((array) => [array]);
 }
 
 /**
@@ -138,7 +150,7 @@ export function makeSheets(buffers, arrays, declared) {
   /** @param {boolean} isOutput */
   const sheetsOf = (isOutput) =>
     buffers.filter((it) => it.isOutput === isOutput).flatMap((it) => given.get(it.name) ?? []);
-  const ownSheets = [...own.values()].map((group) => {
+  const ownSheets = [...own.values()].flatMap(apartIfFew).map((group) => {
     const sheet = ownSheet(group, [...sheetsOf(false), ...sheetsOf(true)]);
     for (const array of group) array.sheet = sheet;
     return sheet;

@@ -39,11 +39,23 @@ function lookOf(cell, marks, isOverrun) {
   const glyphs = [groundOf(cell), ...(fault ? ["faulty", fault] : [])];
   if (isOverrun) glyphs.push(...edgesOf(cell));
   if (!mark) return { glyphs };
-  if (mark.isRefused) glyphs.push("refused");
+  if (mark.isRefused) glyphs.push("refused", mark.strong ? "stray" : "");
   if (mark.strong) glyphs.push(...glyphsOf(mark.strong, ""));
   else if (!fault && !mark.isRefused) glyphs.push(...glyphsOf(mark.faint, "faint "));
-  if (mark.lanes.length > 0) glyphs.push("outlined");
+  if (mark.lanes.length > 0 && !mark.isRefused) glyphs.push("outlined");
   return { glyphs, text: mark.lanes.length === 1 && !fault ? `${mark.lanes[0]}` : undefined };
+}
+
+/**
+ * In pixels. Kernels do not touch the host's buffers, so those stay small.
+ * @param {Sheet} sheet
+ * @param {number} rows
+ * @param {number} cols
+ */
+function cellSize(sheet, rows, cols) {
+  const fitting = Math.floor(Math.min(370 / cols, 270 / rows));
+  const largest = rows <= 8 ? 24 : sheet.space === "host" ? 7 : 11;
+  return Math.max(6, Math.min(fitting, largest));
 }
 
 /** @param {Sheet} sheet */
@@ -138,7 +150,7 @@ function sheetFigure({ trace, state, update }, sheet, marks) {
     label: `${sheet.name}, ${description(sheet)}`,
     rows,
     cols,
-    size: Math.max(6, Math.min(24, Math.floor(Math.min(370 / cols.length, 270 / rows.length)))),
+    size: cellSize(sheet, rows.length, cols.length),
     rowLabel: (row) => `${sheet.isWrapped ? row * sheet.stride : row}`,
     look: (row, col) => lookOf({ sheet, row, col }, marks, isOverrun),
     cursor,

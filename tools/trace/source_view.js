@@ -31,10 +31,11 @@ function highlighted(text) {
  * @param {number} line
  */
 function annotations({ trace, state }, line) {
-  const counters = trace.data.run?.counters[state.block?.launch.number ?? -1] ?? [];
+  const launch = state.block?.launch;
+  const counters = trace.data.run?.counters[launch?.number ?? -1] ?? [];
   const totals = counters
     .filter((it) => it.line === line)
-    .flatMap(lineTotals)
+    .flatMap((it) => (launch ? lineTotals(launch, it) : []))
     .map((it) => html("span", { class: it.isWasteful ? "total wasteful" : "total" }, it.text));
   const findings = trace.data.findings.flatMap((finding, index) => {
     if (finding.line !== line && finding.otherLine !== line) return [];

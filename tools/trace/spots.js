@@ -7,7 +7,7 @@ import { indexAt, volume } from "trace/words.js";
 /** @typedef {{block: Block, thread: number}} Actor */
 /** @typedef {Actor & {request: Request, cell: Cell, isRefused: boolean}} Deed */
 
-const kindsOfCells = ["wrong-value", "unwritten-output", "modified-input"];
+const kindsOfCells = ["wrong-value", "unwritten-output", "modified-input", "modified-padding"];
 
 /**
  * @param {Launch} launch
@@ -77,21 +77,35 @@ function candidatesIn(finding, launch) {
 }
 
 /**
- * The first bad cell of the buffer that the message is about, and its last writer.
+ * The first bad cell of the buffer that the message is about.
+ * @param {Finding} finding
+ * @param {Sheet[]} sheets
+ * @returns {Cell | undefined}
+ */
+function faultyCell(finding, sheets) {
+  const isPadding = finding.kind === "modified-padding";
+  const faulty = sheets.filter((it) => it.buffer?.[isPadding ? "changedPadding" : "faults"].length);
+  const words = finding.message.split(/\W+/);
+  const sheet = faulty.find((it) => words.includes(it.name)) ?? faulty[0];
+  if (!sheet?.buffer) return undefined;
+  const { faults, changedPadding } = sheet.buffer;
+  if (isPadding) {
+    const [first] = changedPadding;
+    return { sheet, row: Math.floor(first / sheet.stride), col: first % sheet.stride };
+  }
+  const [first] = faults.find((run) => run[2] === "wrong") ?? faults[0];
+  return numberedCell(sheet, first);
+}
+
+/**
+ * That cell, and its last writer.
  * @param {Finding} finding
  * @param {Launch[]} launches
  * @param {Sheet[]} sheets
- * @returns {Spot}
  */
 function spotOfFault(finding, launches, sheets) {
-  const faulty = sheets.filter((it) => it.buffer?.faults.length);
-  const words = finding.message.split(/\W+/);
-  const sheet = faulty.find((it) => words.includes(it.name)) ?? faulty[0];
-  if (!sheet?.buffer) return {};
-  const { faults } = sheet.buffer;
-  const [first] = faults.find((run) => run[2] === "wrong") ?? faults[0];
   /** @type {Spot} */
-  const spot = { cell: numberedCell(sheet, first) };
+  const spot = { cell: faultyCell(finding, sheets) };
   for (const launch of launches) {
     const named = actorIn(launch, finding.threads[0]);
     for (const request of launch.blocks.flatMap((it) => it.requests)) {

@@ -54,6 +54,7 @@
  * @property {boolean} isReturned False if the call ended before the buffer could be read back.
  * @property {[number, number, Fault][]} faults Runs of cells: the first, and how many.
  * @property {number} faultCount
+ * @property {number[]} changedPadding Counted in cells from the start of the allocation.
  * @property {boolean} hasAllValues
  * @property {Record<number, string>} values By cell: "BEFORE|AFTER|EXPECTED".
  */
@@ -132,6 +133,7 @@
  * @property {number} stride Cells from one drawn row to the next.
  * @property {boolean} isWrapped Its drawn rows are only pieces of one long row.
  * @property {number} [usedCols] If its rows are padded.
+ * @property {Set<number>} [changedPadding]
  * @property {number[]} [rowStarts] If each row is an allocation. The last is the end.
  * @property {string} [remark]
  * @property {CaseBuffer} [buffer]

@@ -87,6 +87,8 @@ export function lineName(line) {
 
 /** @param {Request} request */
 export function targetName(request) {
-  const names = request.parts.map((part) => part.array?.sheet?.name);
+  const names = request.parts.map(({ array }) =>
+    array?.sheet?.elements === "row pointers" ? `${array.name}'s table` : array?.sheet?.name,
+  );
   return [...new Set(names)].filter(Boolean).join(" and ");
 }

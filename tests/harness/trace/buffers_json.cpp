@@ -12,6 +12,7 @@ constexpr std::size_t most_traced_values = 30'000;
 constexpr std::size_t most_traced_fault_runs = 20'000;
 /// A buffer that is too large to give all values still gives those of its first wrong cells.
 constexpr std::size_t most_traced_wrong_values = 200;
+constexpr std::size_t most_traced_padding = 5'000;
 
 struct BufferStates {
   const Buffer& buffer;
@@ -35,7 +36,8 @@ struct BufferStates {
     const long double value = buffer.value(data, cell);
     if (std::isnan(value)) return "NaN";
     if (buffer.element.kind != Element::Kind::real) return fmt::format("{:.0f}", value);
-    if (buffer.element.bytes == sizeof(double)) return fmt::format("{}", static_cast<double>(value));
+    if (buffer.element.bytes == sizeof(double))
+      return fmt::format("{}", static_cast<double>(value));
     return fmt::format("{}", static_cast<float>(value));
   }
 
@@ -86,6 +88,18 @@ nlohmann::json traced_buffer_json(const BufferStates& states, std::size_t buffer
           {"values", std::move(values)}};
 }
 
+/// The first cells of padding that changed, counted from the start of the allocation.
+std::vector<std::size_t> changed_padding(const Buffer& buffer, const std::string& before,
+                                         const std::string& after) {
+  const std::size_t size = buffer.element.bytes;
+  std::vector<std::size_t> cells;
+  for (std::size_t at = 0; at < before.size() && cells.size() < most_traced_padding; at += size) {
+    const bool is_padding = at % buffer.pitch_bytes >= buffer.cols * size;
+    if (is_padding && before.compare(at, size, after, at, size) != 0) cells.push_back(at / size);
+  }
+  return cells;
+}
+
 }  // namespace
 
 nlohmann::json buffers_json(const TracedCase& traced) {
@@ -103,6 +117,12 @@ nlohmann::json buffers_json(const TracedCase& traced) {
         buffer, gather_cells(buffer, placement, sent),
         has_returned ? gather_cells(buffer, placement, traced.run.contents) : ""};
     buffers.push_back(traced_buffer_json(states, traced.call.buffers.size()));
+    std::vector<std::size_t> padding;
+    if (has_returned && buffer.pitch_bytes > 0) {
+      const int piece = placement.pieces[0];
+      padding = changed_padding(buffer, sent[piece], traced.run.contents[piece]);
+    }
+    buffers.back()["changedPadding"] = padding;
   }
   return buffers;
 }

@@ -6,7 +6,7 @@ namespace harness {
 namespace {
 
 constexpr std::size_t most_drawable_cells = 300'000;
-constexpr std::size_t most_telling_cells = 20'000;
+constexpr std::size_t most_telling_cells = 40'000;
 constexpr std::size_t most_telling_cases = 6;
 constexpr int usual_tile_side = 32;
 constexpr int usual_block_threads = 256;
@@ -17,8 +17,8 @@ int telling_score(const CaseOutline& outline, bool has_matrices) {
   const int side = std::min(shape.rows, shape.cols);
   int score = 0;
   for (const bool quality :
-       {outline.most_cells <= most_telling_cells, shape.count() > 1, shape.count() > usual_tile_side,
-        has_matrices ? side > usual_tile_side / 2 : true,
+       {outline.most_cells <= most_telling_cells, shape.count() > 1,
+        shape.count() > usual_tile_side, has_matrices ? side > usual_tile_side / 2 : true,
         has_matrices ? side > usual_tile_side : shape.count() > usual_block_threads,
         outline.shortest_side == 0 || outline.shortest_side > usual_tile_side / 2,
         shape.cols % usual_tile_side != 0}) {

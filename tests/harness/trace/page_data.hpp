@@ -11,6 +11,7 @@ namespace harness {
 
 /// A `PageData`, which tools/trace/types.js describes.
 /// @param traced null if the answer could not be built
-nlohmann::json page_data(const Manifest& manifest, const Verdict& verdict, const TracedCase* traced);
+nlohmann::json page_data(const Manifest& manifest, const Verdict& verdict,
+                         const TracedCase* traced);
 
 }  // namespace harness

@@ -34,7 +34,8 @@ const support::Exercise& traced_exercise(const Workspace& workspace, const Trace
                     workspace.command, support::shell_word(support::shown_path(file))));
   }
   const support::Exercise* next = next_unsolved(course, load_progress(workspace.progress_file));
-  if (next == nullptr) throw support::Error("every exercise is solved. Name the one that you mean.");
+  if (next == nullptr)
+    throw support::Error("every exercise is solved. Name the one that you mean.");
   return *next;
 }
 

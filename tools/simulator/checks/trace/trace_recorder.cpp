@@ -195,7 +195,8 @@ class TraceRecorder : public Observer {
       for (const unsigned lane : EachLane{access.lanes}) {
         if (access.offsets[lane] - array.offset >= array.bytes) continue;
         if (number == no_traced_array)
-          number = recording_.number_of(grid, array.label, Space::shared, array.offset, array.bytes);
+          number =
+              recording_.number_of(grid, array.label, Space::shared, array.offset, array.bytes);
         arrays[lane] = number;
         part.offsets[lane] = static_cast<std::int64_t>(access.offsets[lane] - array.offset);
       }
