@@ -57,8 +57,9 @@ sim::Finding unwritten_output(const Buffer& buffer, const WrongCells& wrong) {
     return make_finding(
         "unwritten-output", "output never written",
         fmt::format("Nothing in `{}` has changed since the call began.", buffer.name),
-        buffer.on_host ? "A result stays on the device until it is copied back."
-                       : "No kernel was launched, or no thread got as far as its store.");
+        buffer.on_host    ? "A result stays on the device until it is copied back."
+        : buffer.is_input ? "The result was left in another buffer, or no kernel stored it."
+                          : "No kernel was launched, or no thread got as far as its store.");
   }
   const std::string first = buffer.cell_name(wrong.first);
   return make_finding(

@@ -44,6 +44,8 @@ struct Usage {
   ByteSet written;
   std::uint64_t downloaded = 0;
   std::uint64_t delivered = 0;
+  /// Kernel-written bytes copied into it. A staging buffer passes on more than it ever holds.
+  std::uint64_t received = 0;
 };
 
 class BufferUseCounter : public Observer {
@@ -82,6 +84,7 @@ class BufferUseCounter : public Observer {
     if (from != nullptr && transfer.to == nullptr) from->delivered += computed;
     if (transfer.to == nullptr || transfer.is_release) return;
 
+    usage_of(*transfer.to).received += computed;
     ByteSet& written = usage_of(*transfer.to).written;
     if (computed == 0 || computed == transfer.bytes)
       return written.assign(transfer.to_offset, transfer.bytes, computed != 0);
@@ -119,7 +122,8 @@ class BufferUseCounter : public Observer {
     const std::uint64_t written = usage.written.count(0, allocation.bytes);
     context_.findings.write(encode_buffer(
         {name, allocation.address, allocation.bytes, usage.read.count(0, allocation.bytes), written,
-         usage.downloaded, allocation.is_host_visible() ? written : usage.delivered}));
+         usage.downloaded,
+         allocation.is_host_visible() ? std::max(written, usage.received) : usage.delivered}));
   }
 
   CheckContext context_;

@@ -11,30 +11,41 @@ bool is_same_moment(Moment a, Moment b) { return a.stream == b.stream && a.step 
 
 void PendingTransfers::add(const Operation& operation, bool writes, std::uint64_t offset,
                            std::uint64_t bytes) {
-  if (entries_.empty() || !is_same_moment(entries_.back().moment, operation.moment) ||
-      entries_.back().writes != writes) {
-    entries_.push_back({operation.moment, operation.call, writes, {}});
-  }
-  entries_.back().ranges.emplace_back(offset, offset + bytes);
+  if (entries_.empty()) sentinel_ = operation.moment;
   all_.include(operation.moment);
+  longest_ = std::max(longest_, bytes);
+  const Entry added{operation.moment, operation.call, writes, offset + bytes};
+  // Whatever races with the same transfer earlier in its stream races with this one too.
+  for (auto [at, last] = entries_.equal_range(offset); at != last; ++at) {
+    Entry& entry = at->second;
+    if (entry.moment.stream != added.moment.stream || entry.writes != writes ||
+        entry.end != added.end)
+      continue;
+    entry = added;
+    return;
+  }
+  entries_.emplace(offset, added);
 }
 
 void PendingTransfers::drop_finished(const Clock& host) {
-  if (!entries_.empty() && host.covers(entries_.front().moment)) {
-    std::erase_if(entries_, [&](const Entry& entry) { return host.covers(entry.moment); });
+  if (entries_.empty() || !host.covers(sentinel_)) return;
+  std::erase_if(entries_, [&](const auto& entry) { return host.covers(entry.second.moment); });
+  if (entries_.empty()) {
+    longest_ = 0;
+  } else {
+    sentinel_ = entries_.begin()->second.moment;
   }
 }
 
 const PendingTransfers::Entry* PendingTransfers::racing(const Operation& operation, bool writes,
                                                         std::uint64_t offset,
                                                         std::uint64_t bytes) const {
-  for (const Entry& entry : entries_) {
-    if ((!writes && !entry.writes) || operation.after.covers(entry.moment) ||
-        is_same_moment(entry.moment, operation.moment))
-      continue;
-    const auto range = std::ranges::partition_point(
-        entry.ranges, [&](const auto& r) { return r.second <= offset; });
-    if (range != entry.ranges.end() && range->first < offset + bytes) return &entry;
+  for (auto at = entries_.lower_bound(offset - std::min(offset, longest_));
+       at != entries_.end() && at->first < offset + bytes; ++at) {
+    const Entry& entry = at->second;
+    if (entry.end > offset && (writes || entry.writes) && !operation.after.covers(entry.moment) &&
+        !is_same_moment(entry.moment, operation.moment))
+      return &entry;
   }
   return nullptr;
 }

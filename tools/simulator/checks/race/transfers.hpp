@@ -2,7 +2,7 @@
 /// The copies and fills of one allocation that may still be running.
 #pragma once
 
-#include <vector>
+#include <map>
 
 #include "engine/timeline.hpp"
 
@@ -14,8 +14,7 @@ class PendingTransfers {
     Moment moment;
     HostCall call;
     bool writes;
-    /// Rising, as begin and end: a 2-D copy has one for each row.
-    std::vector<std::pair<std::uint64_t, std::uint64_t>> ranges;
+    std::uint64_t end;
   };
 
   void add(const Operation& operation, bool writes, std::uint64_t offset, std::uint64_t bytes);
@@ -29,7 +28,11 @@ class PendingTransfers {
                                     std::uint64_t bytes) const;
 
  private:
-  std::vector<Entry> entries_;
+  /// By their first byte, so that thousands of chunks in flight cost a lookup and not a search. A
+  /// 2-D copy has one for each row.
+  std::multimap<std::uint64_t, Entry> entries_;
+  std::uint64_t longest_ = 0;
+  Moment sentinel_;  ///< Of one entry. The rest are not looked at until that one has finished.
   Clock all_;
 };
 
