@@ -1,4 +1,6 @@
 // Sends samples through a kernel in chunks, so that copies and kernels overlap.
+#include <algorithm>
+
 #include "../../chapters/cuda_check.hpp"
 
 constexpr int block_size = 256;
@@ -36,7 +38,7 @@ void chunked_pipeline(float* samples, int n) {
   const int chunk_size = (n + chunk_count - 1) / chunk_count;
   for (int chunk = 0; chunk * chunk_size < n; ++chunk) {
     const int first = chunk * chunk_size;
-    const int count = min(chunk_size, n - first);
+    const int count = std::min(chunk_size, n - first);
     queue_chunk(samples + first, device_samples + first, count, streams[chunk % stream_count]);
   }
 

@@ -6,7 +6,7 @@ int main() {
   cudaStream_t stream;
   cudaStreamCreate(&stream);
   cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);  // <- here
-  int* cells;
+  int* cells = nullptr;
   cudaMalloc(&cells, 128);  // <- here
   fill<<<1, 32, 0, stream>>>(cells, 1);
   cudaGraph_t graph;
