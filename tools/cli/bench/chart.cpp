@@ -43,7 +43,7 @@ std::pair<double, double> middle_rates(const Figures& figures) {
 
 std::string bar_caption(const Panel& panel, const PanelRow& row) {
   const Figures& figures = *row.figures;
-  const std::string rate = panel.shown_rate(figures.rate) + ' ' + panel.unit();
+  std::string rate = panel.shown_rate(figures.rate) + ' ' + panel.unit();
   if (row.role == "library" || row.role == "copy") return rate;
   const std::optional<double> share =
       figures.share_of_library ? figures.share_of_library : figures.share_of_copy;

@@ -15,7 +15,7 @@ struct PanelDraft {
 };
 
 std::string panel_title(const BenchResult& result, const TimedSize& size) {
-  const std::string title = result.job + ": " + size.label;
+  std::string title = result.job + ": " + size.label;
   if (size.shrunk_from.empty()) return title;
   return fmt::format("{} (shrunk from {} to fit in memory)", title, size.shrunk_from);
 }

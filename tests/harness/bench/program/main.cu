@@ -125,7 +125,7 @@ void time_size(const Benchmark& benchmark, const Size& size, const Size& wanted,
   std::size_t free_bytes = 0;
   std::size_t total_bytes = 0;
   require(cudaMemGetInfo(&free_bytes, &total_bytes));
-  Trial trial(free_bytes / 4 * 3);  // The rest is for what the answers allocate.
+  Trial trial(free_bytes / 2);  // The rest is for the answers: a sort allocates several copies.
   benchmark.describe(trial, size);
   const Buffer& source = trial.buffers().at(0);
   const bool counts_flops = trial.flops > 0;
