@@ -167,6 +167,8 @@ void Process::reap(bool timed_out) {
   kill(pid_, SIGKILL);
   int status = 0;
   while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) continue;
+  // Its own children have been handed to us, and would pile up in a program that runs for hours.
+  while (waitpid(-pid_, nullptr, 0) > 0) continue;
   ending_ = Ending{.timed_out = timed_out,
                    .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
                    .status = WIFEXITED(status) ? WEXITSTATUS(status) : 0};
