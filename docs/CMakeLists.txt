@@ -44,7 +44,7 @@ function(_workbook_write_doxyfile)
   list(JOIN inputs "\" \"" inputs)
   # Figures keep their folders, so that two chapters may use the same name.
   file(GLOB_RECURSE figures CONFIGURE_DEPENDS RELATIVE "${root}"
-    "${root}/chapters/*.svg" "${root}/docs/*.svg")
+    "${root}/chapters/*.svg" "${root}/docs/*.svg" "${root}/docs/*.png")
   file(MAKE_DIRECTORY "${book_folder}/figures")
   foreach(figure IN LISTS figures)
     configure_file("${root}/${figure}" "${book_folder}/figures/${figure}" COPYONLY)

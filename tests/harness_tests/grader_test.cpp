@@ -129,6 +129,21 @@ TEST_SUITE("marks") {
     CHECK(allocating("n >= most") == "failed leak");
   }
 
+  TEST_CASE("an answer that needs sm_80 is graded on one") {
+    const std::string store = "c[i] = a[i] + b[i] + __reduce_min_sync(__activemask(), 0);";
+    CHECK(grade_code(answer(store, launch)).outcome() == "passed");
+  }
+
+  TEST_CASE("an asynchronous copy must be waited for, whatever the exercise's architecture") {
+    const std::string store = R"(
+      __shared__ float staged[256];
+      __pipeline_memcpy_async(&staged[threadIdx.x], &a[i], sizeof(float));
+      __pipeline_commit();
+      c[i] = staged[threadIdx.x] + b[i];)";
+    CHECK(grade_code("#include <cuda_pipeline_primitives.h>\n" + answer(store, launch)).outcome() ==
+          "failed race");
+  }
+
   TEST_CASE("a printed pass is not a pass") {
     CHECK(grade_code(answer("", R"(puts("[doctest] Status: SUCCESS!");)")).outcome() ==
           "failed unwritten-output");

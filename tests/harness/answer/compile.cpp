@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <stdexcept>
 
@@ -11,6 +12,7 @@
 #include "harness/answer/nvcc_run.hpp"
 #include "harness/api/finding.hpp"
 #include "report/render.hpp"
+#include "support/compiler_output.hpp"
 #include "support/files.hpp"
 #include "support/nvcc.hpp"
 #include "support/temp_folder.hpp"
@@ -69,6 +71,11 @@ sim::Finding explain_failure(const Manifest& manifest, const CompileJob& job,
   return error;
 }
 
+/// One such error is enough, since it brings others that say nothing of architectures.
+bool asks_for_sm_80(const std::string& failure, const std::string& file) {
+  return std::ranges::any_of(support::parse_diagnostics(failure, file), support::needs_only_sm_80);
+}
+
 /// Turns on what the failure asks for, if anything. Few answers need these, so the rest are spared
 /// the wait.
 bool widen(CompileJob& job, const std::string& failure, bool may_change_architecture) {
@@ -77,7 +84,7 @@ bool widen(CompileJob& job, const std::string& failure, bool may_change_architec
     return true;
   }
   if (!may_change_architecture || job.sim_architecture == newest_simulated ||
-      !needs_newer_gpu(failure, job.file, job.sim_architecture)) {
+      !asks_for_sm_80(failure, job.file)) {
     return false;
   }
   job.sim_architecture = newest_simulated;
