@@ -27,7 +27,7 @@ sed -E -e '/^ *```/,/^ *```/b' \
   -e 's,\]\(([^):]*/)?([0-9][^):/]*)/README\.md\),](@ref chapter-\2),g' \
   -e 's,\]\((\.\./)+README\.md\),](index.html),g' \
   -e 's,\]\(([^):]*/)?([^):/]+)\.md\),](@ref page-\2),g' \
-  -e 's,!\[([^]]*)\]\(([^):]+\.svg)\),<img src="'"$figures"'/\2" alt="\1"/>,g' \
+  -e 's,!\[([^]]*)\]\(([^):]+\.(svg|png))\),<img src="'"$figures"'/\2" alt="\1"/>,g' \
   -e 's,\[([^]]*)\]\([^):@ ]*(\.(cu|cpp|hpp|patch|txt|yml|cmake|sh)|/|LICENSE)\),\1,g' \
   -e 's,^ *(</?details>|<summary>).*,@htmlonly[block] & @endhtmlonly,' \
   "$1"
