@@ -147,4 +147,19 @@ TEST_CASE_FIXTURE(Program, "Ctrl-C leaves no process and no folder, even if they
   CHECK(report().at("status") == "error");
 }
 
+TEST_CASE_FIXTURE(Program, "a file gets sm_80 if it needs that, unless --arch says otherwise") {
+  const std::string show_device = R"(#include <cstdio>
+    int main() {
+      cudaDeviceProp p;
+      cudaGetDeviceProperties(&p, 0);
+      printf("%d.%d %zu\n", p.major, p.minor, p.sharedMemPerBlockOptin >> 10);
+    })";
+  const std::string reduction = "__global__ void sum(int* p) { *p = __reduce_add_sync(~0U, 1); }\n";
+  CHECK(run(show_device).out == "7.5 64\n");
+  CHECK(run(show_device, "--arch sm_80").out == "8.0 163\n");
+  CHECK(run(reduction + show_device).out == "8.0 163\n");
+  CHECK(contains(run(reduction + show_device, "--arch sm_75").err, "--arch sm_80"));
+  CHECK(finding() == "unsupported a.cu:1");
+}
+
 TEST_SUITE_END();

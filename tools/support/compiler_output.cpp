@@ -72,7 +72,11 @@ std::string feature_of_newer_gpu(const Diagnostic& error) {
   static const Pattern instruction("(.*) requires .target (sm_[0-9]+[a-z]?)");
   static const Pattern function(
       "identifier \"(__reduce_(add|min|max|and|or|xor)_sync)\" is undefined");
-  for (const Pattern* pattern : {&instruction, &function}) {
+  static const Pattern fragment(
+      "incomplete type \"(nvcuda::wmma::fragment<[^,]*, "
+      "((16, 16|32, 8|8, 32), 16, (__)?nv_bfloat16|16, 16, 8|8, 8, 4, double)[^\"]*)\"");
+  static const Pattern conversion("has no member \"(__float_to_tf32)\"");
+  for (const Pattern* pattern : {&instruction, &function, &fragment, &conversion}) {
     if (const auto parts = pattern->match(error.text); !parts.empty()) return parts[1];
   }
   return "";
