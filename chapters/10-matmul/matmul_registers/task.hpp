@@ -1,0 +1,25 @@
+/// @file
+/// Exercise matmul_registers: several cells for each thread, summed in registers.
+#pragma once
+
+/// Multiplies two matrices: the cell in row `row` and column `col` of `c` is the sum, over every
+/// `step` below `k`, of `a[row][step] * b[step][col]`. Any order of adding in `float` is accepted.
+///
+/// All pointers are device pointers to row-major matrices, which do not overlap. The function may
+/// return before its kernel ends.
+///
+/// @param a `m` rows of `k` floats; they must not change
+/// @param b `k` rows of `n` floats; they must not change
+/// @param c `m` rows of `n` floats; it holds garbage on entry
+/// @param m from 1 to 32,768, and not always a multiple of anything
+/// @param n likewise
+/// @param k likewise
+///
+/// @par Budget
+/// A kernel of your own writes `c`, and a large product is spread over at least 256 threads.
+/// As in matmul_tiled, at most 0.75 bytes are fetched from global memory for each multiply-add, and
+/// there is at least one shared load for every 100. In addition, threads read at most 0.85 floats
+/// from shared memory for each multiply-add; a `float4` counts as four. A patch of 4 x 4 or 8 x 8
+/// cells for each thread meets this, and a single row or column of cells does not. It is measured
+/// with m = n = 256 and k = 64.
+void matmul_registers(const float* a, const float* b, float* c, int m, int n, int k);

@@ -1,0 +1,34 @@
+#include "matmul_cases.hpp"
+#include "task.hpp"
+
+using namespace harness;
+
+namespace {
+
+std::vector<float> exact_in_half(Case& test, int count) {
+  constexpr int steps = 256;
+  std::vector<float> values(count);
+  for (float& value : values)
+    value = static_cast<float>(test.random.integer(-steps, steps)) / steps;
+  return values;
+}
+
+Budget on_tensor_cores(const Shape& shape) {
+  return at_least(
+      0.9, {.title = "too little use of tensor cores",
+            .unit = "of the multiply-adds are done on tensor cores",
+            .advice = "This exercise is about multiplying fragments with wmma::mma_sync.",
+            .count = matmuls::per_multiply_add(shape, &sim::Counters::matrix_multiply_adds)});
+}
+
+}  // namespace
+
+TEST_CASE("matmul_tensor") {
+  for_each_case(matmuls::shapes(), [](Case& test) {
+    const int k = matmuls::depth(test.shape);
+    const std::vector<float> a = exact_in_half(test, test.shape.rows * k);
+    const std::vector<float> b = exact_in_half(test, k * test.shape.cols);
+    matmuls::describe<decltype(matmul_tensor)>(test, a, b);
+    test.require(on_tensor_cores(test.shape));
+  });
+}
