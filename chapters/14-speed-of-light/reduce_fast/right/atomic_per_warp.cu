@@ -1,4 +1,6 @@
 // Up to 1,024 blocks stride over pairs, and every warp adds its own sum to the total.
+#include <algorithm>
+
 constexpr int block_size = 256;
 constexpr int most_blocks = 1024;
 
@@ -15,6 +17,6 @@ __global__ void add_pairs(const int* values, long long* total, int n) {
 
 void reduce_fast(const int* values, long long* total, int n) {
   cudaMemset(total, 0, sizeof(long long));
-  const int blocks = min(n / (2 * block_size) + 1, most_blocks);
+  const int blocks = std::min(n / (2 * block_size) + 1, most_blocks);
   add_pairs<<<blocks, block_size>>>(values, total, n);
 }
