@@ -104,7 +104,8 @@ class AddressCheck : public Observer {
              "of a matrix go by way of a whole tile in shared memory.";
     }
     if (access.offset < 0)
-      return "The index is negative: the first thread or row has no neighbour before it.";
+      return "The index is negative. Usually the first thread or row looks for a neighbour before "
+             "it, or a byte above 127 was read as a signed char.";
     if (access.offset / access.instruction.access_bytes >= std::int64_t{1} << 31) {
       return "An index this large is usually a negative number in an unsigned type, such as "
              "threadIdx.x - 1.";

@@ -219,7 +219,7 @@ class RaceCheck : public Observer {
              "a second launch.";
     }
     return "Threads do not run in step: put __syncthreads() between the two, also between one pass "
-           "of a loop and the next.";
+           "of a loop and the next. If the two were never meant to meet, check the indices.";
   }
 
   [[nodiscard]] Site site_of(Record past) const {
