@@ -78,3 +78,14 @@ TEST_CASE("endless loops and recursion are stopped on their line") {
             .findings() == "timeout@1");
   CHECK(run_ptx("\n call f;", {1, 1, ".func f() { call f; }"}).findings() == "crash@2");
 }
+
+TEST_CASE("a loop that falls through to its head yields, and is stopped if it is endless") {
+  const std::string wait =
+      "bra head; again: ld.volatile.u32 %r0, [%out]; "
+      "head: setp.eq.u32 %p1, %r0, 0; @%p1 bra again; red.add.u32 [%out+8], %r0;";
+  const Outcome outcome = run_ptx(
+      "mov.u32 %r0, 0; setp.eq.u32 %p0, %b, 4; @%p0 st.volatile.u32 [%out], 9;" + wait, {1, 5});
+  CHECK(outcome.findings() == "");
+  CHECK(outcome.out[1] == 45);
+  CHECK(run_ptx("mov.u32 %r0, 0;\n" + wait).findings() == "timeout@2");
+}

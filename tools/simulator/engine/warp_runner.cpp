@@ -95,8 +95,14 @@ class WarpRunner {
         }
         instruction.execute(warp_, instruction, lanes);
       }
+      if (!instruction.ends_basic_block) {
+        ++path.position;
+        continue;
+      }
+      // The optimiser can put a loop's last block just above its first, with no branch between.
+      if (code[path.position + 1].rank <= instruction.rank) return jump(path, path.position + 1);
       ++path.position;
-      if (instruction.ends_basic_block && !is_alone) break;
+      if (!is_alone) break;
     }
     add_path(warp_, path);
   }
