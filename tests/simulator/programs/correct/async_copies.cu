@@ -6,11 +6,12 @@
 
 constexpr int threads = 64;
 constexpr int tiles = 7;
+constexpr int int_bytes = 4;
 
 // Adds up reversed tiles, with all but one stage in flight.
 template <class Piece, int Stages>
 __global__ void staged_sum(const int* in, int* out) {
-  constexpr int width = sizeof(Piece) / sizeof(int);
+  constexpr int width = sizeof(Piece) / int_bytes;
   constexpr int tile_size = threads * width;
   __shared__ alignas(16) int stage[Stages][tile_size];
   const int mine = threadIdx.x * width;
@@ -34,7 +35,7 @@ __global__ void staged_sum(const int* in, int* out) {
 
 template <class Piece, int Stages>
 void check_stages() {
-  constexpr int width = sizeof(Piece) / sizeof(int);
+  constexpr int width = sizeof(Piece) / int_bytes;
   const Array<int> in(tiles * threads * width, scattered);
   const Array<int> out(2 * threads);
   staged_sum<Piece, Stages><<<2, threads>>>(in, out);

@@ -25,9 +25,10 @@ void probe(const char* name, Operation operation) {
   results.print(name);
 }
 
-#define PROBE(Element, In, Out, ...)    \
-  probe<Element, In, Out>(#__VA_ARGS__, \
-                          [] __device__(In a, In b, In c) -> Out { return __VA_ARGS__; })
+#define PROBE(Element, In, Out, ...) \
+  probe<Element, In, Out>(           \
+      #__VA_ARGS__,                  \
+      [] __device__(const In& a, const In& b, const In& c) -> Out { return __VA_ARGS__; })
 
 int main() {
   PROBE(nv_bfloat16, nv_bfloat16, nv_bfloat16, __hadd(a, b));
