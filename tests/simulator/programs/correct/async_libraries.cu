@@ -47,11 +47,16 @@ __global__ void group_copy(const int* in, int* out) {
   out[global_index()] = sum;
 }
 
-#pragma nv_diag_suppress static_var_with_dynamic_init
+// A __shared__ variable may have no constructor, and these types are set up by a call.
+template <class T>
+__device__ T& shared_object() {
+  __shared__ long long storage[(sizeof(T) + 7) / 8];
+  return *reinterpret_cast<T*>(storage);
+}
 
 __global__ void block_pipeline(const int* in, int* out) {
   __shared__ int stage[2][threads];
-  __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 2> state;
+  auto& state = shared_object<cuda::pipeline_shared_state<cuda::thread_scope_block, 2>>();
   const cg::thread_block block = cg::this_thread_block();
   auto pipe = cuda::make_pipeline(block, &state);
   int sum = 0;
@@ -70,7 +75,7 @@ __global__ void block_pipeline(const int* in, int* out) {
 
 __global__ void with_barrier(const int* in, int* out) {
   __shared__ int stage[threads];
-  __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+  auto& barrier = shared_object<cuda::barrier<cuda::thread_scope_block>>();
   const cg::thread_block block = cg::this_thread_block();
   if (threadIdx.x == 0) init(&barrier, threads);
   block.sync();
