@@ -8,7 +8,7 @@
 #include "harness/bench/attempt.hpp"
 #include "harness/bench/entrants.hpp"
 #include "harness/bench/timing_program.hpp"
-#include "harness/bench/turn.hpp"
+#include "support/file_lock.hpp"
 
 namespace harness {
 namespace {
@@ -102,7 +102,7 @@ class Contest {
 BenchRecord time_contenders(const Manifest& manifest, const TimingJob& job) {
   Contest contest(manifest, job);
   // Graders compile side by side, but only one at a time has the GPU.
-  const Turn turn(bench_folder(manifest.exercise) / "gpu.lock");
+  const support::FileLock turn(bench_folder(manifest.exercise) / "gpu.lock");
   Attempt last = contest.run();
   last.card.architecture = job.gpu_architecture;
   return {contest.contenders(last), last.card, last.job, last.sizes, ""};

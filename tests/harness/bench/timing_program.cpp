@@ -5,8 +5,8 @@
 #include <set>
 #include <stdexcept>
 
-#include "harness/bench/turn.hpp"
 #include "harness/process/process.hpp"
+#include "support/file_lock.hpp"
 #include "support/files.hpp"
 #include "support/nvcc.hpp"
 #include "support/temp_folder.hpp"
@@ -107,7 +107,7 @@ fs::path timing_program(const Manifest& manifest, const std::string& gpu_archite
   const fs::path program =
       bench_folder(manifest.exercise) / fmt::format("{:016x}", std::hash<std::string>()(key));
 
-  const Turn turn(program.string() + ".lock");
+  const support::FileLock turn(program.string() + ".lock");
   if (fs::exists(program)) return program;
   support::write_file(scratch.path("includer.cu"),
                       support::include_line(declaration) + support::include_line(main));

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "support/error.hpp"
+#include "support/file_lock.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "system/files.hpp"
@@ -36,8 +37,8 @@ void build_targets(const Workspace& workspace, const std::vector<std::string>& t
 void build_targets(const Workspace& workspace, const std::vector<std::string>& targets,
                    const std::string& what, const std::function<void(const std::string&)>& show) {
   // The launcher takes the same lock. It lies beside the folder, which the launcher may remove.
-  const FileLock lock(workspace.build_folder.string() + ".lock",
-                      [&] { show("Waiting for another build to finish"); });
+  const support::FileLock lock(workspace.build_folder.string() + ".lock",
+                               [&] { show("Waiting for another build to finish"); });
 
   Command command{{workspace.cmake, "--build", workspace.build_folder},
                   {{"NINJA_STATUS", "[%f/%t] "}}};

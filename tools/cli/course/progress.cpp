@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/error.hpp"
+#include "support/file_lock.hpp"
 #include "support/files.hpp"
 #include "system/files.hpp"
 #include "system/status_line.hpp"
@@ -78,7 +79,7 @@ void update_progress(const fs::path& file, const std::string& exercise,
                      const std::function<void(ExerciseProgress&)>& change) {
   try {
     fs::create_directories(file.parent_path());
-    const FileLock lock(file.string() + ".lock");
+    const support::FileLock lock(file.string() + ".lock");
     StoredProgress stored = read_progress(file);
     ExerciseProgress& record = stored.progress[exercise];
     const ExerciseProgress before = record;

@@ -1,18 +1,12 @@
 #include "system/files.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cerrno>
-#include <chrono>
 #include <cstdint>
-#include <thread>
 #include "support/error.hpp"
 #include "support/files.hpp"
-#include "support/interrupt.hpp"
 
 namespace cli {
 
@@ -46,22 +40,6 @@ FileVersion version_of(const fs::path& file) {
   return {support::read_file(file),
           {status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_ctim.tv_sec,
            status.st_ctim.tv_nsec}};
-}
-
-FileLock::FileLock(const fs::path& path, const std::function<void()>& on_wait)
-    : file_{open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666)} {
-  if (file_.number < 0) throw support::cannot_write(path);
-  // Any other failure means a file system without locks, where going on beats refusing to work.
-  for (bool first = true; flock(file_.number, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-       first = false) {
-    if (first && on_wait) on_wait();
-    support::stop_if_interrupted();
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
-  }
-}
-
-FileLock::Descriptor::~Descriptor() {
-  if (number >= 0) close(number);
 }
 
 }  // namespace cli

@@ -1,10 +1,9 @@
 /// @file
-/// Finding, fingerprinting and locking the user's files.
+/// Finding the user's files, and telling their versions apart.
 #pragma once
 
 #include <array>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -30,20 +29,5 @@ struct FileVersion {
   bool operator==(const FileVersion&) const = default;
 };
 FileVersion version_of(const fs::path& file);
-
-/// An exclusive flock(2), which the kernel releases however the process ends.
-class FileLock {
- public:
-  /// @param on_wait called once if another process holds the lock
-  explicit FileLock(const fs::path& path, const std::function<void()>& on_wait = {});
-  FileLock(const FileLock&) = delete;
-  FileLock& operator=(const FileLock&) = delete;
-
- private:
-  struct Descriptor {
-    int number;
-    ~Descriptor();
-  } file_;
-};
 
 }  // namespace cli

@@ -216,7 +216,7 @@ class RaceCheck : public Observer {
     }
     if (is_other_block) {
       return "Blocks run in any order, and __syncthreads() holds only one block: use an atomic, or "
-             "a second launch.";
+             "a second launch. A flag that one block polls for another must be volatile or atomic.";
     }
     return "Threads do not run in step: put __syncthreads() between the two, also between one pass "
            "of a loop and the next. If the two were never meant to meet, check the indices.";
