@@ -2,6 +2,7 @@
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 
+#include <algorithm>
 #include <climits>
 
 #include "../../chapters/cuda_check.hpp"
@@ -42,7 +43,7 @@ int resident_blocks() {
 }
 
 void groups_rebase(const int* in, int* out, int* lowest, int n) {
-  const int blocks = min((n + block_size - 1) / block_size, resident_blocks());
+  const int blocks = std::min((n + block_size - 1) / block_size, resident_blocks());
   const void* kernel = reinterpret_cast<const void*>(rebase);
   void* arguments[] = {&in, &out, &lowest, &n};
   CUDA_CHECK(cudaLaunchCooperativeKernel(kernel, blocks, block_size, arguments));
