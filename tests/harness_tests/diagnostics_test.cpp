@@ -42,4 +42,19 @@ TEST_CASE("signatures are shown as people write them") {
         "void f(int a, int b)");
 }
 
+TEST_CASE("errors that mislead a beginner get advice, and others none") {
+  const auto advice = [](const char* message, const char* source) {
+    sim::Finding error;
+    error.message = message;
+    error.where.line = 1;
+    return harness::advice_on_error(error, source);
+  };
+  CHECK(advice("expected a \";\"", "void f() { if (x) { }").starts_with("A `{` above"));
+  CHECK(advice("expected a declaration", "void f() { } }").starts_with("There is one `}`"));
+  CHECK(advice("expected a \";\"", "f() { g(\"{\\\"\", '{', 1'000) /* { */ } // {").empty());
+  CHECK(advice("extended character is not valid", "if\xC2\xA0(x)")
+            .starts_with("Character 3 of this line is a no-break space"));
+  CHECK(advice("a host function call cannot be configured", "").ends_with("__global__."));
+}
+
 TEST_SUITE_END();

@@ -19,10 +19,10 @@ std::string patched(const std::string& hunks, const std::string& source) {
 TEST_SUITE_BEGIN("logic");
 
 TEST_CASE("a fingerprint sees code and nothing else") {
-  const std::string starter = fingerprint("int a;  // TODO\nf(\"x // y\");\n");
-  CHECK(fingerprint("\xEF\xBB\xBF/* mine */ int a;\r\n\r\n\tf( \"x // y\" );") == starter);
-  CHECK(fingerprint("int b;  // TODO\nf(\"x // y\");\n") != starter);
-  CHECK(fingerprint("int a;  // TODO\nf(\"x // z\");\n") != starter);
+  const std::string starter = support::fingerprint("int a;  // TODO\nf(\"x // y\");\n");
+  CHECK(support::fingerprint("\xEF\xBB\xBF/* mine */ int a;\r\n\r\n\tf( \"x // y\" );") == starter);
+  CHECK(support::fingerprint("int b;  // TODO\nf(\"x // y\");\n") != starter);
+  CHECK(support::fingerprint("int a;  // TODO\nf(\"x // z\");\n") != starter);
 }
 
 TEST_CASE("a patch's header is read, and the output of diff -u is taken as it is") {

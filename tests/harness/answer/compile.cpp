@@ -13,6 +13,7 @@
 #include "harness/api/finding.hpp"
 #include "report/render.hpp"
 #include "support/compiler_output.hpp"
+#include "support/encoding.hpp"
 #include "support/files.hpp"
 #include "support/nvcc.hpp"
 #include "support/temp_folder.hpp"
@@ -61,6 +62,8 @@ sim::Finding explain_failure(const Manifest& manifest, const CompileJob& job,
   }
   sim::Finding error = first_error(failure, job.file);
   if (error.where.line == 0) require_working_toolchain(manifest, job, scratch);
+  error.cause =
+      advice_on_error(error, support::source_as_utf8(support::read_needed_file(job.file)));
   const Exercise& exercise = manifest.exercise;
   if (conflicts_with_declaration(error, exercise.name)) {
     // The student did not write the declaration that this would set them looking for.

@@ -1,5 +1,7 @@
 #include "harness/answer/diagnostics.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "harness/api/finding.hpp"
@@ -15,7 +17,64 @@ sim::Finding compile_error(const std::string& message, const std::string& file, 
   return finding;
 }
 
+/// Opening braces less closing ones, outside comments and literals.
+long open_braces(std::string_view source) {
+  const auto end_of = [&](std::string_view mark, std::size_t from) {
+    return std::min(source.find(mark, from), source.size()) + mark.size() - 1;
+  };
+  long open = 0;
+  for (std::size_t at = 0; at < source.size(); ++at) {
+    const char letter = source[at];
+    const bool is_digit_separator = at > 0 && source[at - 1] >= '0' && source[at - 1] <= '9';
+    if (source.substr(at, 2) == "//") {
+      at = end_of("\n", at);
+    } else if (source.substr(at, 2) == "/*") {
+      at = end_of("*/", at + 2);
+    } else if (letter == '"' || (letter == '\'' && !is_digit_separator)) {
+      for (++at; at < source.size() && source[at] != letter && source[at] != '\n';) {
+        at += source[at] == '\\' ? 2 : 1;
+      }
+    } else if (letter == '{' || letter == '}') {
+      open += letter == '{' ? 1 : -1;
+    }
+  }
+  return open;
+}
+
+std::string advice_on_characters(const std::string& line) {
+  const auto odd = std::ranges::find_if(line, [](unsigned char byte) { return byte >= 0x80; });
+  if (odd == line.end()) return "";
+  const std::size_t at = odd - line.begin();
+  const std::string_view kind =
+      line.compare(at, 2, "\xC2\xA0") == 0 ? "a no-break space" : "not ASCII";
+  return fmt::format(
+      "Character {} of this line is {}, as in text that was pasted from a page. Type it again.",
+      at + 1, kind);
+}
+
 }  // namespace
+
+std::string advice_on_error(const sim::Finding& error, std::string_view source) {
+  using support::contains;
+  const std::string& message = error.message;
+  const std::vector<std::string> lines = support::split_lines(source);
+  const bool has_line = error.where.line > 0 && error.where.line <= std::ssize(lines);
+  if (has_line &&
+      (contains(message, "extended character") || contains(message, "unrecognized token"))) {
+    return advice_on_characters(lines[error.where.line - 1]);
+  }
+  if (const long open = open_braces(source); open != 0 && contains(message, "expected")) {
+    return open > 0 ? "A `{` above this line is never closed."
+                    : "There is one `}` too many, on or above this line.";
+  }
+  if (contains(message, "host function call cannot be configured")) {
+    return "Only a kernel can be launched with <<<...>>>. Declare the function __global__.";
+  }
+  if (contains(message, "\"atomicAdd\"") && contains(message, "types are: (long")) {
+    return "For 64 bits, atomicAdd takes only unsigned long long. Cast the pointer and the value.";
+  }
+  return "";
+}
 
 sim::Finding first_error(std::string_view compiler_output, const std::string& file) {
   std::vector<support::Diagnostic> errors = support::parse_diagnostics(compiler_output, file);

@@ -25,4 +25,8 @@ std::string declaration_of(const std::string& function, std::string_view task);
 /// Turns the demangler's "float const*" into "const float*".
 std::string as_written(std::string signature);
 
+/// Plain words for errors whose own words mislead a beginner; "" for the rest.
+/// @param source the whole file, in UTF-8
+std::string advice_on_error(const sim::Finding& error, std::string_view source);
+
 }  // namespace harness

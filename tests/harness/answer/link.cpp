@@ -21,7 +21,7 @@ sim::Finding changed_signature(const Manifest& manifest, const std::string& obje
   const std::string wanted =
       declaration_of(name, support::read_needed_file(manifest.exercise.task));
   sim::Finding finding = make_finding(
-      "signature", "the function is missing", "Wanted: " + wanted,
+      "signature", "the function is missing", "Wanted: " + wanted + ';',
       "Found: no function of that name. Define it outside any namespace, exactly as above.");
 
   Process nm({{manifest.toolchain.nm, "--demangle", "--defined-only", "--line-numbers", object}});

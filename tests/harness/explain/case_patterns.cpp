@@ -37,6 +37,26 @@ MaybePattern layout_pattern(const Call& call, const sim::Finding& finding) {
   return std::nullopt;
 }
 
+MaybePattern unshared_pattern(const std::vector<sim::Launch>& launches,
+                              const sim::Finding& finding) {
+  const bool is_local =
+      finding.kind == "uninitialized" && support::contains(finding.cause, "local array");
+  if (finding.kind != "wrong-value" && !is_local) return std::nullopt;
+  for (const sim::Launch& launch : launches) {
+    const sim::Counters& counts = launch.totals;
+    if (counts.barriers == 0 ||
+        counts.shared_load_requests + counts.shared_store_requests + counts.shared_atomics > 0)
+      continue;
+    return ErrorPattern{
+        "nothing-shared",
+        fmt::format(
+            "`{}` waits at a barrier, but never touches shared memory. If its threads are meant to "
+            "share an array, declare it __shared__: otherwise each has a copy of its own.",
+            launch.kernel)};
+  }
+  return std::nullopt;
+}
+
 void SquareCount::add(const CaseResult& result) {
   const Shape& shape = result.shape;
   const bool failed = !result.findings.empty() && !result.only_missed_budget();

@@ -10,6 +10,10 @@ namespace harness {
 /// For a bad access to a buffer that is not one plain array, which the simulator cannot know.
 MaybePattern layout_pattern(const Call& call, const sim::Finding& finding);
 
+/// For a kernel that waits at barriers as if it shared memory, and shares none.
+MaybePattern unshared_pattern(const std::vector<sim::Launch>& launches,
+                              const sim::Finding& finding);
+
 /// Notices an answer that is right for square matrices only.
 class SquareCount {
  public:

@@ -10,6 +10,8 @@ namespace {
 // One past a power of two, so that "one past a tile" is drawn at the tile's own scale.
 constexpr std::size_t most_map_rows = 17;
 constexpr std::size_t most_map_cols = 65;
+constexpr std::size_t most_rows_of_a_column = 5;
+constexpr std::size_t most_borders = 8;
 
 /// One direction of the map.
 struct MapAxis {
@@ -17,6 +19,7 @@ struct MapAxis {
     while (cells > scale * most_marks) scale *= 2;
     marks = (cells + scale - 1) / scale;
     if (tile < cells && tile % scale == 0 && tile / scale >= 2) tile_marks = tile / scale;
+    if (tile_marks > 0 && marks / tile_marks > most_borders) tile_marks = 0;
   }
   bool has_border_before(std::size_t mark) const {
     return tile_marks > 0 && mark > 0 && mark % tile_marks == 0;
@@ -51,7 +54,8 @@ std::string cell_map(const Mismatch& mismatch, const std::string& of_case) {
   if (mismatch.count(CellState::unwritten) == cells || mismatch.count(CellState::wrong) == cells) {
     return "";
   }
-  const MapAxis down(mismatch.rows, most_map_rows, mismatch.tile.rows);
+  const MapAxis down(mismatch.rows, mismatch.cols == 1 ? most_rows_of_a_column : most_map_rows,
+                     mismatch.tile.rows);
   const MapAxis across(mismatch.cols, most_map_cols, mismatch.tile.cols);
   std::vector<CellState> marks(down.marks * across.marks, CellState::right);
   for (std::size_t cell = 0; cell < cells; ++cell) {

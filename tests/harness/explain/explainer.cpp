@@ -10,6 +10,13 @@ namespace {
 
 constexpr int largest_later_case = 10'000;
 
+/// A larger case may say more: an only cell is also the last of its row, and many different
+/// mistakes leave the start right.
+bool is_vague(const ErrorPattern& pattern, const CaseResult& result) {
+  return pattern.name == "only-the-start-right" ||
+         (pattern.name == "nothing-stored" && result.shape.count() == 1);
+}
+
 struct WrongOutput {
   Mismatch mismatch;
   const Placement& placement;
@@ -78,6 +85,8 @@ void Explainer::hear_first_failure(const Hearing& hearing, CaseResult& result) {
   kind_ = finding.kind;
   explanation_.of_case = result.shape.name;
   explanation_.pattern = layout_pattern(hearing.test.description(), finding);
+  if (!explanation_.pattern)
+    explanation_.pattern = unshared_pattern(hearing.run.report.launches, finding);
   const bool is_about_cells = kind_ == "wrong-value" || kind_ == "unwritten-output";
   // A vector has one row in every case.
   const bool is_matrix = result.shape.name.find('x') != std::string::npos;
@@ -88,10 +97,9 @@ void Explainer::hear_first_failure(const Hearing& hearing, CaseResult& result) {
 
   name_writer(finding, *wrong, hearing);
   explanation_.map = cell_map(wrong->mismatch);
-  if (hearing.depends_on_order) return;
+  if (hearing.depends_on_order || explanation_.pattern) return;
   const MaybePattern& pattern = explanation_.pattern = find_pattern(wrong->mismatch);
-  // The only cell may also be the last of a row, or the first: a larger case tells which.
-  wants_cells_ = !pattern || (pattern->name == "nothing-stored" && result.shape.count() == 1);
+  wants_cells_ = !pattern || is_vague(*pattern, result);
 }
 
 void Explainer::hear_later_failure(const Hearing& hearing, const CaseResult& result) {
@@ -106,7 +114,7 @@ void Explainer::hear_later_failure(const Hearing& hearing, const CaseResult& res
   pattern->text = fmt::format("Case {} shows more. {}", result.shape.name, pattern->text);
   explanation_.pattern = pattern;
   explanation_.map = cell_map(wrong->mismatch, result.shape.name);
-  wants_cells_ = false;
+  wants_cells_ = is_vague(*pattern, result);
 }
 
 Explanation Explainer::explanation() const {

@@ -132,7 +132,7 @@ MaybePattern wrong_after_the_start(const Mismatch& mismatch) {
   const std::size_t start = mismatch.first(CellState::wrong);
   const bool is_row = mismatch.rows > 1 && start == mismatch.cols;
   if ((start != 1 && !is_row) || mismatch.count(CellState::unwritten) > 0 || cells < start + 32 ||
-      10 * mismatch.count(CellState::wrong) < 9 * (cells - start)) {
+      50 * mismatch.count(CellState::wrong) < 48 * (cells - start) || mismatch.cols == 1) {
     return std::nullopt;
   }
   return ErrorPattern{

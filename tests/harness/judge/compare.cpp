@@ -164,7 +164,12 @@ Findings compare_buffers(const Call& call, const Layout& layout,
     const Buffer& buffer = call.buffers[index];
     const Placement& placement = layout.placements[index];
     if (placement.table != no_allocation && contents[placement.table] != sent(placement.table)) {
-      add(modified_input("The table of row pointers `" + buffer.name + '`'));
+      sim::Finding finding = modified_input("The table of row pointers `" + buffer.name + '`');
+      finding.cause = fmt::format(
+          "The table holds addresses, and must stay as it is. Write to a row, `{0}[row]`, and not "
+          "over its address, `&{0}[row]`.",
+          buffer.name);
+      add(finding);
     }
     if (buffer.pitch_bytes > 0) {
       add(compare_padding(buffer, sent(placement.pieces[0]), contents[placement.pieces[0]]));

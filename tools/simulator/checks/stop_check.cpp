@@ -90,8 +90,8 @@ class StopCheck : public Observer {
              fmt::format("{} was still here when `{}` had spent its budget of instructions.",
                          thread, grid.kernel->name),
              "Check that the loop's variable moves towards its end, and that nothing waits for a "
-             "flag that is never set. If the kernel is only long, give it less to do, or lift the "
-             "limit of `./workbook run` with --max-instructions 0."});
+             "flag that is never set. If the kernel is only long, give it less to do. For a "
+             "program of your own, `./workbook run` lifts the limit with --max-instructions 0."});
       case Reason::unsupported: return report("unsupported", explain_unsupported(stop.detail));
       case Reason::illegal_address:
       case Reason::misaligned_address: return;  // The access itself has been explained.

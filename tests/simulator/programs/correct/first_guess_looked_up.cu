@@ -1,5 +1,5 @@
 // The first guess of an atomicCAS is an index, which is looked up before the swap.
-#include <cassert>
+#include <cstdio>
 
 __global__ void find_largest(const int* values, int* position) {
   const int index = blockIdx.x * blockDim.x + threadIdx.x;
@@ -20,7 +20,7 @@ int main() {
   *position = 0;
   find_largest<<<4, 64>>>(values, position);
   cudaDeviceSynchronize();
-  assert(values[*position] == 255);
+  puts(values[*position] == 255 ? "PASS" : "FAIL");
   cudaFree(values);
   cudaFree(position);
 }
