@@ -44,13 +44,17 @@ inline std::vector<unsigned> histogram(const std::vector<unsigned char>& bytes) 
 }
 
 /// Merging a histogram from each block in a second kernel loads up to 9 bytes for each one counted.
-/// A warp or a block for each bin loads 256.
+/// A pass for each bin loads 256. With a thread for each bin, a warp's lanes all load the same
+/// byte, which `global_load_bytes` counts once, so a request counts as at least a byte for each
+/// lane.
 inline Budget few_passes() {
   return at_most(32, {.title = "the bytes are read again and again",
                       .unit = "bytes loaded for each byte counted",
                       .advice = "Give the threads to the bytes, not to the bins. Each byte is then "
                                 "read once, and its value says which bin to add to.",
-                      .count = &sim::Counters::global_load_bytes});
+                      .count = [](const sim::Counters& c) {
+                        return std::max(c.global_load_bytes, 32 * c.global_load_requests);
+                      }});
 }
 
 template <class Function>

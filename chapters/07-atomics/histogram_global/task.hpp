@@ -13,5 +13,5 @@
 /// @par Budget
 /// Kernels of your own compute `counts`. A long input is spread over at least 256 threads, and no
 /// thread loads more than an eighth of it. Kernels load at most 32 bytes for each byte of the
-/// input, which rules out a pass over it for each bin.
+/// input, which rules out a pass over it for each bin. A warp's load counts as at least 32 bytes.
 void histogram_global(const unsigned char* bytes, unsigned* counts, int n);
