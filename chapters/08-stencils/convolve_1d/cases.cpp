@@ -60,6 +60,11 @@ Reference convolve(const std::vector<float>& samples, const std::vector<float>& 
   return reference;
 }
 
+/// Near 0 for a line that loads a float for each lane, and high where all lanes load one weight.
+double broadcasts(const sim::Counters& c) {
+  return c.global_load_requests - c.global_load_bytes / (32.0 * sizeof(float));
+}
+
 /// Loads of a kernel's arguments are not counted, so weights that are passed by value show only in
 /// that kernels read no small buffer which the host filled.
 std::optional<sim::Finding> weights_in_constant_memory(const Measurement& run) {
@@ -68,7 +73,7 @@ std::optional<sim::Finding> weights_in_constant_memory(const Measurement& run) {
     const bool is_uploaded = use.name.empty() && use.kernel_read_bytes > use.kernel_written_bytes;
     if (!is_uploaded || use.kernel_read_bytes >= run.output_bytes) continue;
     return missed_budget(
-        "the weights are not in constant memory", run.worst_line(&sim::Counters::global_load_bytes),
+        "the weights are not in constant memory", run.worst_line(broadcasts),
         "kernels read " + figure(use.kernel_read_bytes) + " bytes of weights from global memory",
         "none",
         "Declare a __constant__ array outside any function, and fill it with cudaMemcpyToSymbol.");

@@ -14,6 +14,7 @@ Shapes lattices() {
           matrix(4, 2),
           matrix(4, 6, "no flip that has a cost").with("cold"),
           matrix(6, 4),
+          matrix(4, 4, "random bits that equal the chance").with("borderline"),
           matrix(6, 10, "chances beyond 2^31").with("hot"),
           matrix(8, 8, "most flips cost 8").with("aligned"),
           matrix(2, 66, "two columns past whole warps"),
@@ -55,6 +56,14 @@ std::vector<int> spins_for(Case& test) {
   return spins;
 }
 
+/// Gives cell 0 a cost of 4 and cell 10 a cost of 8, and each a chance that it only just misses.
+void make_borderline(std::vector<int>& spins, Rule& rule) {
+  spins.assign(spins.size(), 1);
+  spins[1] = -1;
+  rule.chance_4 = random_bits(rule.seed, rule.sweep, 0);
+  rule.chance_8 = random_bits(rule.seed, rule.sweep, 10);
+}
+
 std::vector<int> swept(std::vector<int> spins, int rows, int cols, const Rule& rule) {
   const auto at = [&](int row, int col) {
     return spins[(row + rows) % rows * cols + (col + cols) % cols];
@@ -80,8 +89,9 @@ TEST_CASE("ising_sweep") {
   for_each_case(lattices(), [](Case& test) {
     const int rows = test.shape.rows;
     const int cols = test.shape.cols;
-    const Rule rule = rule_for(test);
-    const std::vector<int> spins = spins_for(test);
+    Rule rule = rule_for(test);
+    std::vector<int> spins = spins_for(test);
+    if (test.shape.flavor == "borderline") make_borderline(spins, rule);
     test.call<decltype(ising_sweep)>(
         in_place("spins", spins, swept(spins, rows, cols, rule)).as_matrix(cols), rows, cols,
         rule.seed, rule.sweep, rule.chance_4, rule.chance_8);
