@@ -17,5 +17,6 @@
 /// @par Budget
 /// Kernels of your own compute the results. On a quarter of a million values, at least 2,048
 /// threads share the work, kernels load at most 80 bytes from global memory for each value, and no
-/// thread loads more than 2,048 words from it.
+/// thread loads more than 2,048 words from it. The count must not go to the host and back: let a
+/// kernel store it, or copy it within the device.
 void compact(const int* in, int* out, int* count, int n);

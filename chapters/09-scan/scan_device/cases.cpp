@@ -15,7 +15,23 @@ Shapes lengths() {
                                   length(2049, "one past two blocks of 1,024"),
                                   length(65'537, "one past 256 blocks of 256"),
                                   length(1'050'001, "past 1,024 blocks of 1,024").measured(),
-                                  length(4'200'007, "past 2,048 tiles of 2,048").gpu_only()};
+                                  length(4'200'007, "past 2,048 tiles of 2,048").optimised_only()};
+}
+
+/// Looking at results on the host is harmless, and so is sending a counter its first value.
+std::optional<sim::Finding> totals_stay_on_the_device(const Measurement& run) {
+  constexpr std::uint64_t counter_bytes = 16;
+  bool has_downloaded = false;
+  for (const sim::Step& step : run.steps) {
+    if (step.kind == sim::Step::Kind::download) has_downloaded = true;
+    if (step.kind != sim::Step::Kind::upload || !has_downloaded) continue;
+    if (step.amount <= counter_bytes) continue;
+    return missed_budget("the host does part of the scan", step.where,
+                         figure(step.amount) + " bytes come back from the host", "none",
+                         "The tiles' totals are just a shorter vector. Leave them on the device, "
+                         "and scan them with the same kernels.");
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -33,5 +49,6 @@ TEST_CASE("scan_device") {
     test.require(scans::parallel_across_blocks(8192, 768));
     test.require(scans::parallel_within_blocks());
     test.require(scans::few_passes(64));
+    test.require(totals_stay_on_the_device);
   });
 }

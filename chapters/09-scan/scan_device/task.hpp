@@ -16,5 +16,5 @@
 /// and kernels load at most 64 bytes from global memory for each value. No thread loads more than
 /// 768 words from global memory, nor more words from shared memory than half of its block's values
 /// (64 are always allowed). There are at most 0.6 barriers and 4 atomics for each value. Any number
-/// of launches will do, from one upwards.
+/// of launches will do, from one upwards, but the totals must not go to the host and back.
 void scan_device(const int* in, int* out, int n);
