@@ -60,11 +60,12 @@ MaybePattern nothing_written(const Mismatch& mismatch) {
   }
   if (std::ranges::any_of(mismatch.launches, &sim::Launch::storing_threads)) {
     if (mismatch.buffer.on_host) return std::nullopt;
-    return ErrorPattern{"stored-elsewhere",
-                        fmt::format("Kernels ran and stored to other memory, but no thread stored "
-                                    "to `{}`. Check the guard on that store, and the order of the "
-                                    "launch's arguments.",
-                                    mismatch.buffer.name)};
+    return ErrorPattern{
+        "stored-elsewhere",
+        fmt::format("Kernels ran and stored to other memory, but no thread stored "
+                    "to `{}`. Check the guard on that store and the order of the launch's "
+                    "arguments, and that the result is not left in another buffer.",
+                    mismatch.buffer.name)};
   }
   return ErrorPattern{"nothing-stored",
                       fmt::format("`{}` ran, but none of its threads stored to global memory. Look "

@@ -14,7 +14,7 @@ namespace {
 sim::Finding not_by_a_kernel(const std::string& measured, const std::string& budget) {
   return missed_budget("the output was not computed by a kernel", {}, measured, budget,
                        "Kernels must read the inputs and write the result. Host code may only "
-                       "allocate, copy and launch.");
+                       "allocate, copy and launch. A result may not be passed back through it.");
 }
 
 /// How much of an output kernels must write. Zeros may come from cudaMemset, a cell may keep its
