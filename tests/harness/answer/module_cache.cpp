@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 #include <set>
 #include <tuple>
@@ -74,8 +73,7 @@ std::string packed(const std::vector<std::string>& fields) {
 std::vector<std::string> unpacked(std::string_view bytes) {
   std::vector<std::string> fields;
   for (std::size_t end = bytes.find('\n'); end != std::string_view::npos; end = bytes.find('\n')) {
-    std::size_t size = 0;
-    std::from_chars(bytes.data(), bytes.data() + end, size);
+    const std::size_t size = std::strtoull(std::string(bytes.substr(0, end)).c_str(), nullptr, 10);
     if (size > bytes.size() - end - 1) break;
     fields.emplace_back(bytes.substr(end + 1, size));
     bytes.remove_prefix(end + 1 + size);

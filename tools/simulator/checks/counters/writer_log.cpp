@@ -1,6 +1,7 @@
 #include "checks/counters/writer_log.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "checks/wording.hpp"
 
@@ -73,11 +74,11 @@ WriterLog::Mark WriterLog::mark_at(std::uint64_t address) {
   if (allocation != nullptr && !allocation->is_freed && allocation->holds(address, 1)) {
     return marks_of(*allocation)[address - allocation->address];
   }
-  for (auto download = downloads_.rbegin(); download != downloads_.rend(); ++download) {
-    const std::uint64_t offset = address - download->address;
-    if (offset >= download->bytes.size()) continue;
-    const bool is_intact = *reinterpret_cast<const char*>(address) == download->bytes[offset];
-    return is_intact ? download->marks[offset] : 0;
+  for (const Download& download : std::views::reverse(downloads_)) {
+    const std::uint64_t offset = address - download.address;
+    if (offset >= download.bytes.size()) continue;
+    const bool is_intact = *reinterpret_cast<const char*>(address) == download.bytes[offset];
+    return is_intact ? download.marks[offset] : 0;
   }
   return 0;
 }
