@@ -30,6 +30,7 @@ Shapes shapes() {
           sizes(33, 3),
           with_data(sizes(3, 40), "large", "scores near 800, whose exp overflows"),
           with_data(sizes(3, 40), "negative", "scores near -800, whose exp is zero"),
+          with_data(sizes(4, 40), "mixed", "scores near 800 and near -800 for alternate queries"),
           with_data(sizes(3, 300), "rising", "scores that rise from key to key"),
           with_data(sizes(3, 300), "falling", "scores that fall from key to key"),
           sizes(64, 64),
@@ -46,7 +47,11 @@ Shapes shapes() {
 /// Moves all the scores of each key up or down, through the first column of `q` and of `k`.
 void shift_scores(const std::string& flavor, std::vector<float>& q, std::vector<float>& k) {
   constexpr float first_of_query = 64;
-  for (std::size_t cell = 0; cell < q.size(); cell += head_size) q[cell] = first_of_query;
+  for (std::size_t cell = 0; cell < q.size(); cell += head_size) {
+    // No maximum that queries share can serve both signs.
+    const bool flipped = flavor == "mixed" && cell / head_size % 2 == 1;
+    q[cell] = flipped ? -first_of_query : first_of_query;
+  }
   for (std::size_t cell = 0; cell < k.size(); cell += head_size) {
     const double along = 1.0 * cell / k.size();
     double shift = flavor == "large" ? 800 : -800;
