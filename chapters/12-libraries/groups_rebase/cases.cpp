@@ -58,8 +58,10 @@ TEST_CASE("groups_rebase") {
     for (int& value : rebased) value -= lowest;
     test.call<decltype(groups_rebase)>(input("in", in), output("out", rebased),
                                        scalar_output("lowest", lowest), test.shape.count());
+    // An atomic for every 32 values gives a little over 1/32, since grid barriers make some too.
+    // One for each thread of a full grid gives 1/17.
     test.require({own_kernels(), one_launch, spread_over_threads(4096),
                   loaded_bytes_per_element_at_most(16),
-                  global_atomics_per_element_at_most(1.0 / 32)});
+                  global_atomics_per_element_at_most(1.0 / 24)});
   });
 }

@@ -14,7 +14,7 @@
 /// @par Budget
 /// One launch of a kernel of your own both finds the least value and subtracts it. A launch that
 /// only sets a few words does not count. On 700,000 values, at least 4,096 threads share the work,
-/// and for each value kernels load at most 16 bytes and make at most 1/32 of a global atomic. The
+/// and for each value kernels load at most 16 bytes and make at most 1/24 of a global atomic. The
 /// budget counts launches and traffic, so it cannot tell cooperative groups from shuffles and a
 /// grid barrier of your own.
 void groups_rebase(const int* in, int* out, int* lowest, int n);
