@@ -1,6 +1,6 @@
 // Multiplies two matrices on tensor cores. A block stages tiles as halves, and each of its four
-// warps sums one quarter of the block's tile of the product. Task:
-// chapters/10-matmul/matmul_tensor/task.hpp
+// warps sums one quarter of the block's tile of the product.
+// Task: chapters/10-matmul/matmul_tensor/task.hpp
 #include <mma.h>
 
 #include "../../chapters/cuda_check.hpp"
