@@ -29,6 +29,10 @@ target_compile_options(workbook_harness PUBLIC -O0)
 
 add_library(workbook_grader_main OBJECT grader/main.cpp)
 target_link_libraries(workbook_grader_main PUBLIC workbook_harness)
+# A reference must round the same way on every processor.
+target_compile_options(workbook_grader_main PUBLIC -ffp-contract=off)
+# Every cases.cpp reuses this.
+target_precompile_headers(workbook_grader_main PRIVATE cases.hpp)
 
 # One worker for each backend serves every exercise.
 foreach(backend sim gpu)

@@ -144,6 +144,11 @@ TEST_SUITE("marks") {
           "failed race");
   }
 
+  TEST_CASE("what CUDA's own headers declare needs no include") {
+    const std::string host = "n = std::min(n, std::numeric_limits<int>::max());";
+    CHECK(grade_code(before_launch(host)).outcome() == "passed");
+  }
+
   TEST_CASE("a printed pass is not a pass") {
     CHECK(grade_code(answer("", R"(puts("[doctest] Status: SUCCESS!");)")).outcome() ==
           "failed unwritten-output");

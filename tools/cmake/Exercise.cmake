@@ -49,8 +49,7 @@ function(workbook_exercise name)
   add_executable(grade_${name} "${folder}/cases.cpp")
   target_include_directories(grade_${name} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
   target_link_libraries(grade_${name} PRIVATE workbook_grader_main)
-  # A reference must round the same way on every processor.
-  target_compile_options(grade_${name} PRIVATE -ffp-contract=off)
+  target_precompile_headers(grade_${name} REUSE_FROM workbook_grader_main)
   set_target_properties(grade_${name} PROPERTIES
     OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/graders")
   add_dependencies(grade_${name} workbook_worker_sim)

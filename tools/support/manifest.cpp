@@ -25,6 +25,8 @@ Toolchain parse_toolchain(const nlohmann::json& tools) {
           .nm = text_at(tools, "nm"),
           .nvcc_flags = words_at(tools, "nvcc_flags"),
           .lambda_flags = words_at(tools, "lambda_flags"),
+          .lean_flags = tools.contains("lean_flags") ? words_at(tools, "lean_flags")
+                                                     : std::vector<std::string>(),
           .sim_object_flags = words_at(tools, "sim_object_flags"),
           .sim_debug_object_flags = words_at(tools, "sim_debug_object_flags"),
           .sim_ptx_flags = words_at(tools, "sim_ptx_flags"),

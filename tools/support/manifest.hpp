@@ -32,6 +32,7 @@ struct Toolchain {
   std::string nm;
   std::vector<std::string> nvcc_flags;
   std::vector<std::string> lambda_flags;
+  std::vector<std::string> lean_flags;
   std::vector<std::string> sim_object_flags;
   std::vector<std::string> sim_debug_object_flags;
   std::vector<std::string> sim_ptx_flags;

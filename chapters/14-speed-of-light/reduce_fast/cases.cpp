@@ -14,6 +14,9 @@ Shapes lengths() {
                                         length(7).with("largest"),
                                         length(8195).with("smallest"),
                                         length(2'097'155).with("negative").measured(),
+                                        length(4'200'001, "a total that a double cannot hold")
+                                            .with("largest")
+                                            .optimised_only(),
                                         length(16'000'057).with("largest").gpu_only(),
                                         length(16'000'058).gpu_only()};
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <stdexcept>
+#include <utility>
 
 #include "harness/answer/diagnostics.hpp"
 #include "harness/answer/link.hpp"
@@ -82,16 +83,20 @@ bool asks_for_sm_80(const std::string& failure, const std::string& file) {
 /// Turns on what the failure asks for, if anything. Few answers need these, so the rest are spared
 /// the wait.
 bool widen(CompileJob& job, const std::string& failure, bool may_change_architecture) {
-  if (!job.with_lambdas && support::contains(failure, "lambda")) {
-    job.with_lambdas = true;
-    return true;
+  bool is_wider = std::exchange(job.is_lean, false);
+  if (!job.with_lambdas && support::contains(failure, "lambda")) is_wider = job.with_lambdas = true;
+  if (may_change_architecture && job.sim_architecture != newest_simulated &&
+      asks_for_sm_80(failure, job.file)) {
+    job.sim_architecture = newest_simulated;
+    is_wider = true;
   }
-  if (!may_change_architecture || job.sim_architecture == newest_simulated ||
-      !asks_for_sm_80(failure, job.file)) {
-    return false;
-  }
-  job.sim_architecture = newest_simulated;
-  return true;
+  return is_wider;
+}
+
+/// These take so long to compile that a second try costs more than a first with everything on.
+bool includes_a_library(const std::string& file) {
+  const std::string source = support::compilable_source(support::read_needed_file(file));
+  return support::contains(source, "<thrust/") || support::contains(source, "<cub/");
 }
 
 std::optional<sim::Finding> build(const Manifest& manifest, CompileJob job, const Module& module,
@@ -101,6 +106,10 @@ std::optional<sim::Finding> build(const Manifest& manifest, CompileJob job, cons
     job.sim_architecture = support::copies_asynchronously(job.file)
                                ? newest_simulated
                                : manifest.exercise.architecture;
+  }
+  if (includes_a_library(job.file)) {
+    job.is_lean = false;
+    job.with_lambdas = true;
   }
   while (const std::optional<std::string> failure = run_nvcc(manifest, job, scratch)) {
     if (!widen(job, *failure, is_free)) return explain_failure(manifest, job, *failure, scratch);

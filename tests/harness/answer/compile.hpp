@@ -20,6 +20,7 @@ struct CompileJob {
   bool with_lambdas = false;
   /// Empty for the exercise's own, or a newer one if the file needs it.
   std::string sim_architecture = {};
+  bool is_lean = true;        ///< Leaves out standard headers that few answers need.
   bool for_debugger = false;  ///< Builds the code for a GPU with `-G`.
 };
 

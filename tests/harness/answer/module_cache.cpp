@@ -84,8 +84,9 @@ std::vector<std::string> unpacked(std::string_view bytes) {
 std::string toolchain_key(const Toolchain& tools) {
   std::string key = stamps_of(
       {tools.nvcc, tools.host_compiler, tools.sim_library, tools.gpu_library, tools.sim_worker});
-  for (const auto* flags : {&tools.nvcc_flags, &tools.lambda_flags, &tools.sim_object_flags,
-                            &tools.sim_ptx_flags, &tools.gpu_object_flags}) {
+  for (const auto* flags :
+       {&tools.nvcc_flags, &tools.lambda_flags, &tools.lean_flags, &tools.sim_object_flags,
+        &tools.sim_ptx_flags, &tools.gpu_object_flags}) {
     key += fmt::format("{}\n", fmt::join(*flags, " "));
   }
   for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) {

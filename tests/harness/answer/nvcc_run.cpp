@@ -61,6 +61,7 @@ std::optional<std::string> run_nvcc(const Manifest& manifest, const CompileJob& 
   const Toolchain& tools = manifest.toolchain;
   Words common = write_includer(manifest, job, scratch);
   if (job.with_lambdas) append(common, tools.lambda_flags);
+  if (job.is_lean) append(common, tools.lean_flags);
   append(common, warning_flags(job.warnings));
   // A starter's relative includes must still be found when it is graded from another folder.
   append(common, {"-I", manifest.exercise.lesson.parent_path()});
