@@ -9,6 +9,11 @@
 
 namespace support {
 
+/// For `GLIBC_TUNABLES`. nvcc's passes spend a fifth of their time on page faults and on missed
+/// translations, unless their heap grows in large steps and on large pages.
+constexpr const char* compiler_heap_tuning =
+    "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x4000000";
+
 /// An `#include` line for any path. nvcc hands file names to a shell, which would expand a `$` and
 /// choke on a quote, and it picks the language by the extension. So it is given a file of ours that
 /// includes the user's.

@@ -74,6 +74,7 @@ std::optional<std::string> run_nvcc(const Manifest& manifest, const CompileJob& 
         {{"NVCC_PREPEND_FLAGS", ""},
          {"NVCC_APPEND_FLAGS", ""},
          {"LC_ALL", "C"},
+         {"GLIBC_TUNABLES", support::compiler_heap_tuning},
          {"TMPDIR", scratch.path()},
          // Unlike nvcc's own -MD, this covers the passes for both host and device.
          {"DEPENDENCIES_OUTPUT", includes}},

@@ -18,7 +18,9 @@ namespace {
 
 Captured run_tool(const std::vector<std::string>& arguments, const fs::path& folder) {
   // Messages are parsed, so they must not be translated.
-  return run_captured({arguments, {{"LC_ALL", "C"}, {"TMPDIR", folder}}});
+  return run_captured(
+      {arguments,
+       {{"LC_ALL", "C"}, {"TMPDIR", folder}, {"GLIBC_TUNABLES", support::compiler_heap_tuning}}});
 }
 
 support::Error tool_fault(const std::string& tool, const Captured& result) {
