@@ -16,16 +16,17 @@ trap 'rm -rf "$copy"' EXIT
 cp -r "$root/starter" "$copy/"
 ln -s "$root/chapters" "$copy/chapters"
 manifest=$(<"$build/manifest.json")
-printf '%s\n' "${manifest//"$root/starter/"/"$copy/starter/"}" >"$copy/manifest.json"
+manifest=${manifest//"$root/starter/"/"$copy/starter/"}
+printf '%s\n' "${manifest//"$build/graders/"/"$copy/"}" >"$copy/manifest.json"
 export WORKBOOK_MANIFEST=$copy/manifest.json WORKBOOK_PROGRESS=$copy/progress.json NO_COLOR=1
 
 milliseconds() { echo $((${EPOCHREALTIME//[.,]/} / 1000)); }
 median() { printf '%s\n' "$@" | sort -n | sed -n "$((($# + 1) / 2))p"; }
 
-# Reads the screen, from one escape sequence to the next, until it shows the text.
+# Reads the screen, a sentence at a time, until it shows the text.
 wait_for() {
   local line
-  while IFS= read -r -d $'\e' -t 300 -u "${WATCH[0]}" line; do
+  while IFS= read -r -d . -t 60 -u "${WATCH[0]}" line; do
     [[ $line != *"$1"* ]] || return 0
   done
   echo "The screen never showed: $1" >&2
@@ -36,7 +37,10 @@ measure() {
   local name=$1 solution file run start bare=() watched=()
   solution=$(echo "$root"/solutions/*/"$name.cu")
   file=$copy/starter/${solution#"$root/solutions/"}
-  : >"$file"
+  # A grader knows only the real starter, so it is told of the copy.
+  printf '#!/usr/bin/env bash\nexec %q --file %q "$@"\n' "$build/graders/$name" "$file" >"$copy/$name"
+  chmod +x "$copy/$name"
+  echo broken >"$file"
   coproc WATCH {
     script -qfc "stty rows 50 cols 160; $(printf %q "$build/workbook") watch $name" /dev/null
   }
@@ -51,7 +55,7 @@ measure() {
     mv "$file.new.cu" "$file"
     wait_for "Your starter passes"
     watched+=($(($(milliseconds) - start)))
-    : >"$file"
+    echo broken >"$file"
     wait_for "Your starter does not compile"
   done
   printf q >&"${WATCH[1]}"
