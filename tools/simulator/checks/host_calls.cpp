@@ -81,6 +81,7 @@ HostCalls::HostCalls(Sites& sites) : sites_(sites) {
 }
 
 HostCall HostCalls::capture(std::uintptr_t interrupted) {
+  if (is_between_scopes && interrupted == 0) return 0;
   std::array<void*, deepest_stack> frames{};
   const int depth = backtrace(frames.data(), frames.size());
   Stack stack;

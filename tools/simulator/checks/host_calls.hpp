@@ -23,6 +23,9 @@ class HostCalls {
   /// The same for many calls, at the price of one.
   std::vector<Site> sites_of(const std::vector<HostCall>& calls);
 
+  /// Calls that only set a test up are never blamed, and unwinding is most of their cost.
+  bool is_between_scopes = false;
+
  private:
   using Stack = std::vector<std::uintptr_t>;
 

@@ -45,6 +45,7 @@ void begin_scope(std::uint64_t instructions, double host_seconds) {
   const std::lock_guard lock(runtime.mutex);
   Device& device = runtime.device;
   runtime.has_had_scope = true;
+  runtime.host_calls.is_between_scopes = false;
   runtime.findings.forget();
   // What the host program queued to set things up is not the tested code's to wait for.
   device.timeline.host_waits_for(device.timeline.all_work());
@@ -62,6 +63,7 @@ void end_scope() {
   runtime.device.last_allowed_instruction = Device::unlimited;
   if (api_call([](Runtime& waiting) { waiting.wait_for_device(); }) == cudaSuccess)
     runtime.device.tell(&Observer::on_scope_end);
+  runtime.host_calls.is_between_scopes = true;
   runtime.findings.forget();
 }
 
