@@ -17,12 +17,11 @@ Folder::Folder() : path(fs::canonical(parent.path()) / "my work"), temp(parent.p
 }
 
 ShellResult Folder::shell(const std::string& line) const {
-  const fs::path errors = parent.path() / "errors.txt";
   const Captured result =
       run_captured({{"bash", "-c", "cd " + shell_word(path.string()) + " || exit; " + line},
                     environment,
-                    errors});
-  return {result.status, result.output, read_file(errors).value_or("")};
+                    /*keeps_errors_apart=*/true});
+  return {result.status, result.output, result.errors};
 }
 
 void Folder::write(const fs::path& file, const std::string& content) const {

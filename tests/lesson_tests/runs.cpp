@@ -81,10 +81,10 @@ Run run_with(const nlohmann::json& manifest, const fs::path& workbook, const fs:
   cli::Command command{
       {workbook, "run", file, "--report", report},
       {{"WORKBOOK_CMAKE", "true"}, {"WORKBOOK_MANIFEST", folder.path("manifest.json")}},
-      folder.path("errors.txt")};
+      /*keeps_errors_apart=*/true};
   command.arguments.insert(command.arguments.end(), flags.begin(), flags.end());
   const cli::Captured captured = cli::run_captured(command);
-  const std::string errors = support::read_needed_file(command.error_file);
+  const std::string& errors = captured.errors;
   const auto document =
       nlohmann::json::parse(support::read_file(report).value_or(""), nullptr, false);
   if (!document.is_object() || document.contains("error")) {

@@ -133,6 +133,8 @@ void add_run(CLI::App& app, Action& action, const std::vector<std::string>& prog
   add_number(command, "--max-instructions", options.instructions, 0, million * million * million,
              "Warp instructions while no block ends; 0 for no limit");
   add_number(command, "--memory-mb", options.memory_mb, 1, million, "Size of the device's memory");
+  add_number(command, "--host-memory-mb", options.host_memory_mb, 1, million,
+             "Memory for the program and the simulator together");
 }
 
 void add_docs(CLI::App& app, Action& action) {

@@ -1,4 +1,5 @@
-# workbook_exercise(NAME TITLE "..." POINTS N STARTER_FINGERPRINT HASH [ARCHITECTURE sm_80])
+# workbook_exercise(NAME TITLE "..." POINTS N STARTER_FINGERPRINT HASH [ARCHITECTURE sm_80]
+#                   [MEMORY_MB N])
 #
 # Declares an exercise of the chapter whose CMakeLists.txt calls it. Its grader, its tests and its
 # entry in the manifest all follow from this. See docs/writing-exercises.md.
@@ -37,7 +38,7 @@ function(_workbook_add_selftests name right wrong)
 endfunction()
 
 function(workbook_exercise name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TITLE;POINTS;STARTER_FINGERPRINT;ARCHITECTURE" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TITLE;POINTS;STARTER_FINGERPRINT;ARCHITECTURE;MEMORY_MB" "")
   if(NOT arg_ARCHITECTURE)
     set(arg_ARCHITECTURE sm_75)
   elseif(NOT arg_ARCHITECTURE MATCHES "^sm_(75|80)$")
@@ -69,6 +70,12 @@ function(workbook_exercise name)
   endif()
 
   set(entry "{\"points\": ${arg_POINTS}}")
+  if(DEFINED arg_MEMORY_MB)
+    if(NOT arg_MEMORY_MB MATCHES "^[1-9][0-9]*$")
+      message(FATAL_ERROR "The MEMORY_MB of ${name} must be a whole number, such as 4096.")
+    endif()
+    string(JSON entry SET "${entry}" memory_mb ${arg_MEMORY_MB})
+  endif()
   workbook_json_strings(entry
     name "${name}"
     chapter "${chapter}"

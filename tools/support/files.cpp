@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
-#include <sstream>
 #include <utility>
 
 #include "support/text.hpp"
@@ -27,13 +27,15 @@ void write_content(const fs::path& path, std::string_view content, bool to_disk)
 }  // namespace
 
 std::optional<std::string> read_file(const fs::path& path, std::size_t offset) {
-  std::error_code ignored;
   std::ifstream file(path, std::ios::binary);
-  if (!file || fs::is_directory(path, ignored)) return std::nullopt;
   if (offset > 0) file.seekg(static_cast<std::streamoff>(offset));
-  std::ostringstream content;
-  content << file.rdbuf();
-  return content.str();
+  if (!file) return std::nullopt;
+  std::string content;
+  std::array<char, 1 << 16> block;
+  while (file.read(block.data(), block.size()).gcount() > 0) {
+    content.append(block.data(), file.gcount());
+  }
+  return file.bad() ? std::nullopt : std::optional(std::move(content));
 }
 
 std::string read_needed_file(const fs::path& path, std::size_t offset) {

@@ -53,7 +53,8 @@ Exercise parse_exercise(const nlohmann::json& entry) {
           .solution = text_at(entry, "solution"),
           .task = text_at(entry, "task"),
           .hints = text_at(entry, "hints"),
-          .lesson = text_at(entry, "lesson")};
+          .lesson = text_at(entry, "lesson"),
+          .memory_mb = entry.value("memory_mb", default_memory_mb)};
 }
 
 Error unusable_manifest(const fs::path& file, const std::string& reason) {

@@ -9,6 +9,9 @@
 
 namespace support {
 
+/// For each compiler and each worker of an answer, under `check` as under `grade`.
+constexpr int default_memory_mb = 2048;
+
 struct Exercise {
   std::string name;
   std::string chapter;
@@ -23,6 +26,7 @@ struct Exercise {
   fs::path task;
   fs::path hints;
   fs::path lesson;
+  int memory_mb = default_memory_mb;
 };
 
 /// tools/cmake/CudaToolchain.cmake says what each list of flags is for.

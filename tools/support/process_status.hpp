@@ -3,6 +3,8 @@
 /// runs inside the sandbox, links no library of ours.
 #pragma once
 
+#include <sys/types.h>
+
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
@@ -12,6 +14,24 @@
 #include <vector>
 
 namespace support {
+
+inline std::filesystem::path process_folder(pid_t process) {
+  return "/proc/" + std::to_string(process);
+}
+
+/// The process, its children, and so on.
+inline std::vector<pid_t> with_descendants(pid_t process) {
+  std::vector<pid_t> found = {process};
+  for (std::size_t at = 0; at < found.size(); ++at) {
+    std::error_code gone;
+    for (std::filesystem::directory_iterator thread(process_folder(found[at]) / "task", gone), end;
+         !gone && thread != end; thread.increment(gone)) {
+      std::ifstream children(thread->path() / "children");
+      for (pid_t child = 0; children >> child;) found.push_back(child);
+    }
+  }
+  return found;
+}
 
 class ProcessStatus {
  public:

@@ -19,6 +19,11 @@ class TempFolder {
   const fs::path& path() const { return path_; }
   fs::path path(const fs::path& name) const { return path_ / name; }
 
+  /// A program that could not write its files can fail in any way at all. So call this before a
+  /// failure is blamed on the code that was compiled or run here.
+  /// @throws Error if there is so little room that the machine may be at fault
+  void require_room() const;
+
  private:
   fs::path path_;
 };

@@ -108,6 +108,7 @@ std::optional<sim::Finding> build(const Manifest& manifest, CompileJob job, cons
                                ? newest_simulated
                                : manifest.exercise.architecture;
   }
+  if (job.memory_mb == 0) job.memory_mb = manifest.exercise.memory_mb;
   if (includes_a_library(job.file)) {
     job.is_lean = false;
     job.with_lambdas = true;

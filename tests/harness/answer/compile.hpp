@@ -24,6 +24,7 @@ struct CompileJob {
   bool is_lean = true;               ///< Leaves out standard headers that few answers need.
   bool for_debugger = false;         ///< Builds the code for a GPU with `-G`.
   const Sandbox* sandbox = nullptr;  ///< For a file that is not trusted.
+  int memory_mb = 0;                 ///< For each tool; 0 for the exercise's own limit.
 };
 
 struct Module {

@@ -8,9 +8,18 @@
 
 namespace harness {
 
+namespace {
+
+Command limited(Command command, const CompileJob& job) {
+  command.memory_mb = job.memory_mb;
+  return job.sandbox != nullptr ? job.sandbox->for_compiler(command) : command;
+}
+
+}  // namespace
+
 ToolRun::ToolRun(const CompileJob& job, const Command& command)
     : name_(std::filesystem::path(command.words.at(0)).filename()),
-      process_(job.sandbox != nullptr ? job.sandbox->for_compiler(command) : command) {}
+      process_(limited(command, job)) {}
 
 std::optional<std::string> ToolRun::failure() {
   const Ending ending = process_.wait();

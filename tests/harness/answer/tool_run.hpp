@@ -11,7 +11,7 @@
 
 namespace harness {
 
-/// The answer made a tool use more than the sandbox allows.
+/// The answer made a tool use more than is allowed.
 class OverLimit : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

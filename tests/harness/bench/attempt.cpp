@@ -69,8 +69,9 @@ bool hear(Attempt& attempt, const Message& message) {
 
 }  // namespace
 
-Attempt attempt_timing(const Command& program, const TimeLimits& call_limits) {
+Attempt attempt_timing(Command program, const TimeLimits& call_limits) {
   Attempt attempt;
+  program.memory_mb = support::machine_memory_mb() / 2;
   Process process(program);
   Message message;
   do {

@@ -48,11 +48,15 @@ Verdict grade(const Manifest& manifest, const Options& options) {
                           .gpu_architecture = options.on_gpu ? gpu_architecture(tools) : "",
                           .warnings = options.warnings,
                           .sim_architecture = options.architecture,
-                          .sandbox = sandbox ? &*sandbox : nullptr};
+                          .sandbox = sandbox ? &*sandbox : nullptr,
+                          .memory_mb = options.confinement.memory_mb};
   const Module module = compile_answer(manifest, job, scratch);
 
   Verdict verdict = open_verdict(manifest, options, module);
-  if (module.problem) return verdict;
+  if (module.problem) {
+    scratch.require_room();
+    return verdict;
+  }
 
   const auto runner = [&](WorkerKind kind) {
     RunnerSetup setup = worker_setup(kind, tools, module, options, scratch);
@@ -81,6 +85,8 @@ Verdict grade(const Manifest& manifest, const Options& options) {
     hear_tool(optimised, verdict);
   }
   const CaseResult* failure = verdict.failure();
+  // An answer that was stopped at a limit may have filled the disk itself.
+  if (failure != nullptr && !has_kind(failure->findings, "limit")) scratch.require_room();
   if (failure != nullptr && failure->shape.name == explainer.explanation().of_case) {
     verdict.explanation = explainer.explanation();
   }

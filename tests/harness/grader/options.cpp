@@ -85,7 +85,7 @@ const char* const usage = R"(Grades one answer to this exercise.
   --case NAME          run one case, and show what it prints
   --extra-case NAME    add a case, such as 777 or 13x1001
   --confine bubblewrap|user|limits  for an untrusted file; see docs/sandbox.md
-  --memory-mb N        with --confine: the memory limit (default: 2048)
+  --memory-mb N        the limit on the host's memory (default: the exercise's)
   --json               print the result as JSON
   --under 'COMMAND'    run the answer under a tool, such as compute-sanitizer
   --trace F.html       draw what the kernels do in one case, and give no mark
@@ -99,6 +99,7 @@ const char* const usage = R"(Grades one answer to this exercise.
 Options parse_options(const std::vector<std::string>& arguments, const Exercise& exercise) {
   Options options;
   options.file = exercise.starter;
+  options.confinement.memory_mb = exercise.memory_mb;
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     const std::string& flag = arguments[index];
     if (flag == "--solution") {

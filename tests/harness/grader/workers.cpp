@@ -20,6 +20,9 @@ RunnerSetup worker_setup(WorkerKind kind, const Toolchain& toolchain, const Modu
   setup.command.words.push_back(module.library);
   setup.command.folder = scratch.path();
   if (options.under.empty()) setup.limits = on_gpu ? gpu_limits : simulator_limits;
+  // A GPU's cases are far larger, and a tool needs memory of its own. Neither gives a mark.
+  setup.command.memory_mb = on_gpu || !options.under.empty() ? support::machine_memory_mb() / 2
+                                                             : options.confinement.memory_mb;
   if (on_gpu) {
     setup.command.environment = {{"WORKBOOK_UNDER_TOOL", options.under.empty() ? "" : "1"}};
     return setup;

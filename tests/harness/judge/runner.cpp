@@ -141,8 +141,8 @@ std::optional<std::string> Runner::finish() {
 
 /// False if the answer's own start-up code ended the worker.
 bool Runner::start() {
-  if (!setup_.report_file.empty()) support::write_file(setup_.report_file, "");
-  report_offset_ = 0;
+  if (!setup_.report_file.empty()) support::write_file(setup_.report_file, sim::report_start);
+  report_offset_ = sim::report_start.size();
   Command command = setup_.command;
   command.environment.emplace_back("WORKBOOK_SIM_INSTRUCTIONS",
                                    std::to_string(stalled_instructions_));
@@ -164,6 +164,11 @@ Run Runner::collect() {
   Run run;
   run.output = worker_->take_output();
   if (setup_.report_file.empty()) return run;
+  if (std::filesystem::file_size(setup_.report_file) < report_offset_) {
+    throw std::runtime_error(
+        "the simulator could not write its report. Make room in the temporary folder, or set "
+        "TMPDIR to another, and try again");
+  }
   const std::string stream = support::read_needed_file(setup_.report_file, report_offset_);
   report_offset_ += stream.size();
   run.report = sim::decode_report(stream);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdio>
 #include <cstring>
 #include <filesystem>
 
@@ -62,7 +63,9 @@ int run_grader(int argc, char** argv) {
       for (int index = 1; index < argc; ++index)
         std::memset(argv[index], 0, std::strlen(argv[index]));
     }
-    return run_command(program, arguments);
+    const int status = run_command(program, arguments);
+    if (std::fflush(stdout) != 0) throw support::cannot_write("the result");
+    return status;
   } catch (const support::Interrupted&) {
     support::die_if_interrupted();
   } catch (const NoGpu& error) {

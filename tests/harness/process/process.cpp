@@ -106,6 +106,9 @@ Process::Process(const Command& command) : is_confined_(command.is_confined) {
   err_ = err[0];
   channel_ = channel[0];
   for (const int ours : {out_, err_, channel_}) fcntl(ours, F_SETFL, O_NONBLOCK);
+  if (command.memory_mb > 0 && !is_confined_) {
+    memory_cap_.emplace(pid_, [most = command.memory_mb] { return most; });
+  }
 }
 
 Process::~Process() {
@@ -209,6 +212,7 @@ void Process::reap(bool timed_out) {
                    .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
                    .status = WIFEXITED(status) ? WEXITSTATUS(status) : 0};
   if (is_confined_) read_warden_status(*ending_);
+  if (memory_cap_ && memory_cap_->exceeded_mb() > 0) ending_->limit = Limit::memory;
 }
 
 }  // namespace harness

@@ -12,13 +12,12 @@
 #include <utility>
 #include <vector>
 
+#include "harness/process/channel.hpp"
 #include "harness/process/watchdog.hpp"
 #include "harness/warden/statuses.hpp"
+#include "support/memory_cap.hpp"
 
 namespace harness {
-
-/// The child's end of a socket to its parent. Its standard streams carry no protocol.
-constexpr int channel_descriptor = 3;
 
 struct Command {
   std::vector<std::string> words;
@@ -27,6 +26,7 @@ struct Command {
   std::string folder = {};  ///< To run in; the parent's if empty.
   /// It is the warden's, and inherits no environment.
   bool is_confined = false;
+  std::uint64_t memory_mb = 0;  ///< 0 for no limit. A warden has its own.
 };
 
 /// How a process ended.
@@ -34,7 +34,7 @@ struct Ending {
   bool timed_out = false;
   int signal = 0;
   int status = 0;
-  Limit limit = Limit::none;  ///< For which the warden stopped it.
+  Limit limit = Limit::none;  ///< For which it was stopped.
 
   bool succeeded() const { return !timed_out && signal == 0 && status == 0; }
 };
@@ -84,6 +84,7 @@ class Process {
   short channel_events_ = 0;
   bool has_moved_bulk_ = false;
   Output output_;
+  std::optional<support::MemoryCap> memory_cap_;
   std::optional<Ending> ending_;
 };
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <ctime>
 #include <filesystem>
-#include <fstream>
-#include <string>
 #include <utility>
 
 #include "support/process_status.hpp"
@@ -33,17 +31,20 @@ struct Activity {
   double processor_seconds = 0;
 };
 
-void add_activity(pid_t process, Activity& activity) {
-  namespace fs = std::filesystem;
-  activity.processor_seconds += processor_time(process);
-  std::error_code gone;
-  for (fs::directory_iterator thread("/proc/" + std::to_string(process) + "/task", gone), end;
-       !gone && thread != end; thread.increment(gone)) {
-    activity.is_awake = activity.is_awake || support::ProcessStatus(thread->path()).is_busy();
-    std::ifstream children(thread->path() / "children");
-    for (pid_t child = 0; children >> child;) add_activity(child, activity);
+Activity activity_of(pid_t first) {
+  Activity activity;
+  for (const pid_t process : support::with_descendants(first)) {
+    activity.processor_seconds += processor_time(process);
+    std::error_code gone;
+    for (std::filesystem::directory_iterator
+             thread(support::process_folder(process) / "task", gone),
+         end;
+         !gone && thread != end; thread.increment(gone)) {
+      activity.is_awake = activity.is_awake || support::ProcessStatus(thread->path()).is_busy();
+    }
+    if (gone) activity.is_awake = true;
   }
-  if (gone) activity.is_awake = true;
+  return activity;
 }
 
 }  // namespace
@@ -60,8 +61,7 @@ Watchdog::Watchdog(pid_t process, const TimeLimits& limits, double& seconds_spen
 bool Watchdog::expired() {
   const double now = seconds_on(CLOCK_MONOTONIC);
   if (now - last_sample_ < sample_seconds) return false;
-  Activity activity;
-  add_activity(process_, activity);
+  const Activity activity = activity_of(process_);
   if (!std::exchange(is_excused_, false) && !activity.is_awake)
     asleep_ += std::min(now - last_sample_, longest_sample_seconds);
   last_sample_ = now;

@@ -23,7 +23,7 @@ struct Confinement {
     bubblewrap,  ///< And a file system, a network and processes of its own.
   };
   Kind kind = Kind::none;
-  int memory_mb = 2048;
+  int memory_mb = support::default_memory_mb;
 };
 
 class Sandbox {

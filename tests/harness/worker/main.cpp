@@ -10,7 +10,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "harness/process/process.hpp"
+#include "harness/process/channel.hpp"
 #include "harness/worker/backend.hpp"
 #include "harness/worker/placed_memory.hpp"
 

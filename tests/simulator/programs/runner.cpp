@@ -59,11 +59,11 @@ Labels labels_of(const fs::path& program) {
 Run run(const fs::path& program, const Words& flags) {
   const TempFolder folder;
   const fs::path report = folder.path() / "report.json";
-  const fs::path errors = folder.path() / "errors.txt";
   Words arguments{WORKBOOK_PROGRAM, "run", program, "--report", report};
   arguments.insert(arguments.end(), flags.begin(), flags.end());
-  const cli::Captured result = cli::run_captured({arguments, {}, errors});
-  fmt::print("{}{}", result.output, read_file(errors).value_or(""));
+  const cli::Captured result =
+      cli::run_captured({.arguments = arguments, .keeps_errors_apart = true});
+  fmt::print("{}{}", result.output, result.errors);
   return {result.status, result.output, json::parse(read_file(report).value())};
 }
 

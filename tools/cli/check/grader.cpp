@@ -49,7 +49,7 @@ Command grader_command(const support::Exercise& exercise, const GradeRequest& re
   if (!request.file.empty()) add({"--file", request.file});
   if (request.seed) add({"--seed", std::to_string(*request.seed)});
   if (!request.only_case.empty()) add({"--case", request.only_case});
-  command.error_file = scratch.path() / "errors.txt";
+  command.keeps_errors_apart = true;
   return command;
 }
 
@@ -60,8 +60,7 @@ std::string GraderRun::fault(const support::Exercise& exercise) const {
 GraderRun ask_grader(const support::Exercise& exercise, const GradeRequest& request,
                      std::initializer_list<std::string> mode) {
   const support::TempFolder scratch;
-  const Command command = grader_command(exercise, request, scratch, mode);
-  return {run_captured(command), support::read_file(command.error_file).value_or("")};
+  return {run_captured(grader_command(exercise, request, scratch, mode))};
 }
 
 Verdict grade(const support::Exercise& exercise, const GradeRequest& request) {

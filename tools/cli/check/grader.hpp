@@ -41,7 +41,7 @@ struct Verdict {
 /// The file that the request grades.
 fs::path graded_file(const support::Exercise& exercise, const GradeRequest& request);
 
-/// @param scratch takes its errors, and whatever it leaves behind when it is killed
+/// @param scratch takes whatever it leaves behind when it is killed
 /// @param mode flags that make it do something other than grade, such as `--bench`
 Command grader_command(const support::Exercise& exercise, const GradeRequest& request,
                        const support::TempFolder& scratch,
@@ -49,8 +49,6 @@ Command grader_command(const support::Exercise& exercise, const GradeRequest& re
 
 /// What a grader left. `output` is its standard output alone.
 struct GraderRun : Captured {
-  std::string errors;
-
   /// Why it gave no result: its own words, if it said any.
   std::string fault(const support::Exercise& exercise) const;
 };

@@ -110,6 +110,7 @@ struct RunOptions {
   std::optional<std::uint64_t> seconds;
   std::optional<std::uint64_t> instructions;
   std::optional<std::uint64_t> memory_mb;
+  std::optional<std::uint64_t> host_memory_mb;
 };
 Exit run_command(const Workspace& workspace, const RunOptions& options);
 

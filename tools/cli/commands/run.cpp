@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <set>
@@ -34,6 +36,18 @@ void print_findings(const std::vector<sim::Finding>& findings, std::size_t most)
   if (findings.size() > most) fmt::print(stderr, "{} more not shown.\n", findings.size() - most);
 }
 
+/// The simulator holds the device's memory in the program's process, and its checks take up to
+/// three times as much again.
+std::uint64_t memory_allowed(const RunOptions& options, const fs::path& stream) {
+  constexpr std::uint64_t host_mb = 4096;
+  constexpr std::uint64_t cost_of_device_memory = 4;
+  if (options.host_memory_mb) return *options.host_memory_mb;
+  const std::uint64_t machine_mb = support::machine_memory_mb();
+  const std::uint64_t device_mb = sim::device_memory_in(support::read_file(stream).value_or(""));
+  return std::min(std::min(host_mb, machine_mb / 2) + cost_of_device_memory * device_mb,
+                  machine_mb * 3 / 4);
+}
+
 Command simulated(const fs::path& program, const RunOptions& options, const fs::path& stream) {
   Command command{{program}, {{"WORKBOOK_SIM_REPORT", stream}}};
   command.arguments.insert(command.arguments.end(), options.arguments.begin(),
@@ -45,6 +59,7 @@ Command simulated(const fs::path& program, const RunOptions& options, const fs::
   set("WORKBOOK_SIM_SECONDS", options.seconds);
   set("WORKBOOK_SIM_INSTRUCTIONS", options.instructions);
   set("WORKBOOK_SIM_MEMORY_MB", options.memory_mb);
+  command.memory_limit = [options, stream] { return memory_allowed(options, stream); };
   return command;
 }
 
@@ -59,13 +74,24 @@ RunOutcome compile_and_run(const Workspace& workspace, const RunOptions& options
   const Compiled compiled =
       compile_program(toolchain, source, options.optimized, folder.path(), options.architecture);
   status.clear();
-  if (!compiled.errors.empty()) return {.findings = compiled.errors};
+  if (!compiled.errors.empty()) {
+    folder.require_room();
+    return {.findings = compiled.errors};
+  }
   print_findings(compiled.warnings, most_compiler_messages);
 
   const fs::path stream = folder.path() / "report.jsonl";
   unsetenv("WORKBOOK_SIM_PTX");  // Left over from a run by hand, it would swap the kernels.
+  support::write_file(stream, sim::report_start);
   const Ending ending = run_attached(simulated(compiled.program, options, stream));
-  return outcome_of(ending, sim::decode_report(support::read_file(stream).value_or("")), source);
+  if (ending.signal == SIGXFSZ) folder.require_room();
+  const std::string report = support::read_needed_file(stream);
+  if (!report.starts_with(sim::report_start)) {
+    throw support::Error(
+        "the simulator could not write its report, so nothing is known of the program. Make room "
+        "in the temporary folder, or set TMPDIR to another, and try again.");
+  }
+  return outcome_of(ending, sim::decode_report(report), source);
 }
 
 void print_finding_pages(const Workspace& workspace, const std::vector<sim::Finding>& findings) {

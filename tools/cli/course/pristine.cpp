@@ -28,7 +28,7 @@ std::optional<std::string> read_if_pristine(const support::Exercise& exercise,
 std::optional<std::string> git_output(const fs::path& root, std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), {"git", "-C", root});
   try {
-    const Captured result = run_captured({arguments, {}, "/dev/null"});
+    const Captured result = run_captured({.arguments = arguments, .keeps_errors_apart = true});
     if (result.status == 0) return result.output;
   } catch (const support::Error&) {
     return std::nullopt;  // git is not installed.

@@ -16,11 +16,28 @@
 namespace cli {
 namespace {
 
+constexpr std::uint64_t most_compiler_mb = 4096;
+
 Captured run_tool(const std::vector<std::string>& arguments, const fs::path& folder) {
   // Messages are parsed, so they must not be translated.
-  return run_captured(
-      {arguments,
-       {{"LC_ALL", "C"}, {"TMPDIR", folder}, {"GLIBC_TUNABLES", support::compiler_heap_tuning}}});
+  return run_captured({.arguments = arguments,
+                       .environment = {{"LC_ALL", "C"},
+                                       {"TMPDIR", folder},
+                                       {"GLIBC_TUNABLES", support::compiler_heap_tuning}},
+                       .memory_limit = [] {
+                         return std::min(most_compiler_mb, support::machine_memory_mb() / 2);
+                       }});
+}
+
+sim::Finding exhausted_compiler(const fs::path& source, std::uint64_t limit_mb) {
+  sim::Finding finding;
+  finding.kind = "compile-error";
+  finding.title = "error";
+  finding.where.file = support::shown_path(source);
+  finding.message =
+      fmt::format("nvcc was stopped because it used too much memory: over {} MB.", limit_mb);
+  finding.cause = "Look for an include, a macro, a template or an array that grows without bound.";
+  return finding;
 }
 
 support::Error tool_fault(const std::string& tool, const Captured& result) {
@@ -42,6 +59,7 @@ Compiled compile_for(const std::string& architecture, const support::Toolchain& 
   flags.insert(flags.end(), inclusion.flags.begin(), inclusion.flags.end());
   const Captured nvcc =
       run_tool(support::nvcc_arguments(toolchain, flags, includer, object), folder);
+  if (nvcc.exceeded_mb > 0) return {.errors = {exhausted_compiler(source, nvcc.exceeded_mb)}};
   const CompilerMessages messages = read_compiler_messages(nvcc.output, source);
   if (nvcc.status != 0) {
     if (messages.errors.empty() || support::contains(nvcc.output, "No space left on device")) {

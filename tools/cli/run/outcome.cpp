@@ -36,6 +36,19 @@ sim::Finding crash_finding(int signal, const std::string& source) {
   return crash;
 }
 
+sim::Finding memory_finding(std::uint64_t limit_mb, const std::string& source) {
+  sim::Finding finding;
+  finding.kind = "limit";
+  finding.title = "over a limit";
+  finding.where.file = source;
+  finding.message =
+      fmt::format("The program was stopped because it used too much memory: over {} MB.", limit_mb);
+  finding.cause =
+      "Look for a loop that never stops allocating. If the program really needs more, allow that "
+      "with --host-memory-mb.";
+  return finding;
+}
+
 void shorten(sim::SourceLine& where) { where.file = support::shown_path(where.file); }
 
 }  // namespace
@@ -55,7 +68,9 @@ Exit RunOutcome::exit() const {
 
 RunOutcome outcome_of(const Ending& ending, sim::Report report, const std::string& source) {
   RunOutcome outcome{ending, std::move(report.findings), std::move(report.launches)};
-  if (ending.signal != 0 && !has_kind(outcome.findings, "crash")) {
+  if (ending.exceeded_mb > 0) {
+    outcome.findings.push_back(memory_finding(ending.exceeded_mb, source));
+  } else if (ending.signal != 0 && !has_kind(outcome.findings, "crash")) {
     outcome.findings.push_back(crash_finding(ending.signal, source));
   }
   for (sim::Finding& finding : outcome.findings) {

@@ -68,7 +68,7 @@ std::vector<std::string> environment_of(const Command& command) {
   return entries;
 }
 
-pid_t spawn(const Command& command, const Pipe* output) {
+pid_t spawn(const Command& command, const Pipe* output, const Pipe* errors) {
   support::stop_if_interrupted();
   std::fflush(nullptr);
   std::vector<std::string> arguments = command.arguments;
@@ -78,11 +78,7 @@ pid_t spawn(const Command& command, const Pipe* output) {
   if (output != nullptr) {
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, output->write_end(), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, output->write_end(), STDERR_FILENO);
-  }
-  if (!command.error_file.empty()) {
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, command.error_file.c_str(),
-                                     O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    posix_spawn_file_actions_adddup2(&actions, errors->write_end(), STDERR_FILENO);
   }
   if (!command.folder.empty()) {
     posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
@@ -101,7 +97,7 @@ pid_t spawn(const Command& command, const Pipe* output) {
   return child;
 }
 
-std::optional<Ending> ending_of(pid_t child) {
+std::optional<Ending> ending_of(pid_t child, const support::MemoryCap& cap) {
   int status = 0;
   const pid_t ended = waitpid(child, &status, WNOHANG);
   const int failure = errno;
@@ -110,16 +106,18 @@ std::optional<Ending> ending_of(pid_t child) {
   if (ended < 0)
     throw support::Error(fmt::format("lost track of a process: {}.", std::strerror(failure)));
   if (ended == 0) return std::nullopt;
-  if (WIFSIGNALED(status)) return Ending{128 + WTERMSIG(status), WTERMSIG(status)};
-  return Ending{WEXITSTATUS(status), 0};
+  if (WIFSIGNALED(status))
+    return Ending{128 + WTERMSIG(status), WTERMSIG(status), cap.exceeded_mb()};
+  return Ending{WEXITSTATUS(status), 0, cap.exceeded_mb()};
 }
 
 }  // namespace
 
 Ending run_attached(const Command& command) {
-  const pid_t child = spawn(command, nullptr);
+  const pid_t child = spawn(command, nullptr, nullptr);
+  const support::MemoryCap cap(child, command.memory_limit);
   while (true) {
-    if (const auto ending = ending_of(child)) return *ending;
+    if (const auto ending = ending_of(child, cap)) return *ending;
     poll(nullptr, 0, poll_milliseconds);
   }
 }
@@ -134,21 +132,25 @@ void become(std::vector<std::string> arguments) {
 Captured run_captured(const Command& command,
                       const std::function<void(const std::string&)>& on_line) {
   const Pipe pipe;
-  const pid_t child = spawn(command, &pipe);
+  const Pipe error_pipe;
+  const pid_t child = spawn(command, &pipe, command.keeps_errors_apart ? &error_pipe : &pipe);
+  const support::MemoryCap cap(child, command.memory_limit);
   std::string output;
+  std::string errors;
   std::size_t line_start = 0;
   std::optional<Ending> ending;
   // The child's exit ends the loop, not the pipe's: a stray grandchild may hold that open.
-  while (pipe.read_into(output, ending ? 0 : poll_milliseconds) || !ending) {
+  while (error_pipe.read_into(errors, 0) ||
+         pipe.read_into(output, ending ? 0 : poll_milliseconds) || !ending) {
     while (on_line && output.find('\n', line_start) != std::string::npos) {
       const std::size_t line_end = output.find('\n', line_start);
       on_line(output.substr(line_start, line_end - line_start));
       line_start = line_end + 1;
     }
     support::stop_if_interrupted();
-    if (!ending) ending = ending_of(child);
+    if (!ending) ending = ending_of(child, cap);
   }
-  return {*ending, output};
+  return {*ending, output, errors};
 }
 
 }  // namespace cli

@@ -7,23 +7,28 @@
 #include <string>
 #include <vector>
 
+#include "support/memory_cap.hpp"
+
 namespace cli {
 
 struct Command {
   std::vector<std::string> arguments;                ///< The first is looked for on `PATH`.
   std::map<std::string, std::string> environment{};  ///< Added to our own.
-  std::string error_file{};  ///< If given, standard error goes there and nowhere else.
-  std::string folder{};      ///< Where it runs, if not where we do.
+  bool keeps_errors_apart = false;                   ///< See `Captured`.
+  std::string folder{};                              ///< Where it runs, if not where we do.
+  support::MemoryCap::Limit memory_limit{};
 };
 
 /// How a process ended.
 struct Ending {
-  int status = 0;  ///< As a shell gives it: the exit status, or 128 plus the signal.
-  int signal = 0;  ///< The signal that killed it, if any.
+  int status = 0;                 ///< As a shell gives it: the exit status, or 128 plus the signal.
+  int signal = 0;                 ///< The signal that killed it, if any.
+  std::uint64_t exceeded_mb = 0;  ///< The memory limit, if it was killed for passing that.
 };
 
 struct Captured : Ending {
-  std::string output;  ///< Standard output and standard error, as they came.
+  std::string output;    ///< Standard output and standard error, as they came.
+  std::string errors{};  ///< Standard error instead, if the command keeps that apart.
 };
 
 /// Runs a program on our own standard input, output and error.

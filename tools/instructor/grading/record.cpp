@@ -64,8 +64,8 @@ Record run_grader_once(const support::Exercise& exercise, std::string_view saved
   command.environment[hiding_variable] = hidden_folder_list(confinement);
 
   const cli::Captured result = cli::run_captured(command);
-  const cli::Verdict verdict = cli::read_verdict(
-      exercise, result.status, result.output, support::read_file(command.error_file).value_or(""));
+  const cli::Verdict verdict =
+      cli::read_verdict(exercise, result.status, result.output, result.errors);
   Record record{.status = "fault", .feedback = verdict.text};
   if (verdict.reached()) {
     record.feedback = "the grader's result lacks a field. If it recurs, run `selftest`.";

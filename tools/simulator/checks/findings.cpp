@@ -8,6 +8,7 @@
 #include <bit>
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
 
 #include "report/render.hpp"
 #include "report/stream.hpp"
@@ -26,24 +27,29 @@ std::string repeats(const Tally& tally) {
 
 }  // namespace
 
-void write_all(int file, std::string_view text) {
+bool write_all(int file, std::string_view text) {
   while (!text.empty()) {
     const ssize_t count = ::write(file, text.data(), text.size());
-    if (count < 0 && errno != EINTR) return;
+    if (count < 0 && errno != EINTR) return false;
     if (count > 0) text.remove_prefix(count);
   }
+  return true;
 }
 
 Findings::Findings(Device& device, HostCalls& host_calls, const char* report_file)
     : device_(device), host_calls_(host_calls) {
   if (report_file == nullptr || *report_file == '\0') return;
+  file_name_ = report_file;
   file_ = open(report_file, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
-  if (file_ >= 0) return;
-  // Going on would lose every finding, and the program would seem to be correct.
-  write_all(STDERR_FILENO,
-            fmt::format("The simulator cannot write its report to {}: {}. Set "
-                        "WORKBOOK_SIM_REPORT to a file in a folder that you can write to.\n",
-                        report_file, std::strerror(errno)));
+  if (file_ < 0) give_up(file_name_);
+}
+
+void Findings::give_up(const std::string& unwritten) const {
+  write_all(STDERR_FILENO, fmt::format("The simulator cannot write to {}: {}. Check the folder, "
+                                       "its permissions and free space.\n",
+                                       unwritten, std::strerror(errno)));
+  std::error_code no_report;
+  std::filesystem::resize_file(file_name_, 0, no_report);
   _exit(2);
 }
 
@@ -138,7 +144,7 @@ void Findings::write(Tally& tally) {
 }
 
 void Findings::write(const std::string& record) const {
-  if (has_stream()) write_all(file_, record);
+  if (has_stream() && !write_all(file_, record)) give_up(file_name_);
 }
 
 void Findings::forget() {

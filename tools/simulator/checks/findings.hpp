@@ -63,6 +63,9 @@ class Findings {
   /// Adds a line to the report stream, if there is one.
   void write(const std::string& record) const;
   [[nodiscard]] bool has_stream() const { return file_ >= 0; }
+  /// After a write that failed and set `errno`. Going on would lose findings, and the program would
+  /// seem to be correct. See `report_start`.
+  [[noreturn]] void give_up(const std::string& unwritten) const;
 
  private:
   Tally& tally(std::string_view kind, Site site, Site other);
@@ -71,14 +74,15 @@ class Findings {
 
   Device& device_;
   HostCalls& host_calls_;
+  std::string file_name_;
   int file_ = -1;
   std::size_t next_id_ = 0;
   std::deque<Tally> tallies_;
   std::map<std::tuple<Site, Site, std::string_view>, Tally*> by_place_;
 };
 
-/// With no buffer between, so that nothing is lost if the process ends. Gives up on an error.
-void write_all(int file, std::string_view text);
+/// With no buffer between, so that nothing is lost if the process ends. False after an error.
+bool write_all(int file, std::string_view text);
 
 /// What every check works with.
 struct CheckContext {

@@ -1,6 +1,7 @@
 #include "report/stream.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -38,6 +39,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, where, library, grid, block, 
 // NOLINTEND(misc-use-internal-linkage)
 
 namespace {
+
+constexpr std::string_view device_memory_start = R"({"device_mb":)";
 
 std::string line_of(const json& record) {
   // File names and assertion texts need not be UTF-8.
@@ -95,6 +98,19 @@ std::string encode_steps(const std::vector<Step>& steps) {
   record["lines"] = packed.lines;
   record["steps"] = std::move(packed.numbers);
   return line_of(record);
+}
+
+std::string encode_device_memory(std::uint64_t megabytes) {
+  return std::string(device_memory_start) + std::to_string(megabytes) + "}\n";
+}
+
+std::uint64_t device_memory_in(std::string_view stream) {
+  std::uint64_t megabytes = 0;
+  if (const std::size_t at = stream.rfind(device_memory_start); at != std::string_view::npos) {
+    std::from_chars(stream.data() + at + device_memory_start.size(), stream.data() + stream.size(),
+                    megabytes);
+  }
+  return megabytes;
 }
 
 Report decode_report(std::string_view stream) {

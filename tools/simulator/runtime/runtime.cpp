@@ -8,6 +8,7 @@
 
 #include "checks/wording.hpp"
 #include "ptx/lexer.hpp"
+#include "report/stream.hpp"
 #include "runtime/capture.hpp"
 #include "runtime/control.hpp"
 #include "runtime/host_signals.hpp"
@@ -143,6 +144,14 @@ void Runtime::release(Allocation& allocation) {
   }
 }
 
+void Runtime::report_memory_in_use() {
+  constexpr std::uint64_t step_mb = 64;
+  const std::uint64_t used_mb = (device.memory.capacity - device.memory.available()) >> 20;
+  if (used_mb < reported_mb_ + step_mb) return;
+  reported_mb_ = used_mb;
+  findings.write(encode_device_memory(used_mb));
+}
+
 void stop_at_missing_call(const char* name) {
   Runtime& runtime = Runtime::get();
   const std::lock_guard lock(runtime.mutex);
@@ -163,6 +172,7 @@ cudaError_t run_api_call(void (*body)(Runtime&, const void*), const void* closur
   if (runtime.is_fault_known) return last_error() = runtime.kernel_fault;
   try {
     body(runtime, closure);
+    runtime.report_memory_in_use();
     return cudaSuccess;
   } catch (const ApiError& error) {
     return last_error() = error.status;

@@ -46,6 +46,8 @@ class Runtime {
   /// A host function may use what came before it in its stream; the rest of the host still may not.
   void call_back(const Operation& operation, const std::function<void()>& function);
   void release(Allocation& allocation);
+  /// So that the host's memory is not charged with the device's, which lies in the same process.
+  void report_memory_in_use();
 
   std::recursive_mutex mutex;
   Device device;
@@ -69,6 +71,7 @@ class Runtime {
   void let_host_see(const Clock& work);
 
   std::vector<Check> checks_;
+  std::uint64_t reported_mb_ = 0;
 };
 
 [[noreturn]] void stop_at_missing_call(const char* name);

@@ -133,7 +133,7 @@ void Recording::give_up() {
 }
 
 void Recording::flush() {
-  if (is_open()) write_all(file_, pending_);
+  if (is_open() && !write_all(file_, pending_)) context_.findings.give_up("the trace");
   pending_.clear();
 }
 

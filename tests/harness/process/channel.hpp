@@ -1,0 +1,10 @@
+/// @file
+/// What a child process has to know of its parent.
+#pragma once
+
+namespace harness {
+
+/// The child's end of a socket to its parent. Its standard streams carry no protocol.
+constexpr int channel_descriptor = 3;
+
+}  // namespace harness
