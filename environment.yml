@@ -20,5 +20,6 @@ dependencies:
   - doxygen
 # For instructors. These go into .workbook/instructor-env, when one of their commands needs them.
   - libarchive
+  - libutf8proc
   - yaml-cpp
   - bubblewrap

@@ -22,6 +22,10 @@ exercises:
 canvas:
   assignment: Homework 1
   # gradebook: gradebook.csv
+  # may_lower: [NAME] # Whose marks there may be replaced by lower ones.
+
+# How many hints a handout has for each exercise. The third is nearly the code.
+hints: 2
 
 # What to do about the answers that a run has flagged.
 # choices:

@@ -18,7 +18,13 @@ fi
 shards=$1 out=$3
 workbook=${WORKBOOK:-$(dirname "$(readlink -f "$0")")/../workbook}
 grade=("$workbook" grade "$2" --out "$out" "${@:4}")
-read -ra resources <<<"--nodes=1 --ntasks=1 --cpus-per-task=2 --mem-per-cpu=2G --time=60 ${CLUSTER_FLAGS:-}"
+
+# Slurm refuses two ways of asking for one resource, so a default gives way to any of the site's.
+site="${CLUSTER_FLAGS:-} ${!SBATCH_MEM_PER_*} ${!SLURM_MEM_PER_*} ${!SBATCH_CPUS_PER_GPU*}"
+defaults="--nodes=1 --ntasks=1 --time=60"
+[[ " $site" =~ [[:space:]]--mem(-per-[cg]pu)?[=[:space:]]|_MEM_PER_ ]] || defaults+=" --mem-per-cpu=2G"
+[[ $site =~ --cpus-per-gpu|_CPUS_PER_GPU ]] || defaults+=" --cpus-per-task=2"
+read -ra resources <<<"$defaults ${CLUSTER_FLAGS:-}"
 
 # Submits the command on standard input, and prints the job's number.
 submit() {
@@ -31,7 +37,7 @@ submit() {
 echo "Building the graders and checking the solutions on a node."
 srun --job-name=workbook-check "${resources[@]}" "${grade[@]}" --dry-run
 
-mkdir -p "$out/slurm"
+(umask 077 && mkdir -p "$out/slurm") # The logs name students and their marks.
 logs=$(realpath "$out/slurm")
 pattern=${logs//%/%%}
 array=$(submit --job-name=workbook-grade --array="1-$shards" --output="$pattern/shard-%a.log" <<END

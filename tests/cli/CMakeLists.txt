@@ -15,12 +15,12 @@ set_tests_properties(cli.unit PROPERTIES LABELS unit)
 # These run the real program, graders and compiler, in a temporary folder.
 add_executable(cli_command_tests
   check_test.cpp install_test.cpp instructor_packages_test.cpp launcher_test.cpp
-  run_test.cpp sandbox.cpp usage_test.cpp)
+  machine_test.cpp pseudo_terminal.cpp run_test.cpp sandbox.cpp usage_test.cpp)
 target_link_libraries(cli_command_tests PRIVATE workbook_commands workbook_doctest_main)
 target_compile_definitions(cli_command_tests PRIVATE
   "BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\"" "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
 add_dependencies(cli_command_tests workbook_cli)
-foreach(suite broken check install instructor_packages launcher run usage)
+foreach(suite broken check install instructor_packages launcher machine run usage)
   add_test(NAME cli.${suite} COMMAND cli_command_tests --test-suite=${suite})
   set_tests_properties(cli.${suite} PROPERTIES
     LABELS unit FAIL_REGULAR_EXPRESSION "test cases: +0 ")

@@ -53,7 +53,10 @@ void PseudoTerminal::resize(int cols, int rows) {
   rows_ = rows;
 }
 
-void PseudoTerminal::send_signal(int number) const { kill(process_, number); }
+void PseudoTerminal::send_signal(int number) const {
+  REQUIRE_MESSAGE(!status_, "it has been reaped, so its number may be another's");
+  kill(process_, number);
+}
 
 bool PseudoTerminal::read_output(int milliseconds) {
   pollfd request{master_, POLLIN, 0};

@@ -3,6 +3,7 @@
 #include <csignal>
 #include <sstream>
 
+#include "pseudo_terminal.hpp"
 #include "sandbox.hpp"
 #include "support/text.hpp"
 
@@ -124,25 +125,26 @@ TEST_CASE_FIXTURE(Program, "what the simulator lacks is unsupported, by name") {
 }
 
 TEST_CASE_FIXTURE(Program, "Ctrl-C leaves no process and no folder, even if they resist") {
-  const ShellResult result = run(R"(#include <unistd.h>
+  write("a.cu", R"(#include <unistd.h>
     #include <csignal>
     #include <cstdio>
     int main() {
       signal(SIGTERM, SIG_IGN);
-      if (const pid_t child = fork()) {
-        printf("%d %d\n", getpid(), child);
-        fflush(stdout);
-        kill(getppid(), SIGINT);
-      }
+      signal(SIGHUP, SIG_IGN);
+      if (const pid_t child = fork()) printf("/proc/%d /proc/%d ready\n", getpid(), child);
+      alarm(600);
       for (;;) pause();
     })");
-  CHECK(result.status == 128 + SIGINT);
-  pid_t program = 0;
-  pid_t child = 0;
-  std::istringstream(result.out) >> program >> child;
-  REQUIRE(child > 0);
-  CHECK(kill(program, 0) != 0);
-  CHECK(kill(child, 0) != 0);
+  PseudoTerminal terminal(*this, "exec ./workbook run a.cu --report report.json");
+  terminal.hear(" ready");
+  std::string program;
+  std::string child;
+  std::istringstream(terminal.output.substr(terminal.output.find("/proc/"))) >> program >> child;
+  REQUIRE((cli::fs::exists(program) && cli::fs::exists(child)));
+  terminal.send_signal(SIGINT);
+  CHECK(terminal.finish() == 128 + SIGINT);
+  CHECK_FALSE(cli::fs::exists(program));
+  CHECK_FALSE(cli::fs::exists(child));
   CHECK(cli::fs::is_empty(temp));
   CHECK(report().at("status") == "error");
 }

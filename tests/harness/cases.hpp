@@ -7,6 +7,7 @@
 #include "harness/api/arguments.hpp"
 #include "harness/api/budgets.hpp"
 #include "harness/api/case.hpp"
+#include "harness/api/data_file.hpp"
 #include "harness/api/order_budgets.hpp"
 #include "harness/api/reference.hpp"
 #include "harness/api/shape.hpp"

@@ -35,7 +35,9 @@ Graded grade_untrusted(const std::string& code, std::vector<std::string> flags =
   const std::string file = scratch.path("vector_add.cu");
   support::write_file(file, code);
   fs::permissions(file, fs::perms::owner_read);
-  flags.insert(flags.begin(), {grader, "--file", file, "--json", "--confine", "bubblewrap"});
+  // The warden only samples, so a hard cap stands behind it.
+  flags.insert(flags.begin(), {"sh", "-c", R"(ulimit -d 3000000 && exec "$0" "$@")", grader,
+                               "--file", file, "--json", "--confine", "bubblewrap"});
   harness::Process process({flags, {{"TMPDIR", scratch.path()}, {"SECRET", "1"}}, scratch.path()});
   const int exit_status = process.wait().status;
   const harness::Output output = process.take_output();
@@ -57,7 +59,8 @@ harness::Ending ending_of_script(const std::string& script, harness::Confinement
   const support::TempFolder scratch;
   const harness::Manifest manifest = vector_add_manifest();
   const harness::Sandbox sandbox({kind, 200}, manifest, manifest.exercise.task, scratch);
-  harness::Process worker(sandbox.for_worker({{"sh", "-c", script}}, scratch.path("report")));
+  harness::Process worker(
+      sandbox.for_worker({{"sh", "-c", "ulimit -d 1000000; " + script}}, scratch.path("report")));
   return worker.wait({.wall_seconds = 300});
 }
 

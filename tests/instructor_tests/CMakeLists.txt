@@ -28,6 +28,7 @@ foreach(test IN LISTS tests)
 endforeach()
 
 target_sources(instructor_grading_tests PRIVATE ../cli/pseudo_terminal.cpp ../cli/sandbox.cpp)
-add_dependencies(instructor_grading_tests workbook_instructor workbook_warden grade_vector_add)
+add_dependencies(instructor_grading_tests workbook_instructor workbook_warden grade_vector_add
+  grade_vector_add_roundtrip)
 
 include(handout/ScaffoldGrader.cmake)

@@ -1,5 +1,6 @@
 #include "support/files.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -49,9 +50,10 @@ void write_file(const fs::path& path, std::string_view content) {
   write_content(path, content, /*to_disk=*/false);
 }
 
-void replace_file(const fs::path& path, std::string_view content) {
+void replace_file(const fs::path& path, std::string_view content, Readers readers) {
   const fs::path draft = fmt::format("{}.{}.new", path.string(), getpid());
   try {
+    if (readers == Readers::owner) close(open(draft.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
     write_content(draft, content, /*to_disk=*/true);
     if (std::rename(draft.c_str(), path.c_str()) != 0) throw cannot_write(path);
   } catch (const Error&) {

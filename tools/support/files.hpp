@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -23,8 +24,11 @@ std::string read_needed_file(const fs::path& path, std::size_t offset = 0);
 /// Writes in place, so `path` may also be a pipe or a device. @throws Error
 void write_file(const fs::path& path, std::string_view content);
 
+enum class Readers : std::uint8_t { as_usual, owner };
+
 /// A reader sees the old content or the new, even if we are killed half-way. @throws Error
-void replace_file(const fs::path& path, std::string_view content);
+void replace_file(const fs::path& path, std::string_view content,
+                  Readers readers = Readers::as_usual);
 
 /// Whether it is a file that we may run.
 bool is_program(const fs::path& file);

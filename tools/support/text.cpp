@@ -43,12 +43,14 @@ std::string trimmed(std::string_view text) {
   return std::string(text.substr(first, text.find_last_not_of(space) - first + 1));
 }
 
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at)) {
-    text.replace(at, from.size(), to);
-    at += to.size();
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+  std::string result;
+  std::size_t start = 0;
+  for (std::size_t at = 0; (at = text.find(from, start)) != std::string::npos;
+       start = at + from.size()) {
+    result.append(text.substr(start, at - start)).append(to);
   }
-  return text;
+  return result.append(text.substr(start));
 }
 
 std::string quoted_tail(std::string_view text, std::size_t count) {

@@ -26,7 +26,7 @@ std::vector<std::string> split_at(std::string_view text, std::string_view separa
 std::string trimmed(std::string_view text);
 
 /// With every `from`, which is not empty, changed to `to`.
-std::string replaced(std::string text, std::string_view from, std::string_view to);
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 
 /// The last `count` lines, each indented, for quoting a tool's output.
 std::string quoted_tail(std::string_view text, std::size_t count);

@@ -1,11 +1,14 @@
 #include "harness/grader/grade.hpp"
 
+#include <fmt/format.h>
+
 #include "harness/answer/compile.hpp"
 #include "harness/explain/pictures.hpp"
 #include "harness/grader/gpu.hpp"
 #include "harness/grader/suite.hpp"
 #include "harness/grader/workers.hpp"
 #include "report/render.hpp"
+#include "support/course_headers.hpp"
 #include "support/files.hpp"
 #include "support/fingerprint.hpp"
 #include "support/temp_folder.hpp"
@@ -23,6 +26,33 @@ void hear_tool(Runner& runner, Verdict& verdict) {
   verdict.tool_complaint = printed + *last_words;
 }
 
+/// Only for a student's own check: an author's solution and self-tests go with the author's
+/// headers.
+std::optional<sim::Finding> use_of_changed_header(const Manifest& manifest,
+                                                  const Options& options) {
+  if (options.confinement.kind != Confinement::Kind::none || !options.selftest.empty() ||
+      options.file == manifest.exercise.solution) {
+    return std::nullopt;
+  }
+  const auto changed = support::changed_header(manifest.exercise, options.file);
+  if (!changed) return std::nullopt;
+  sim::Finding finding =
+      changed->is_added
+          ? make_finding("compile-error", "error",
+                         "this is not a header that the course gives to answers.",
+                         "Your answer is graded without it. Move what you need into your own file.")
+          : make_finding("compile-error", "error", "this header of the course has been changed.",
+                         "Your answer is graded with the original. Move what you need into your "
+                         "own file, and bring the header back with `git restore` or from a fresh "
+                         "copy of the course.");
+  if (std::filesystem::exists(manifest.root / "docs/writing-exercises.md")) {
+    finding.cause += fmt::format(" If you are the course's author, run: {} new --refresh {}",
+                                 support::workbook_command(manifest.root), manifest.exercise.name);
+  }
+  finding.where.file = changed->file;
+  return finding;
+}
+
 }  // namespace
 
 Verdict open_verdict(const Manifest& manifest, const Options& options, const Module& module) {
@@ -36,6 +66,9 @@ Verdict open_verdict(const Manifest& manifest, const Options& options, const Mod
 }
 
 Verdict grade(const Manifest& manifest, const Options& options) {
+  if (const auto finding = use_of_changed_header(manifest, options)) {
+    return open_verdict(manifest, options, {.library = "", .debug_ptx = "", .problem = finding});
+  }
   const Toolchain& tools = manifest.toolchain;
   const support::TempFolder scratch;
   std::optional<Sandbox> sandbox;

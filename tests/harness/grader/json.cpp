@@ -15,7 +15,8 @@ const char* outcome_name(const CaseResult& result) {
   if (!result.was_run) return "not-run";
   if (result.passed()) return "passed";
   if (result.is_wrong()) return "wrong";
-  return result.is_computed_elsewhere ? "not-computed" : "over-budget";
+  if (result.is_computed_elsewhere) return "not-computed";
+  return has_kind(result.findings, "budget") ? "over-budget" : "leaked";
 }
 
 json case_json(const CaseResult& result) {

@@ -1,6 +1,7 @@
 #include "harness/grader/verdict.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace harness {
 
@@ -35,13 +36,14 @@ bool Verdict::earns_points() const {
 }
 
 const CaseResult* Verdict::failure() const {
+  const auto gravity = [](const CaseResult& result) {
+    return std::pair(result.is_wrong(), result.leaked());
+  };
   const CaseResult* shown = nullptr;
   for (const CaseResult& result : cases) {
     if (has_kind(result.findings, "unsupported")) return &result;
     if (result.findings.empty()) continue;
-    if (shown == nullptr || (shown->only_missed_budget() && !result.only_missed_budget())) {
-      shown = &result;
-    }
+    if (shown == nullptr || gravity(result) > gravity(*shown)) shown = &result;
   }
   return shown;
 }

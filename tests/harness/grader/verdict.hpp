@@ -32,7 +32,7 @@ struct Verdict {
   bool earns_points() const;
 
   /// The case to show: one that is unsupported, or else the smallest that is wrong, or else the
-  /// smallest that misses a budget. Null if there is none.
+  /// smallest that leaks, or else the smallest that misses a budget. Null if there is none.
   const CaseResult* failure() const;
 
   /// The build's problem or the findings of `failure()`. Each names at least a file.

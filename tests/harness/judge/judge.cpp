@@ -66,9 +66,27 @@ void blame_order(sim::Finding& finding) {
       "not come from which thread gets there first.";
 }
 
-CaseResult result_of(const Hearing& hearing, Findings findings, const Listener& listener) {
+/// A leak says nothing of the output, so it is set aside until that has been judged.
+Run without_leaks(Run run, Findings& leaks) {
+  Findings& findings = run.report.findings;
+  const auto is_leak = [](const sim::Finding& finding) { return finding.kind == "leak"; };
+  if (!run.contents.empty() && std::ranges::all_of(findings, is_leak)) {
+    if (leaks.empty()) leaks = findings;
+    findings.clear();
+  }
+  return run;
+}
+
+Findings joined(Findings first, const Findings& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+CaseResult result_of(const Hearing& hearing, Findings findings, const Listener& listener,
+                     bool has_right_output = false) {
   const Output& output = hearing.run.output;
   CaseResult result{hearing.test.shape, true, std::move(findings), output.out + output.err};
+  result.has_right_output = has_right_output;
   if (listener) listener(hearing, result);
   return result;
 }
@@ -100,24 +118,25 @@ CaseResult judge_on_simulator(Case& test, Runner& debug, Runner& optimised,
   const Call& call = test.description();
   const Layout layout = prepare(test);
 
+  Findings leaks;
   optimised.reorder(true);
   if (!test.shape.is_optimised_only) {
     // A second core can run the optimised code meanwhile. Small cases would not repay a new worker.
     if (reply_size(layout.request) > side_by_side_bytes) optimised.begin(layout.request);
-    const Run checked = debug.run(layout.request);
+    const Run checked = without_leaks(debug.run(layout.request), leaks);
     Findings wrong = wrong_results(call, layout, checked);
     if (!wrong.empty()) {
       optimised.abandon();
-      return result_of({test, layout, checked, debug}, std::move(wrong), listener);
+      return result_of({test, layout, checked, debug}, joined(wrong, leaks), listener);
     }
   }
 
-  Run measured = optimised.run(layout.request);
+  Run measured = without_leaks(optimised.run(layout.request), leaks);
   Findings wrong = wrong_results(call, layout, measured);
   bool depends_on_order = false;
   if (!wrong.empty()) {
     optimised.reorder(false);
-    Run in_order = optimised.run(layout.request);
+    Run in_order = without_leaks(optimised.run(layout.request), leaks);
     const bool order_matters = wrong_results(call, layout, in_order).empty();
     // Waiting for an earlier block works on every GPU, so it must not cost a mark here.
     if (order_matters && has_kind(wrong, "timeout")) {
@@ -129,15 +148,18 @@ CaseResult judge_on_simulator(Case& test, Runner& debug, Runner& optimised,
       optimised.reorder(true);
     }
   }
-  const std::optional<sim::Finding> elsewhere =
-      wrong.empty() ? check_provenance(call, layout, measured.report, test.shape.is_measured)
-                    : std::nullopt;
-  if (wrong.empty())
-    wrong = elsewhere ? Findings{*elsewhere} : missed_budgets(test, layout, measured);
-  CaseResult result =
-      result_of({test, layout, measured, optimised, depends_on_order}, std::move(wrong), listener);
-  result.is_computed_elsewhere = elsewhere && result.only_missed_budget();
-  return result;
+  const Hearing hearing{test, layout, measured, optimised, depends_on_order};
+  if (!wrong.empty()) return result_of(hearing, joined(wrong, leaks), listener);
+  if (const auto elsewhere =
+          check_provenance(call, layout, measured.report, test.shape.is_measured)) {
+    CaseResult result = result_of(hearing, joined({*elsewhere}, leaks), listener);
+    result.is_computed_elsewhere = result.only_missed_budget();
+    return result;
+  }
+  const Findings missed = missed_budgets(test, layout, measured);
+  const bool is_right = missed.empty() || missed[0].kind == "budget";
+  return result_of(hearing, is_right ? joined(leaks, missed) : joined(missed, leaks), listener,
+                   is_right);
 }
 
 CaseResult judge_on_gpu(Case& test, Runner& gpu, const Listener& listener) {

@@ -19,11 +19,16 @@ struct CaseResult {
   Findings findings = {};
   std::string printed = {};            ///< By the student's code.
   bool is_computed_elsewhere = false;  ///< Its `budget` finding is that no kernel did the work.
+  bool has_right_output = false;
 
   bool passed() const { return was_run && findings.empty(); }
   /// The output is right, and only a budget is missed.
   bool only_missed_budget() const { return !findings.empty() && findings[0].kind == "budget"; }
-  bool is_wrong() const { return !findings.empty() && !only_missed_budget(); }
+  /// The output is right, and memory was not freed. A budget may be missed as well.
+  bool leaked() const {
+    return !findings.empty() && findings[0].kind == "leak" && has_right_output;
+  }
+  bool is_wrong() const { return !findings.empty() && !only_missed_budget() && !leaked(); }
 };
 
 /// The run that decided a case.

@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <map>
 
+#include "support/course_headers.hpp"
 #include "support/files.hpp"
-#include "support/includes.hpp"
 #include "support/text.hpp"
 
 namespace harness {
@@ -96,19 +96,9 @@ std::vector<std::string> bubblewrap_arguments(const Mounts& mounts) {
 Paths course_files(const Manifest& manifest) {
   const Exercise& exercise = manifest.exercise;
   const Toolchain& tools = manifest.toolchain;
-  Paths files = {exercise.task, manifest.root / "tests/harness/answer/entry.hpp", tools.sim_library,
-                 tools.sim_worker, tools.warden};
-  const fs::path chapters = manifest.root / "chapters";
-  std::vector<fs::path> sources = {exercise.task, exercise.starter, exercise.solution};
-  for (const fs::directory_entry& entry : fs::directory_iterator(chapters)) {
-    if (entry.path().extension() == ".hpp") sources.push_back(entry.path());
-  }
-  for (const fs::path& source : sources) {
-    for (const fs::path& file :
-         support::with_included_files(source, {exercise.lesson.parent_path(), chapters})) {
-      if (lies_within(file, chapters)) files.insert(file);
-    }
-  }
+  Paths files = support::headers_for_answers(exercise);
+  files.insert({manifest.root / "tests/harness/answer/entry.hpp", tools.sim_library,
+                tools.sim_worker, tools.warden});
   return files;
 }
 

@@ -59,6 +59,8 @@ TEST_SUITE("autograder") {
   TEST_CASE("it grades, keeps its secrets, and holds an extra case back") {
     const Autograder autograder(
         "seed: 987654321\nexercises:\n  - {name: vector_add, points: 7.5, extra_cases: [7771]}\n");
+    CHECK(status(autograder.root.path("a.zip")).permissions() ==
+          (fs::perms::owner_read | fs::perms::owner_write));
     link_to_this_build(autograder);
     require_success({program, "gradescope", "--step", "prepare", "--source", autograder.source});
     const std::string settings = autograder.source / "assignment.json";
@@ -82,8 +84,24 @@ TEST_SUITE("autograder") {
     CHECK(results["tests"][0]["score"] == 0);
     CHECK_FALSE(support::contains(results["tests"][0].dump(), "7771"));
     CHECK(results["tests"][1]["visibility"] == "after_published");
+    CHECK(results["output"].get<std::string>().starts_with("Total: 0 of 7.5 points."));
     CHECK(support::contains(results["tests"][1].dump(), "7771"));
   }
+
+  TEST_CASE("a mark is in the result while the next answer is still being graded") {
+    const Autograder autograder("exercises: [vector_add, vector_add_roundtrip]\n");
+    link_to_this_build(autograder);
+    autograder.submit("vector_add.cu", adding_after(""));
+    autograder.submit(
+        "vector_add_roundtrip.cu",
+        support::replaced(adding_after("sleep(3600);"), "vector_add", "vector_add_roundtrip"));
+    cli::run_captured({{"bash", "-c", R"(cd "$0"; ./run_autograder >log &
+        until grep -qs 'vector_add: ' log || ! jobs -r | grep -q .; do sleep 0.02; done
+        kill -KILL %1; wait)",
+                        autograder.root.path()}});
+    CHECK(autograder.results()["tests"][0]["status"] == "passed");
+    CHECK(autograder.results()["tests"][1]["extra_data"]["status"] == "cut-short");
+  }  // namespace instructor::unpacked
 
   TEST_CASE("when it is killed or out of time, the result says what was not graded") {
     const Autograder autograder("exercises: [vector_add, saxpy_grid_stride]\n");
@@ -98,9 +116,10 @@ TEST_SUITE("autograder") {
     };
     for (const char* signal : {"TERM", "KILL"}) {
       // The missing file's zero is written just before the first answer is started.
-      cli::run_captured({{"sh", "-c", R"(cd "$0"; ./run_autograder &
-          until grep -qs missing results/results.json || ! kill -0 $!; do sleep 0.02; done
-          kill -$1 $!; wait)",
+      // A job's name, unlike its number, cannot come to mean another process.
+      cli::run_captured({{"bash", "-c", R"(cd "$0"; ./run_autograder &
+          until grep -qs missing results/results.json || ! jobs -r | grep -q .; do sleep 0.02; done
+          kill -$1 %1; wait)",
                           autograder.root.path(), signal}});
       check_result("cut-short");
     }

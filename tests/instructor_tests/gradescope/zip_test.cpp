@@ -44,6 +44,11 @@ TEST_SUITE("zip") {
     CHECK(support::contains(result.output, "is no zip"));
 
     result = cli::run_captured(
+        {{program, "gradescope", "--out", folder.path("a.zip"), "--timeout", "2401"}});
+    CHECK(result.status == 2);
+    CHECK(support::contains(result.output, "after 2400 seconds at most"));
+
+    result = cli::run_captured(
         {{program, "gradescope", "--out", folder.path("a.zip"), "--course", course}});
     CHECK(result.status == 2);
     CHECK_MESSAGE(support::contains(result.output, "cannot take the extra case 13x7"),

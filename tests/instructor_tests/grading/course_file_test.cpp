@@ -24,6 +24,22 @@ struct CourseReader : FakeClass {
 }  // namespace
 
 TEST_SUITE("course_file") {
+  TEST_CASE_FIXTURE(CourseReader, "a file as it is pasted or typed reads as the clean one") {
+    for (const std::string text :
+         {"```yaml\nformat: 1\nexercises:\n  - name: first\n    points: 7.5\n```\n",
+          "format:\u00A01\nexercises:\n\u00A0\u00A0-\u00A0name:\u00A0first\n    points:\u00A07.5\n",
+          "format: 1\nexercises:\n  - name: first\n\tpoints: 7.5\n",
+          "format: 1\nexercises:\n\t- name: first\n\t  points: 7.5\n",
+          "format: \uFF11\nexercises:\n  - name: first\n    points: 7,5\n"}) {
+      CAPTURE(text);
+      CHECK(course(text).exercises.at(0).points == 7.5);
+    }
+    CHECK_SAYS(error("format: 1\nexercises:\n  - name: first\n    points: 1,500\n"),
+               ":4: `points` takes a number");
+    CHECK_SAYS(error("format: 1\ncanvas:\n  assignment:\n\tgradebook: b.csv\n"),
+               ":4: a tab indents this line");
+  }
+
   TEST_CASE_FIXTURE(CourseReader, "with no file, points are all or nothing on the public seed") {
     const instructor::Course defaults = instructor::read_course({}, manifest);
     CHECK(instructor::chosen_exercises(defaults, manifest, {}).empty());
@@ -57,7 +73,7 @@ gradescope: {visibility: hidden}
     CHECK(second.conditions.seed == 18446744073709551615U);
     CHECK(read.exercises[2].partial_credit.cases == 0.25);
     CHECK(!read.exercises[2].conditions.memory_mb);
-    CHECK(read.canvas_gradebook == path / "lms/book.csv");
+    CHECK(read.canvas.gradebook == path / "lms/book.csv");
     CHECK(read.gradescope_visibility == "hidden");
     CHECK(instructor::chosen_exercises(read, manifest, {"second"}).at(0).points == 2.5);
   }

@@ -106,6 +106,11 @@ std::string FakeClass::take_graded() const {
   return all;
 }
 
+std::string FakeClass::rows() const {
+  const std::string sheet = read("out/grades.csv");
+  return sheet.substr(sheet.find('\n') + 1);
+}
+
 std::map<std::string, std::string> FakeClass::reports(const std::string& folder) const {
   std::map<std::string, std::string> files;
   for (const auto& entry : cli::fs::recursive_directory_iterator(path / folder)) {

@@ -40,6 +40,8 @@ class FakeClass : public Folder {
 
   /// The students' answers that reached a grader since the last call: sorted, with "; " after each.
   std::string take_graded() const;
+  /// Those of `out/grades.csv`, without its heading.
+  std::string rows() const;
   /// Every sheet and page in the folder, by name.
   std::map<std::string, std::string> reports(const std::string& folder = "out") const;
 };

@@ -2,11 +2,12 @@
 #include "fake_class.hpp"
 
 TEST_SUITE("marks") {
-  TEST_CASE_FIXTURE(FakeClass, "a class gets its marks, on the exercises that somebody started") {
+  TEST_CASE_FIXTURE(FakeClass, "a class gets its marks, on the exercises that it worked on") {
     hand_in("ann", "first", "right a");
     hand_in("ann", "second", "junk a");
     hand_in("ann", "third", "blank starter");
     hand_in("bob", "first", "wrong b");
+    hand_in("bob", "second", "junk b");
     cli::fs::create_directory(path / "class/cat");
     const ShellResult result = grade();
     CHECK(result.status == 0);
@@ -17,6 +18,52 @@ TEST_SUITE("marks") {
     CHECK_SAYS(result.out, "out/index.html");
     CHECK_SAYS(read("out/feedback/bob.html"), "first.cu: verdict on wrong b");
     CHECK(cli::fs::is_empty(temp));
+  }
+
+  TEST_CASE_FIXTURE(FakeClass, "working ahead changes nobody's maximum") {
+    int students = 2;
+    SUBCASE("one of two") {}
+    SUBCASE("two of five") { students = 5; }
+    for (int n = 0; n < students; ++n) hand_in("s" + std::to_string(n), "first", "right");
+    for (int n = 0; n < students / 2; ++n) hand_in("s" + std::to_string(n), "third", "right");
+    CHECK_SAYS(grade().out, "kept, but not graded: third (");
+    CHECK(read("out/grades.csv").starts_with("student,first,total\ns0,10,10\n"));
+    CHECK_SAYS(read("out/index.html"), "kept, but not graded: third (");
+
+    CHECK(shell("./workbook grade --out out --exercises first,third").status == 0);
+    CHECK(read("out/grades.csv").starts_with("student,first,third,total\ns0,10,10,20\n"));
+  }
+
+  TEST_CASE_FIXTURE(FakeClass, "a failure beside a changed header of the course is flagged") {
+    write("for_answers.hpp", "int given;\n");
+    const std::string include = "\n#include \"for_answers.hpp\"";
+    for (const std::string student : {"ann", "bob", "cat", "dan", "eve"}) {
+      hand_in(student, "first",
+              (student == "bob" ? "right" : "junk") + (student == "dan" ? "" : include));
+      write("class/" + student + "/chapters/for_answers.hpp",
+            student == "cat" ? "int given;  // Only a comment.\r\n" : "int given, added;\n");
+    }
+    write("class/eve/chapters/for_answers.hpp", "int given;\n");
+    write("class/eve/chapters/01-start/first/task.hpp", "void first(int);\n");
+    const ShellResult result = grade();
+    CHECK(read("out/grades.csv") ==
+          "student,first,total\nann,,\nbob,10,10\ncat,0,0\ndan,0,0\neve,,\n");
+    CHECK_SAYS(result.out, "`chapters/for_answers.hpp` differs from the course's header");
+  }
+
+  TEST_CASE_FIXTURE(FakeClass, "only the owner can read the marks, whatever the umask") {
+    hand_in("ann", "first", "right a");
+    const auto open_to_others = [&](const std::string& folder) {
+      return shell("find " + folder + " -perm /077 ! -path '*/.grading/*'").out;
+    };
+    REQUIRE(shell("umask 0; ./workbook grade class --out out").status == 0);
+    CHECK(open_to_others("out").empty());
+    REQUIRE(shell("chmod -R go+rX out && ./workbook grade class --out out").status == 0);
+    CHECK(open_to_others("out -maxdepth 1").empty());
+
+    write("shared/notes.txt", "Not ours.");
+    REQUIRE(shell("chmod -R go+rX shared && ./workbook grade class --out shared").status == 0);
+    CHECK(open_to_others("shared") == "shared\nshared/notes.txt\n");
   }
 
   TEST_CASE_FIXTURE(FakeClass, "the course file's settings reach the grader, and not the reports") {
@@ -46,7 +93,7 @@ partial_credit: {cases: 0.5}
 
     write_course("overrides: [{student: anne, exercise: first, points: 9, reason: Ran on a GPU}]");
     CHECK_SAYS(grade("--course course.yml").err,
-               "course.yml:2: the submissions have no student 'anne'. Did you mean 'ann'?");
+               "course.yml:2: the class has no student 'anne'. Did you mean 'ann'?");
     write_course("overrides: [{student: ann, exercise: first, points: 9, reason: Ran on a GPU}]");
     CHECK(grade("--course course.yml").status == 0);
     CHECK(read("out/grades.csv") == "student,first,total\nann,9,9\nbob,10,10\n");

@@ -63,6 +63,26 @@ TEST_SUITE("regrading") {
     }
   }
 
+  TEST_CASE_FIXTURE(FakeClass, "and any data that the cases could read") {
+    hand_in("ann", "first", "right a");
+    write("tasks/first/cases.cpp",
+          "auto one = \"shared.csv\", other = \"" + temp.string() + "/far.bin\";");
+    grade();
+    for (const std::string& file :
+         {std::string("tasks/first/data/7.txt"), std::string("tasks/first/unnamed.dat"),
+          std::string("tasks/shared.csv"), temp.string() + "/far.bin"}) {
+      for (const char* content : {"1", "2"}) {
+        take_graded();
+        write(file, content);
+        grade();
+        CHECK_MESSAGE(take_graded() == "right a; ", file);
+      }
+    }
+    write("tasks/first/hints.md", "## Hint 1");
+    grade();
+    CHECK(take_graded().empty());
+  }
+
   TEST_CASE_FIXTURE(FakeClass, "a damaged entry is graded again") {
     hand_in("ann", "first", "wrong a");
     grade();
@@ -153,7 +173,7 @@ TEST_SUITE("regrading") {
     write("out/feedback/cat.html", read("out/feedback/cat.html") + "Well done");
     cli::fs::remove_all(path / "class/bob");
     cli::fs::remove_all(path / "class/cat");
-    CHECK_SAYS(grade().out, "is kept as grades.csv.backup-1");
+    CHECK_SAYS(grade("--remove bob --remove cat").out, "is kept as grades.csv.backup-1");
     write("out/grades.csv", "again");
     grade();
 

@@ -7,13 +7,11 @@
 
 namespace {
 
-// A letter to a case: passed, over-budget, not-computed, wrong, or - for not run.
+// A letter to a case: passed, leaked, over-budget, not-computed, wrong, or - for not run.
 instructor::Record record_with(const std::string& status, const std::string& letters) {
-  const std::map<char, std::string> outcomes = {{'p', "passed"},
-                                                {'o', "over-budget"},
-                                                {'n', "not-computed"},
-                                                {'w', "wrong"},
-                                                {'-', "not-run"}};
+  const std::map<char, std::string> outcomes = {{'p', "passed"},      {'l', "leaked"},
+                                                {'o', "over-budget"}, {'n', "not-computed"},
+                                                {'w', "wrong"},       {'-', "not-run"}};
   instructor::Record record{.status = status};
   for (const char letter : letters) {
     record.cases.push_back({std::to_string(record.cases.size()), outcomes.at(letter)});
@@ -46,6 +44,38 @@ TEST_SUITE("scoring") {
     CHECK(points_for("failed", "ppw", {0, 1}, "www") == 6.66);
   }
 
+  TEST_CASE("a leak is one mistake, and no worse than a missed budget") {
+    CHECK(points_for("failed", "llll") == 6);
+    CHECK(points_for("failed", "lllo") == 6);
+    CHECK(points_for("failed", "llll", {0, 1}) == 7.5);
+    CHECK(points_for("failed", "lllw") == 2);
+    CHECK(points_for("failed", "llll", {0.6, 0.4}, "pppo") == 6);
+    CHECK(points_for("failed", "llll", {0.6, 0.4}, "llll") == 0);
+    CHECK(points_for("failed", "llln") == 0);
+  }
+
+  TEST_CASE(
+      "whatever the shares, a leak ranks over a missed budget, and that over a wrong result") {
+    std::mt19937 random(2);
+    const auto letters = [&](std::string_view choice, char worst) {
+      std::string text(5, ' ');
+      for (char& letter : text) letter = choice.at(random() % choice.size());
+      return text + worst;
+    };
+    for (int round = 0; round < 500; ++round) {
+      const instructor::PartialCredit credit{random() % 5 / 4.0, random() % 5 / 4.0};
+      const std::string starter = letters("pw", 'w');
+      const std::string leaking = letters("pl", 'l');
+      const std::string slow = letters("plo", 'o');
+      const std::string wrong = letters("pppplow", 'w');
+      INFO(starter, " ", leaking, " ", slow, " ", wrong);
+      CHECK(points_for("failed", leaking, credit, starter) >=
+            points_for("failed", slow, credit, starter));
+      CHECK(points_for("failed", slow, credit, starter) >=
+            points_for("failed", wrong, credit, starter));
+    }
+  }
+
   TEST_CASE("some answers earn no partial credit") {
     CHECK(points_for("not-started", "pppw") == 0);
     CHECK(points_for("compile-error", "") == 0);
@@ -74,7 +104,7 @@ TEST_SUITE("scoring") {
     std::mt19937 random(1);
     const auto letters = [&] {
       std::string text(5, ' ');
-      for (char& letter : text) letter = std::string_view("pppow-").at(random() % 6);
+      for (char& letter : text) letter = std::string_view("ppplow-").at(random() % 7);
       return text;
     };
     for (int round = 0; round < 500; ++round) {

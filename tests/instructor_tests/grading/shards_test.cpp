@@ -26,6 +26,7 @@ TEST_SUITE("shards") {
   TEST_CASE_FIXTURE(ShardedClass, "the bytes are the same whatever -j, and however it is split") {
     hand_in("s3", "third", "exotic s3");
     hand_in("s5", "third", "fault s5");
+    for (const std::string student : {"s0", "s1"}) hand_in(student, "third", "right too");
     write("faulty", "");
     CHECK(grade("-j 1").status == 2);
     const auto single = reports();

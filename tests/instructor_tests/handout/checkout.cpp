@@ -27,8 +27,9 @@ std::map<std::string, std::string> snapshot(const fs::path& folder) {
 Checkout::Checkout() : workspace(built_workspace()) {
   const fs::path source = workspace.manifest.root;
   fs::create_directory(root);
-  for (const char* entry : {"CMakeLists.txt", "LICENSE", "README.md", "chapters", "docs",
-                            "solutions", "starter", "tests", "tools", "workbook"}) {
+  for (const char* entry :
+       {"CMakeLists.txt", "LICENSE", "README.md", "chapters", "docs", "environment.yml",
+        "solutions", "starter", "tests", "tools", "workbook"}) {
     fs::copy(source / entry, root / entry, fs::copy_options::recursive);
   }
   workspace.manifest.root = root;

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "instructor_tests/report/sample_class.hpp"
+#include "typed/typed_text.hpp"
 
 namespace instructor::sample {
 namespace {
@@ -114,6 +115,62 @@ TEST_SUITE("canvas") {
     CHECK(support::contains(reports.warnings, "is out of 20,50, but these marks are out of 20"));
   }
 
+  TEST_CASE("no mark in the gradebook is lowered unasked, and each change is listed") {
+    Reports reports;
+    use_gradebook(
+        reports,
+        "Student,ID,Lab 1 (7)\nup,1,12.50\ndown,2,15\nsame,3,10.00\nnew,4,\nword,5,complete\n");
+    const ClassMarks marks = class_of({student("down", failed(0)), student("new"),
+                                       student("same", failed(0)), student("up"), student("word")});
+    reports.write(marks);
+    CHECK(student_rows(reports) == "up,1,,,,20\nsame,3,,,,10\nnew,4,,,,20\n");
+    CHECK(support::contains(reports.warnings,
+                            "changes 1 mark that the gradebook holds: up from 12.5 to 20."));
+    CHECK(support::contains(reports.warnings,
+                            "allow that: down from 15 to 10; word from \"complete\" to 20."));
+
+    reports.canvas.may_lower = {"down"};
+    reports.write(marks);
+    CHECK(student_rows(reports) == "up,1,,,,20\ndown,2,,,,10\nsame,3,,,,10\nnew,4,,,,20\n");
+    CHECK(support::contains(reports.warnings, "up from 12.5 to 20; down from 15 to 10."));
+    reports.canvas.may_lower_all = true;
+    reports.write(marks);
+    CHECK(student_rows(reports).ends_with("word,5,,,,20\n"));
+  }
+
+  TEST_CASE("a gradebook that was saved again gives the clean one's sheet") {
+    for (const std::string text :
+         {"Student,ID,Lab 1 (7)\nPoints Possible,,20\n\"Müller, Jo\",11,7.5\n",
+          "My marks; autumn\n\nsep=,\nSTUDENT ,id,LAB 1 (7) \nPoints Possible,,20\n\n\"Müller, "
+          "Jo\",11,7.5\n,,\nTotal,,7.5",
+          "Lab 1 (7)\tID\tStudent\r20\t\t    Points Possible\r7.5\t11\tMüller, Jo\r",
+          "Student, ID, Lab 1 （7）\nPoints Possible, , ２０\n \"Mu\u0308ller,\u00A0Jo\", 11.0, "
+          "7.5e0\n",
+          "```csv\nStudent;ID;Lab 1 (7)\n(text);(number);(points)\nPoints Possible;;20,00\nMüller, "
+          "Jo;11;7,5\n```\n"}) {
+      CAPTURE(text);
+      Reports reports;
+      use_gradebook(reports, text);
+      reports.write(class_of({student("JO MÜLLER")}));
+      CHECK(reports.read("canvas.csv") ==
+            "Student,ID,SIS User ID,SIS Login ID,Section,Lab 1 (7)\nPoints Possible,,,,,20\n"
+            "\"Müller, Jo\",11,,,,20\n");
+      CHECK(reports.warnings ==
+            "canvas.csv changes 1 mark that the gradebook holds: JO MÜLLER from 7.5 to 20.\n");
+    }
+  }
+
+  TEST_CASE("a number is taken as it was meant, or not at all") {
+    for (const char* text :
+         {"1234.5", "1,234.5", "1.234,5", "1\u00A0234,5", "1234,50", "1'234.5"}) {
+      CHECK_MESSAGE(typed_number(text) == 1234.5, text);
+    }
+    CHECK(typed_number("0,125") == 0.125);
+    for (const char* text : {"1,234", "", "nan", "inf", "7 points", "85%", "1,2,3"}) {
+      CHECK_MESSAGE(!typed_number(text), text);
+    }
+  }
+
   TEST_CASE("settings that cannot work are refused beforehand") {
     Reports reports;
     const auto check = [&] { check_report_settings(reports.folder.path(), reports.canvas); };
@@ -122,6 +179,8 @@ TEST_SUITE("canvas") {
     reports.canvas.assignment = "Lab";
     use_gradebook(reports, "name,mark\n");
     CHECK_THROWS_WITH(check(), doctest::Contains("is not a Canvas gradebook"));
+    use_gradebook(reports, "Student,ID\nAda,11\nBob,1.23457E+11\n");
+    CHECK_THROWS_WITH(check(), doctest::Contains("export.csv:3: the ID 1.23457E+11 was rewritten"));
     use_gradebook(reports, "Student,ID,Section,Lab (1),Lab (2)\n");
     CHECK_THROWS_WITH(check(), doctest::Contains("with its number"));
     reports.canvas = {"Lab (2)", reports.folder.path("canvas.csv")};

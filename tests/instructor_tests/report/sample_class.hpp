@@ -34,8 +34,9 @@ inline StudentMarks student(const std::string& key, const Mark& first = passed()
   return {{key, key, "", "", false}, {}, {first, second}};
 }
 
-inline ClassMarks class_of(const std::vector<StudentMarks>& students,
+inline ClassMarks class_of(std::vector<StudentMarks> students,
                            const std::string& layout = "folders") {
+  for (StudentMarks& each : students) each.student.layout = layout;
   return {"Lab 1", layout, {{"add", "Add", 10}, {"sum", "Sum", 10}}, students, {}};
 }
 

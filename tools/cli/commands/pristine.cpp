@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "commands/commands.hpp"
+#include "support/course_headers.hpp"
 #include "support/files.hpp"
 #include "support/fingerprint.hpp"
 #include "support/text.hpp"
@@ -23,8 +24,22 @@ std::string fault_of_pristine_copy(const support::Exercise& exercise, bool stric
                                                 : "";
 }
 
+support::HeaderList present_headers(const Workspace& workspace) {
+  support::HeaderList list;
+  for (const support::Exercise& exercise : workspace.manifest.exercises) {
+    support::add_to_header_list(list, exercise);
+  }
+  return list;
+}
+
 Exit check_pristine_copies(const Workspace& workspace) {
   Exit exit = Exit::ok;
+  const fs::path chapters = workspace.manifest.root / "chapters";
+  if (workspace.manifest.werror &&
+      support::read_header_list(chapters) != present_headers(workspace)) {
+    fmt::print("{} is out of date.\n", support::shown_path(chapters / support::header_list_name));
+    exit = Exit::code_problem;
+  }
   for (const support::Exercise& exercise : workspace.manifest.exercises) {
     const std::string fault = fault_of_pristine_copy(exercise, workspace.manifest.werror);
     if (fault.empty()) continue;
@@ -39,6 +54,11 @@ Exit check_pristine_copies(const Workspace& workspace) {
 }
 
 Exit write_pristine_copies(const Workspace& workspace) {
+  const fs::path chapters = workspace.manifest.root / "chapters";
+  if (fs::is_directory(chapters)) {
+    support::replace_file(chapters / support::header_list_name,
+                          support::header_list_text(present_headers(workspace)));
+  }
   Exit exit = Exit::ok;
   for (const support::Exercise& exercise : workspace.manifest.exercises) {
     const auto starter = support::read_file(exercise.starter);

@@ -2,8 +2,8 @@
 # Which files make up the course. Working copies, installs and archives hold these and no others.
 
 # Whatever else lies in the root, such as a course file or a class's submissions, is private.
-course_parts=(workbook CMakeLists.txt CMakePresets.json LICENSE README.md environment.yml
-  .ci .clang-format .clang-tidy .clangd .devcontainer .gitattributes .gitignore
+course_parts=(workbook CMakeLists.txt CMakePresets.json LICENSE README.md CHANGELOG.md
+  environment.yml .ci .clang-format .clang-tidy .clangd .devcontainer .gitattributes .gitignore
   chapters docs examples solutions starter tests tools)
 
 # The user already runs this folder's scripts, so it does not matter to git whose they are.

@@ -18,12 +18,12 @@ report_instructor_gap() {
 examine_instructor_libraries() {
   local list=${scratch:?}/probe/instructor_missing.txt missing
   if [[ ! -f $list ]]; then
-    report note libraries "libarchive and yaml-cpp cannot be looked for without cmake and g++"
+    report note libraries "the instructors' libraries cannot be looked for without cmake and g++"
   elif [[ -s $list ]]; then
     mapfile -t missing <"$list"
     report_instructor_gap libraries "not found: ${missing[*]}" "${missing[@]}"
   else
-    report ok libraries "libarchive and yaml-cpp"
+    report ok libraries "libarchive, utf8proc and yaml-cpp"
   fi
 }
 

@@ -17,7 +17,8 @@ cached_value() { sed -n "s/^$1:[A-Z]*=//p" "${build:?}/CMakeCache.txt"; }
 
 has_instructor_libraries() {
   [[ -f $build/instructor_missing.txt && ! -s $build/instructor_missing.txt ]] &&
-    [[ -e $(cached_value LibArchive_LIBRARY) && -e $(cached_value yaml-cpp_DIR) ]]
+    [[ -e $(cached_value LibArchive_LIBRARY) && -e $(cached_value yaml-cpp_DIR) ]] &&
+    [[ -e $(cached_value Utf8proc_LIBRARY) ]]
 }
 
 # Packages may have come or gone since the last look. Nothing is rebuilt because of it.
@@ -25,20 +26,20 @@ look_for_instructor_libraries() {
   local prefix=''
   if has_instructor_environment; then prefix=$instructor_environment; fi
   step "Looking for the instructors' libraries" "${cmake:?}" -S "$root" -B "$build" \
-    -U 'LibArchive_*' -U yaml-cpp_DIR -DWORKBOOK_INSTRUCTOR_PREFIX="$prefix" \
+    -U 'LibArchive_*' -U 'Utf8proc_*' -U yaml-cpp_DIR -DWORKBOOK_INSTRUCTOR_PREFIX="$prefix" \
     ${cmake_args+"${cmake_args[@]}"}
 }
 
 # install_command NAME...: what installs them with this machine's own package manager.
 install_command() {
-  local name words=(sudo apt install) suffix=-dev yaml=libyaml-cpp
+  local name words=(sudo apt install) suffix=-dev lib=lib
   if command -v dnf >/dev/null && ! command -v apt-get >/dev/null; then
-    words=(sudo dnf install) suffix=-devel yaml=yaml-cpp
+    words=(sudo dnf install) suffix=-devel lib=''
   fi
   for name in "$@"; do
     case $name in
       libarchive) words+=("libarchive$suffix") ;;
-      yaml-cpp) words+=("$yaml$suffix") ;;
+      libutf8proc | yaml-cpp) words+=("$lib${name#lib}$suffix") ;;
       *) words+=("$name") ;;
     esac
   done

@@ -10,14 +10,17 @@ namespace instructor {
 void add_grade(CLI::App& app, cli::Action& action) {
   auto [command, options] = cli::add_command<ClassOptions>(
       app, action, "grade", "Grade a whole class, and write its marks and feedback", grade_class);
-  cli::add_text(command, "SUBMISSIONS", options.submissions, "",
-                "A folder for each student, or the download of Canvas, Moodle or Gradescope")
-      ->required();
+  cli::add_text(
+      command, "SUBMISSIONS", options.submissions, "",
+      "A folder for each student, or an LMS's download. It is added to the class in --out");
   cli::add_text(command, "--out", options.out, "DIR", "Where marks, feedback and the cache go")
       ->required();
   add_course_options(
       command, options.course_file, options.exercises,
-      "Exercises or chapters (default: the course file's, or those that somebody started)");
+      "Exercises or chapters (default: the course file's, or those that the class worked on)");
+  command.add_option("--remove", options.removed, "Take this student out of the class in --out")
+      ->allow_extra_args(false)
+      ->type_name("STUDENT");
   cli::add_jobs(command, options.jobs);
   cli::add_text(command, "--layout", options.layout, "NAME",
                 fmt::format("One of {} (default: recognise it)", fmt::join(layout_names(), ", ")));

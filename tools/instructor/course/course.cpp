@@ -136,23 +136,29 @@ void read_choices(const Field& list, const support::Manifest& manifest, Course& 
 
 void read_overrides(const Field& list, const support::Manifest& manifest, Course& course) {
   for (const Field& entry : list.items()) {
-    entry.allow_keys({"student", "exercise", "points", "reason"});
+    entry.allow_keys({"student", "exercise", "points", "reason", "for_file"});
+    const auto for_file = entry.find("for_file");
     const support::Exercise& exercise = exercise_named_by(entry.need("exercise"), manifest);
     add_decision(course.overrides,
                  {.student = entry.need("student").text(),
                   .exercise = exercise.name,
                   .points = entry.need("points").number(0, settings_for(course, exercise).points),
                   .reason = entry.need("reason").text(),
+                  .for_file = for_file ? for_file->text() : "",
                   .line = entry.line()},
                  entry);
   }
 }
 
 void read_canvas_keys(const Field& canvas, Course& course) {
-  canvas.allow_keys({"assignment", "gradebook"});
-  if (const auto field = canvas.find("assignment")) course.canvas_assignment = field->text();
+  canvas.allow_keys({"assignment", "gradebook", "may_lower"});
+  if (const auto field = canvas.find("assignment")) course.canvas.assignment = field->text();
   if (const auto field = canvas.find("gradebook")) {
-    course.canvas_gradebook = (course.file.parent_path() / field->text()).lexically_normal();
+    course.canvas.gradebook = (course.file.parent_path() / field->text()).lexically_normal();
+  }
+  if (const auto field = canvas.find("may_lower")) {
+    course.canvas.may_lower_all = field->is_word("all");
+    for (const Field& student : field->items()) course.canvas.may_lower.push_back(student.text());
   }
 }
 
@@ -176,7 +182,9 @@ Course read_course(const std::filesystem::path& file, const support::Manifest& m
   const Field top = Field::read(course.file);
   check_course_format(top);
   top.allow_keys({"format", "title", "exercises", "partial_credit", "seed", "memory_mb", "choices",
-                  "overrides", "canvas", "gradescope"});
+                  "overrides", "hints", "canvas", "gradescope"});
+  if (const auto field = top.find("hints"))
+    course.hints = static_cast<int>(field->whole_number(0, 100));
   if (const auto field = top.find("title")) course.title = field->text();
   if (const auto field = top.find("seed")) {
     course.conditions.seed = field->whole_number(0, any_whole_number);

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "model/canvas_settings.hpp"
 #include "support/manifest.hpp"
 
 namespace instructor {
@@ -17,7 +18,7 @@ constexpr std::uint64_t public_seed = 1;
 
 /// Shares of an exercise's points, from 0 to 1. An answer that fails gets the larger.
 struct PartialCredit {
-  double over_budget = 0;  ///< Every result is right, and a budget is missed.
+  double over_budget = 0;  ///< Every result is right, but a budget is missed or memory leaks.
   double cases = 0;        ///< Scaled by the cases that pass.
 
   bool is_given() const { return over_budget > 0 || cases > 0; }
@@ -51,6 +52,7 @@ struct MarkOverride {
   std::string exercise;
   double points = 0;
   std::string reason;
+  std::string for_file;  ///< An `Answer::id`, or empty for the file that it is first used with.
   int line = 0;
 };
 
@@ -63,9 +65,9 @@ struct Course {
   Conditions conditions;         ///< The same; it has no extra cases.
   std::vector<FileChoice> choices;
   std::vector<MarkOverride> overrides;
+  int hints = 2;  ///< Of each exercise, in a handout. The third is nearly the code.
 
-  std::string canvas_assignment;           ///< Empty for the title.
-  std::filesystem::path canvas_gradebook;  ///< Absolute, or empty. It has not been opened.
+  CanvasSettings canvas;
   /// Of the score and feedback, and of what extra cases show: `visible`, `after_due_date`,
   /// `after_published` or `hidden`.
   std::string gradescope_visibility = "visible";

@@ -5,12 +5,14 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 #include <utility>
 
 #include "course/nearest_match.hpp"
 #include "support/encoding.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "typed/typed_text.hpp"
 
 namespace instructor {
 namespace {
@@ -23,15 +25,53 @@ std::string advice_on_word(const std::string& typed, const std::vector<std::stri
                        : "Did you mean " + match + '?';
 }
 
-// yaml-cpp's own conversions read 010 as octal and wrap -1.
-template <class Number>
-std::optional<Number> number_in_node(const YAML::Node& node, Number least, Number most) {
-  if (!node.IsScalar()) return std::nullopt;
-  const std::string& text = node.Scalar();
-  Number value = 0;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-  const bool is_number = failure == std::errc() && end == text.data() + text.size();
-  return is_number && value >= least && value <= most ? std::optional(value) : std::nullopt;
+/// Without what comes along when YAML is copied from a page or a chat.
+std::string as_meant(const std::string& saved) {
+  std::string text;
+  for (const std::string& line : support::split_lines(support::source_as_utf8(saved))) {
+    text += (line.starts_with("```") ? "" : support::replaced(line, "\u00A0", " ")) + '\n';
+  }
+  return text;
+}
+
+std::string with_tabs_expanded(const std::string& yaml, std::size_t width) {
+  std::string text;
+  for (const std::string& line : support::split_lines(yaml)) {
+    const std::size_t start = std::min(line.find_first_not_of(" \t"), line.size());
+    std::size_t indent = 0;
+    for (const char blank : line.substr(0, start))
+      indent += blank == ' ' ? 1 : width - indent % width;
+    text += std::string(indent, ' ') + line.substr(start) + '\n';
+  }
+  return text;
+}
+
+/// YAML has no tabs, but editors put them in. They are taken if their width makes no difference.
+std::vector<YAML::Node> documents_in(const std::string& yaml, const std::filesystem::path& file) {
+  std::map<std::string, std::vector<YAML::Node>> readings;
+  YAML::Exception failure(YAML::Mark(), "");
+  for (const std::size_t width : {8, 4, 2}) {
+    try {
+      const std::vector<YAML::Node> documents = YAML::LoadAll(with_tabs_expanded(yaml, width));
+      std::string meaning;
+      for (const YAML::Node& document : documents) meaning += YAML::Dump(document);
+      readings.emplace(meaning, documents);
+    } catch (const YAML::Exception& thrown) {
+      failure = thrown;
+    }
+  }
+  if (readings.size() == 1) return readings.begin()->second;
+  if (readings.empty()) {
+    throw error_at(file, std::max(failure.mark.line, 0) + 1,
+                   fmt::format("this is not YAML ({}). Indent with spaces, and put quotes around "
+                               "text that holds a colon.",
+                               support::printable(failure.msg)));
+  }
+  const std::string narrow = with_tabs_expanded(yaml, 2);
+  const auto first_tab = std::ranges::mismatch(yaml, narrow).in1;
+  throw error_at(file, 1 + static_cast<int>(std::count(yaml.begin(), first_tab, '\n')),
+                 "a tab indents this line, and its width decides what the file means. Indent with "
+                 "spaces.");
 }
 
 }  // namespace
@@ -44,15 +84,7 @@ Field::Field(const YAML::Node& node, std::filesystem::path file, std::string nam
     : node_(node), file_(std::move(file)), name_(std::move(name)), line_(line) {}
 
 Field Field::read(const std::filesystem::path& file) {
-  std::vector<YAML::Node> documents;
-  try {
-    documents = YAML::LoadAll(support::source_as_utf8(support::read_needed_file(file)));
-  } catch (const YAML::Exception& failure) {
-    throw error_at(file, std::max(failure.mark.line, 0) + 1,
-                   fmt::format("this is not YAML ({}). Indent with spaces, and put quotes around "
-                               "text that holds a colon.",
-                               support::printable(failure.msg)));
-  }
+  std::vector<YAML::Node> documents = documents_in(as_meant(support::read_needed_file(file)), file);
   std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
   if (documents.size() > 1) {
     throw error_at(file, line_of_node(documents[1]),
@@ -98,6 +130,10 @@ Field Field::need(const std::string& key) const {
 
 bool Field::is_mapping() const { return node_.IsMap(); }
 
+bool Field::is_word(const std::string& word) const {
+  return node_.IsScalar() && node_.Scalar() == word;
+}
+
 std::vector<Field> Field::items() const {
   if (node_.IsNull()) return {};
   const std::string name = "an entry of " + name_;
@@ -124,12 +160,20 @@ std::string Field::one_of(const std::vector<std::string>& words) const {
 }
 
 double Field::number(double least, double most) const {
-  if (const auto value = number_in_node(node_, least, most)) return *value + 0.0;  // Never -0.
+  const std::optional<double> value = typed_number(node_.IsScalar() ? node_.Scalar() : "");
+  if (value && *value >= least && *value <= most) return *value + 0.0;  // Never -0.
   throw wrong_kind(fmt::format("a number from {} to {}", least, most));
 }
 
 std::uint64_t Field::whole_number(std::uint64_t least, std::uint64_t most) const {
-  if (const auto value = number_in_node(node_, least, most)) return *value;
+  // yaml-cpp's own conversions read 010 as octal and wrap -1.
+  const std::string text = plain_text(node_.IsScalar() ? node_.Scalar() : "");
+  std::uint64_t value = 0;
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (failure == std::errc() && end == text.data() + text.size() && value >= least &&
+      value <= most) {
+    return value;
+  }
   throw wrong_kind(fmt::format("a whole number from {} to {}", least, most));
 }
 

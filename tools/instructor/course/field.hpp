@@ -29,6 +29,8 @@ class Field {
   Field need(const std::string& key) const;
 
   bool is_mapping() const;
+  /// Whether it is this word itself, and not a list of it.
+  bool is_word(const std::string& word) const;
   /// A single value counts as a list of one, and no value as an empty list.
   std::vector<Field> items() const;
   std::string text() const;

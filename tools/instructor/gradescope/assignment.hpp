@@ -15,6 +15,8 @@ constexpr const char* assignment_file = "assignment.json";
 
 /// Gradescope's own default.
 constexpr int default_timeout_seconds = 600;
+/// The most that Gradescope allows.
+constexpr int longest_timeout_seconds = 2400;
 
 struct Assignment {
   std::vector<ExerciseSettings> exercises{};

@@ -1,5 +1,8 @@
+#include <fmt/format.h>
+
 #include <set>
 
+#include "course/exercise_files.hpp"
 #include "course/pristine.hpp"
 #include "gradescope/results.hpp"
 #include "gradescope/zip.hpp"
@@ -73,6 +76,15 @@ ZipFiles autograder_files(const cli::Workspace& workspace, const Assignment& ass
     const std::string starter = cli::pristine_starter(workspace, exercise);
     sources.add(exercise.starter, starter);
     sources.add(cli::pristine_copy_path(exercise), starter);
+    for (const fs::path& file : data_files(exercise)) {
+      if (*file.lexically_relative(root).begin() != "chapters") {
+        throw support::Error(
+            fmt::format("the cases of {} read {}, which Gradescope would not have. Move it to {}.",
+                        exercise.name, support::shown_path(file),
+                        support::shown_path(exercise.task.parent_path() / "data")));
+      }
+      sources.add(file);
+    }
   }
   for (const support::Exercise& exercise : workspace.manifest.exercises) {
     if (!chapters.contains(exercise.chapter)) continue;  // A chapter is declared as a whole.

@@ -65,10 +65,17 @@ void check_solutions(const cli::Workspace& workspace, const Assignment& assignme
 }
 
 void write_autograder(const cli::Workspace& workspace, const GradescopeOptions& options) {
+  if (options.timeout_seconds > longest_timeout_seconds) {
+    throw support::Error(fmt::format(
+        "Gradescope stops an autograder after {0} seconds at most, and then gives 0 points. Use "
+        "--timeout {0} or less, and split the assignment if it needs more.",
+        longest_timeout_seconds));
+  }
   check_zip_name(options.out);
   const Assignment assignment = chosen_assignment(workspace.manifest, options);
   check_solutions(workspace, assignment);
-  support::replace_file(options.out, zipped(autograder_files(workspace, assignment)));
+  support::replace_file(options.out, zipped(autograder_files(workspace, assignment)),
+                        support::Readers::owner);
 
   double points = 0;
   for (const ExerciseSettings& each : assignment.exercises) points += rounded_points(each.points);

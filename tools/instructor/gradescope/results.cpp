@@ -65,6 +65,7 @@ std::string results_json(const Assignment& assignment, const std::vector<Exercis
                          const std::vector<std::string>& notes) {
   nlohmann::json tests = nlohmann::json::array();
   double score = 0;
+  double possible = 0;
   std::string not_graded;
   for (std::size_t at = 0; at < results.size(); ++at) {
     const ExerciseSettings& settings = assignment.exercises[at];
@@ -73,6 +74,7 @@ std::string results_json(const Assignment& assignment, const std::vector<Exercis
       tests.push_back(held_back_test(settings, results[at], assignment.extra_visibility));
     }
     score += rounded_points(results[at].mark.points.value_or(0));
+    possible += rounded_points(settings.points);
     if (!results[at].mark.points) {
       not_graded += (not_graded.empty() ? "" : ", ") + settings.exercise->name;
     }
@@ -83,6 +85,11 @@ std::string results_json(const Assignment& assignment, const std::vector<Exercis
         "NOT GRADED: {}. The score is not final, for it has no mark for that. If submitting again "
         "does not help, tell your instructor.\n",
         not_graded);
+  }
+  if (tests.size() > results.size()) {
+    // Gradescope shows no total while any test is hidden, though every score in it is shown.
+    output += fmt::format("Total: {} of {} points. The details of an extra case are held back.\n",
+                          points_text(score), points_text(possible));
   }
   for (const std::string& note : notes) output += visible_text(note) + '\n';
   return support::json_text({{"score", rounded_points(score)},

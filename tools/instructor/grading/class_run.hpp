@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <deque>
+#include <map>
 #include <vector>
 
 #include "grading/examiner.hpp"
@@ -16,10 +17,10 @@ namespace instructor {
 class ClassRun {
  public:
   /// The graders must be built.
-  ClassRun(const cli::Workspace& workspace, const OutFolder& out, const Course& course,
-           const Roster& roster, const Shard& shard, const Confinement& confinement);
+  ClassRun(const cli::Workspace& workspace, const OutFolder& out, const Roster& roster,
+           const Shard& shard, const Confinement& confinement);
 
-  std::size_t students() const { return submissions_.size(); }
+  std::size_t students() const { return members_.size(); }
   std::size_t files() const { return files_; }
   /// The distinct files that the cache does not know.
   std::size_t files_to_grade() const { return pending_.size(); }
@@ -29,6 +30,8 @@ class ClassRun {
   void grade(int jobs);
   /// @throws Error
   void write_results(const fs::path& file);
+  /// The class with only this shard's students.
+  KeptClass own_class() const;
 
  private:
   struct Pending {
@@ -37,15 +40,15 @@ class ClassRun {
   };
   void find_pending();
   ResultsHeader results_header() const;
-  StudentResults results_of(const Submission& submission);
+  StudentResults results_of(const Member& member);
 
   const cli::Workspace& workspace_;
-  const Course& course_;
   const Roster& roster_;
   Shard shard_;
   Facts facts_;
   std::deque<Examiner> examiners_;
-  std::vector<const Submission*> submissions_;
+  std::vector<const Member*> members_;
+  std::multimap<std::string, const MarkOverride*> overrides_;  ///< By student.
   std::vector<Pending> pending_;
   std::size_t files_ = 0;
 };

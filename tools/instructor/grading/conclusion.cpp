@@ -1,13 +1,17 @@
 #include "grading/conclusion.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "display/layout.hpp"
 #include "display/style.hpp"
 #include "grading/publish.hpp"
+#include "report/earlier_reports.hpp"
+#include "report/totals.hpp"
 #include "support/text.hpp"
 
 namespace instructor {
@@ -73,6 +77,30 @@ cli::Exit print_flagged_answers(const ClassMarks& marks) {
   return statuses.empty() ? cli::Exit::code_problem : cli::Exit::tool_problem;
 }
 
+/// "" if no mark is lower than in the folder's last reports.
+std::string note_on_lower_marks(const OutFolder& out, const ClassMarks& marks) {
+  const std::optional<EarlierMarks> earlier = read_earlier_marks(out.path());
+  if (!earlier) return "";
+  std::map<std::pair<std::string, std::string>, std::optional<double>> before;
+  for (const StudentMarks& each : earlier->marks.students) {
+    for (std::size_t at = 0; at < each.marks.size(); ++at) {
+      before[{each.student.key, earlier->marks.exercises[at].name}] = each.marks[at].points;
+    }
+  }
+  std::vector<std::string> lower;
+  for (const StudentMarks& each : marks.students) {
+    for (std::size_t at = 0; at < each.marks.size(); ++at) {
+      const std::optional<double> was = before[{each.student.key, marks.exercises[at].name}];
+      const std::optional<double> now = each.marks[at].points;
+      if (!was || !now || rounded_points(*now) >= *was) continue;
+      lower.push_back(fmt::format("{}, {} from {} to {}", each.student.key,
+                                  marks.exercises[at].name, points_text(was), points_text(now)));
+    }
+  }
+  if (lower.empty()) return "";
+  return fmt::format("Lower than in the last run: {}.", fmt::join(lower, "; "));
+}
+
 void print_report_names(const fs::path& folder) {
   fmt::print("\n");
   for (const auto& [name, use] : {std::pair{"index.html", "The class at a glance"},
@@ -85,9 +113,17 @@ void print_report_names(const fs::path& folder) {
 
 }  // namespace
 
+void print_notes(const std::vector<std::vector<std::string>>& lists) {
+  if (std::ranges::all_of(lists, [](const auto& lines) { return lines.empty(); })) return;
+  fmt::print("\nNotes:\n");
+  for (const std::vector<std::string>& lines : lists) print_some_lines(lines);
+}
+
 cli::Exit conclude_class(const cli::Workspace& workspace, const OutFolder& out,
-                         const ClassResults& results, const CanvasSettings& canvas) {
+                         const ClassResults& results, const CanvasSettings& canvas,
+                         std::vector<std::string> news) {
   const ClassMarks& marks = results.marks();
+  if (const std::string note = note_on_lower_marks(out, marks); !note.empty()) news.push_back(note);
   const fs::path drafts = out.scratch() / "reports";
   const std::vector<std::string> warnings = write_reports(
       workspace.manifest.root, drafts, marks,
@@ -97,10 +133,7 @@ cli::Exit conclude_class(const cli::Workspace& workspace, const OutFolder& out,
 
   print_exercise_table(marks);
   const cli::Exit exit = print_flagged_answers(marks);
-  if (!marks.notes.empty() || !warnings.empty() || !backups.empty()) {
-    fmt::print("\nNotes:\n");
-    for (const auto* lines : {&marks.notes, &warnings, &backups}) print_some_lines(*lines);
-  }
+  print_notes({news, marks.notes, warnings, backups});
   print_report_names(out.path());
   return exit;
 }

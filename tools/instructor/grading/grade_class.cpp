@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <cstdio>
+#include <utility>
 
 #include "grading/class_run.hpp"
 #include "grading/conclusion.hpp"
+#include "grading/earlier_class.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"
 #include "system/parallel.hpp"
@@ -16,6 +18,10 @@ namespace {
 
 void check_class_paths(const ClassOptions& options) {
   std::error_code ignored;
+  if (options.submissions.empty()) {
+    if (fs::is_directory(options.out, ignored)) return;
+    throw support::Error(options.out + " holds no class yet. Name the submissions to grade.");
+  }
   if (!fs::exists(options.submissions, ignored)) {
     throw support::Error(options.submissions +
                          " does not exist. Give the folder or the archive of the submissions.");
@@ -35,9 +41,11 @@ void check_class_paths(const ClassOptions& options) {
 Confinement confinement_for(const ClassOptions& options, const Course& course,
                             const OutFolder& out) {
   Confinement confinement{.kind = options.no_sandbox ? "limits" : "bubblewrap"};
-  const fs::path submissions = fs::canonical(options.submissions);
-  confinement.hidden = {fs::is_directory(submissions) ? submissions : submissions.parent_path(),
-                        out.path()};
+  if (!options.submissions.empty()) {
+    const fs::path given = fs::canonical(options.submissions);
+    confinement.hidden.push_back(fs::is_directory(given) ? given : given.parent_path());
+  }
+  confinement.hidden.push_back(out.path());
   if (!course.file.empty()) confinement.hidden.push_back(fs::canonical(course.file).parent_path());
   return confinement;
 }
@@ -49,15 +57,14 @@ void remove_outdated_shards(const OutFolder& out, const Shard& shard) {
   std::error_code ignored;
   for (const fs::path& file : fs::directory_iterator(shards_folder_in(out.path()), ignored)) {
     const std::vector<std::string> parts = name.match(file.stem());
-    if (parts.empty() || file.extension() != results_extension) continue;
+    if (parts.empty()) continue;
     if (parts[0] == shard.name() || parts[2] != std::to_string(shard.count)) {
       fs::remove(file, ignored);
     }
   }
 }
 
-void print_class_plan(const ClassOptions& options, const Course& course, const Roster& roster,
-                      const ClassRun& run) {
+void print_class_plan(const ClassOptions& options, const Roster& roster, const ClassRun& run) {
   fmt::print(
       "{}{}, {}, {}: {} to grade{}.\n",
       options.shard ? fmt::format("Shard {}/{}: ", options.shard->number, options.shard->count)
@@ -66,7 +73,7 @@ void print_class_plan(const ClassOptions& options, const Course& course, const R
       support::counted(roster.exercises.size(), "exercise"), support::counted(run.files(), "file"),
       run.files_to_grade(),
       run.files_to_grade() < run.files() ? "; the rest are repeats, or were graded before" : "");
-  if (course.conditions.seed == public_seed) {
+  if (roster.course.conditions.seed == public_seed) {
     fmt::print(
         "The inputs are those that students know. For others, set `seed` in a course file.\n");
   }
@@ -96,20 +103,28 @@ Shard parse_shard(const std::string& text) {
 }
 
 cli::Exit grade_class(const cli::Workspace& workspace, const ClassOptions& options) {
+  // A slip in the command is refused before the folder is made.
   const Course course = read_course(options.course_file, workspace.manifest);
-  const auto named = chosen_exercises(course, workspace.manifest, options.exercises);
-  const CanvasSettings canvas{course.canvas_assignment, course.canvas_gradebook};
+  chosen_exercises(course, workspace.manifest, options.exercises);
   check_class_paths(options);
-  check_report_settings(options.out, canvas);
+  check_report_settings(options.out, course.canvas);
 
   const OutFolder out(options.out, options.shard ? options.shard->name() : "class");
   if (options.shard && !options.dry_run) remove_outdated_shards(out, *options.shard);
-  const Roster roster = read_roster(workspace, options, course, named, out);
+  return grade_kept_class(workspace, options, out, earlier_class(out, workspace.manifest));
+}
+
+cli::Exit grade_kept_class(const cli::Workspace& workspace, const ClassOptions& options,
+                           const OutFolder& out, KeptClass kept) {
+  Roster roster = read_roster(workspace, options, std::move(kept), out);
+  CanvasSettings& canvas = roster.course.canvas;
+  if (!options.gradebook.empty()) canvas.gradebook = options.gradebook;
+  check_report_settings(out.path(), canvas);
   build_confining_graders(workspace, roster.exercises);
 
-  ClassRun run(workspace, out, course, roster, options.shard.value_or(Shard()),
-               confinement_for(options, course, out));
-  print_class_plan(options, course, roster, run);
+  ClassRun run(workspace, out, roster, options.shard.value_or(Shard()),
+               confinement_for(options, roster.course, out));
+  print_class_plan(options, roster, run);
   const int jobs = options.jobs > 0 ? options.jobs : cli::usable_cores();
   run.prepare(jobs, options.dry_run);
   if (options.dry_run) {
@@ -121,10 +136,13 @@ cli::Exit grade_class(const cli::Workspace& workspace, const ClassOptions& optio
   const fs::path results = out.scratch() / "results";
   run.write_results(results);
   if (!options.shard) {
-    return conclude_class(workspace, out, ClassResults({{results, results}}), canvas);
+    keep_class(out, class_file_in(out.path()), roster.kept);
+    return conclude_class(workspace, out, ClassResults({{results, results}}), canvas, roster.news);
   }
-  move_into_place(results,
-                  shards_folder_in(out.path()) / (options.shard->name() + results_extension));
+  const fs::path shard = shards_folder_in(out.path()) / options.shard->name();
+  keep_class(out, shard.string() + class_extension, run.own_class());
+  move_into_place(results, shard.string() + results_extension);
+  print_notes({roster.news});
   fmt::print("This shard is done. When all are, run: {} merge {}\n", workspace.command,
              support::shell_word(options.out));
   return cli::Exit::ok;

@@ -8,7 +8,11 @@
 
 #include "grading/cache.hpp"
 #include "grading/conclusion.hpp"
+#include "grading/earlier_class.hpp"
+#include "grading/grade_class.hpp"
 #include "grading/results.hpp"
+#include "keeping/class_file.hpp"
+#include "keeping/recovery.hpp"
 #include "support/text.hpp"
 
 namespace instructor {
@@ -17,6 +21,7 @@ namespace {
 struct FoundShard {
   ResultsFile file;
   ResultsHeader header;
+  fs::path class_file;  ///< It may not exist.
 
   std::string label() const {
     return fmt::format("shard {}/{} ({})", header.shard.number, header.shard.count, file.name);
@@ -40,7 +45,9 @@ std::vector<FoundShard> collect_shards(const std::vector<std::string>& folders,
     for (const fs::path& file : shard_files_in(folder)) {
       const fs::path copy = out.scratch() / fmt::format("shard-{}", shards.size());
       fs::copy_file(file, copy);
-      shards.push_back({{copy, file}, read_results_header(copy, file)});
+      shards.push_back({{copy, file},
+                        read_results_header(copy, file),
+                        fs::path(file).replace_extension(class_extension)});
     }
   }
   std::ranges::stable_sort(shards, {},
@@ -114,6 +121,39 @@ void check_merge_folders(const MergeOptions& options) {
   }
 }
 
+KeptClass class_of_shards(const std::vector<FoundShard>& shards, const ClassResults& results,
+                          const support::Manifest& manifest, const OutFolder& out) {
+  if (!std::ranges::all_of(shards,
+                           [](const FoundShard& each) { return fs::exists(each.class_file); })) {
+    const auto source = [&](std::size_t student, std::size_t exercise) {
+      return std::optional(results.details(student, exercise).source);
+    };
+    KeptClass kept = recovered_class(results.marks(), source, out.scratch() / "shards");
+    if (shows_course_file(results.marks(), manifest)) kept.course_file.reset();
+    return kept;
+  }
+  KeptClass whole;
+  for (const FoundShard& shard : shards) {
+    KeptClass part = read_class_file(shard.class_file, out.scratch() / shard.header.shard.name());
+    part.members.merge(whole.members);
+    whole = std::move(part);
+  }
+  return whole;
+}
+
+/// Whether the shards' marks are those of this class too.
+bool has_same_work(const KeptClass& kept, const KeptClass& graded) {
+  return std::ranges::equal(kept.members, graded.members, [&](const auto& one, const auto& other) {
+    return one.first == other.first &&
+           std::ranges::all_of(graded.exercises, [&](const std::string& exercise) {
+             const KeptAnswer& ours = one.second.answers.at(exercise);
+             const KeptAnswer& theirs = other.second.answers.at(exercise);
+             return ours.answer.id == theirs.answer.id &&
+                    (!theirs.judgement || ours.judgement == theirs.judgement);
+           });
+  });
+}
+
 }  // namespace
 
 cli::Exit merge_shards(const cli::Workspace& workspace, const MergeOptions& options) {
@@ -137,10 +177,29 @@ cli::Exit merge_shards(const cli::Workspace& workspace, const MergeOptions& opti
   check_report_settings(out.path(), canvas);
 
   for (const std::string& folder : options.folders) adopt_cache(out, folder);
+  const KeptClass graded = class_of_shards(shards, results, workspace.manifest, out);
+  KeptClass kept = earlier_class(out, workspace.manifest);
+  for (const std::string& student : graded.removed) kept.members.erase(student);
+  const std::vector<std::string> news = add_batch(kept, graded);
+  kept.exercises = graded.exercises;
+  if (graded.course_file != "") kept.course_file = graded.course_file;
+  if (!has_same_work(kept, graded)) {
+    fmt::print("{} holds work that the shards did not see, so the whole class is marked here.\n",
+               support::shown_path(out.path()));
+    print_notes({news});
+    ClassOptions whole;
+    whole.out = support::shown_path(out.path());
+    whole.exercises = graded.exercises;
+    whole.gradebook = options.gradebook.empty() ? "" : canvas.gradebook;
+    whole.no_sandbox = shards.front().header.facts.at("--no-sandbox") == "limits";
+    return grade_kept_class(workspace, whole, out, std::move(kept));
+  }
+
   fmt::print("{}, {}, {}.\n", support::counted(shards.size(), "shard"),
              support::counted(results.marks().students.size(), "student"),
              support::counted(results.marks().exercises.size(), "exercise"));
-  return conclude_class(workspace, out, results, canvas);
+  keep_class(out, class_file_in(out.path()), kept);
+  return conclude_class(workspace, out, results, canvas, news);
 }
 
 }  // namespace instructor

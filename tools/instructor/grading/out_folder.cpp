@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "support/pattern.hpp"
 #include "system/status_line.hpp"
 
 namespace instructor {
@@ -9,10 +10,37 @@ namespace {
 
 constexpr const char* state_folder_name = ".grading";
 
+void close_to_all_but_owner(const fs::path& path) {
+  std::error_code has_no_permissions;  // As a Windows drive has not.
+  if (fs::is_symlink(path, has_no_permissions)) return;
+  fs::permissions(path, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove,
+                  has_no_permissions);
+}
+
+bool is_named_by_us(const fs::path& entry) {
+  static const support::Pattern names(
+      R"(^(\.grading|feedback|slurm|index\.html|junit\.xml|canvas\.csv|grades\.(csv|json))(\.backup-[0-9]+)?$)");
+  return !names.match(entry.filename()).empty();
+}
+
+// A folder that also serves for other things, as `--out .` does, is not ours to close.
 fs::path made_out_folder(const fs::path& path) {
   make_out_folders(path);
   make_out_folders(path / state_folder_name);
-  return fs::canonical(path);
+  const fs::path folder = fs::canonical(path);
+  const bool has_been_used = fs::exists(ledger_in(folder));
+  bool is_all_ours = true;
+  for (const fs::path& entry : fs::directory_iterator(folder)) {
+    if (!is_named_by_us(entry)) {
+      is_all_ours = false;
+    } else if (has_been_used || entry.filename() == state_folder_name) {
+      close_to_all_but_owner(entry);
+    }
+  }
+  const bool is_shared =
+      (fs::status(folder).permissions() & fs::perms::sticky_bit) != fs::perms::none;
+  if (is_all_ours && !is_shared) close_to_all_but_owner(folder);
+  return folder;
 }
 
 }  // namespace
@@ -27,6 +55,7 @@ bool is_foreign_folder(const fs::path& folder) {
 
 fs::path cache_folder_in(const fs::path& out) { return out / state_folder_name / "cache"; }
 fs::path shards_folder_in(const fs::path& out) { return out / state_folder_name / "shards"; }
+fs::path class_file_in(const fs::path& out) { return out / state_folder_name / "class"; }
 fs::path ledger_in(const fs::path& out) { return out / state_folder_name / "written.json"; }
 
 OutFolder::OutFolder(const fs::path& path, const std::string& turn)
@@ -59,11 +88,16 @@ void make_out_folders(const fs::path& folder) {
 }
 
 void move_into_place(const fs::path& draft, const fs::path& file) {
-  make_out_folders(file.parent_path());
+  if (!fs::exists(file.parent_path())) {
+    make_out_folders(file.parent_path());
+    close_to_all_but_owner(file.parent_path());
+  }
+  close_to_all_but_owner(draft);
   std::error_code failure;
   fs::rename(draft, file, failure);
   // A link may lead to another file system. Any other failure recurs here, and gets its message.
-  if (failure) support::replace_file(file, support::read_needed_file(draft));
+  if (failure)
+    support::replace_file(file, support::read_needed_file(draft), support::Readers::owner);
 }
 
 }  // namespace instructor

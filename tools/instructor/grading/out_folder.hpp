@@ -28,10 +28,13 @@ bool is_foreign_folder(const fs::path& folder);
 
 fs::path cache_folder_in(const fs::path& out);
 fs::path shards_folder_in(const fs::path& out);
+/// See `KeptClass`.
+fs::path class_file_in(const fs::path& out);
 /// The list of the sheets and pages that we wrote.
 fs::path ledger_in(const fs::path& out);
 
 /// A turn at the folder. Runs with the same name wait for each other; shards have their own names.
+/// All that we keep or write there is for its owner alone.
 class OutFolder {
  public:
   /// @throws Error

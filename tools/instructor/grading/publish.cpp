@@ -58,6 +58,14 @@ std::string back_up_report(const fs::path& file) {
 
 }  // namespace
 
+std::set<std::string> edited_reports(const OutFolder& out) {
+  std::set<std::string> edited;
+  for (const auto& [name, digests] : read_ledger(out)) {
+    if (!digests.contains(digest_of_plain_file(out.path() / name))) edited.insert(name);
+  }
+  return edited;
+}
+
 std::vector<std::string> publish_reports(const OutFolder& out, const fs::path& drafts) {
   Ledger fresh;
   for (const auto& entry : fs::recursive_directory_iterator(drafts)) {

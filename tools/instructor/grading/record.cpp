@@ -5,7 +5,7 @@
 
 #include "check/grader.hpp"
 #include "course/build.hpp"
-#include "grading/marks_json.hpp"
+#include "keeping/marks_json.hpp"
 #include "support/json_text.hpp"
 #include "support/temp_folder.hpp"
 #include "support/text.hpp"

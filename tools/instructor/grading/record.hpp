@@ -25,7 +25,7 @@ struct Confinement {
 
 struct CaseRecord {
   std::string name;
-  std::string outcome;  ///< `passed`, `over-budget`, `not-computed`, `wrong` or `not-run`.
+  std::string outcome;  ///< See "The result" in docs/harness.md.
 };
 
 /// What a grader said of an answer. Points play no part in it.

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "grading/marks_json.hpp"
+#include "keeping/marks_json.hpp"
 #include "support/json_text.hpp"
 
 // The file is a line of JSON for the header, and then for each student a line of JSON and the bytes
@@ -46,7 +46,9 @@ ResultsWriter::ResultsWriter(fs::path file, const ResultsHeader& header)
                                  {"exercises", exercises},
                                  {"notes", header.marks.notes},
                                  {"assignment", header.canvas.assignment},
-                                 {"gradebook", header.canvas.gradebook.string()}})
+                                 {"gradebook", header.canvas.gradebook.string()},
+                                 {"may_lower", header.canvas.may_lower},
+                                 {"may_lower_all", header.canvas.may_lower_all}})
           << '\n';
 }
 
@@ -84,7 +86,9 @@ ResultsHeader read_results_header(const fs::path& file, const std::string& name)
     for (const json& each : line.at("exercises")) {
       header.marks.exercises.push_back({each.at("name"), each.at("title"), each.at("points")});
     }
-    header.canvas = {line.at("assignment"), line.at("gradebook").get<std::string>()};
+    header.canvas = {line.at("assignment"), line.at("gradebook").get<std::string>(),
+                     line.value("may_lower", std::vector<std::string>()),
+                     line.value("may_lower_all", false)};
     if (header.shard.number < 1 || header.shard.number > header.shard.count) {
       throw damaged_results(name);
     }
@@ -117,7 +121,8 @@ void ClassResults::read_shard(const Shard& shard, std::vector<std::vector<std::s
   for (std::size_t position = 0; position < header_.class_size; ++position) {
     if (!shard.has_student(position)) continue;
     const json line = json::parse(next_results_line(stream));
-    const StudentMarks& student = header_.marks.students[position] = restored_marks(line);
+    const StudentMarks& student = header_.marks.students[position] =
+        restored_marks(line, header_.marks.layout);
     if (student.marks.size() != header_.marks.exercises.size()) throw damaged_results(file.name);
     remarks[position] = line.at("remarks");
     for (std::size_t exercise = 0; exercise < student.marks.size(); ++exercise) {

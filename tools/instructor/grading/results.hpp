@@ -16,6 +16,8 @@
 namespace instructor {
 
 constexpr const char* results_extension = ".results";
+/// Beside each shard's results lies a class file of its students.
+constexpr const char* class_extension = ".class";
 
 struct ResultsHeader {
   Shard shard{};

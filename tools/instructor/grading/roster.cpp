@@ -7,124 +7,179 @@
 #include <utility>
 
 #include "course/nearest_match.hpp"
+#include "grading/common_exercises.hpp"
 #include "intake/intake.hpp"
-#include "support/fingerprint.hpp"
 #include "support/text.hpp"
 #include "system/status_line.hpp"
 
 namespace instructor {
 namespace {
 
-// A refused archive leaves everything undecided, and says nothing of what was set.
-bool is_mostly_undecided(const Submission& submission) {
-  const auto undecided = std::ranges::count_if(submission.answers, [](const auto& entry) {
-    return entry.second.state == Answer::State::undecided;
-  });
-  return 2 * undecided > std::ssize(submission.answers);
+/// Without it, a late batch would take every student's partial credit and override away.
+fs::path course_file_for(const ClassOptions& options, const KeptClass& kept) {
+  if (!options.course_file.empty()) return options.course_file;
+  if (!kept.course_file || (!kept.course_file->empty() && !fs::exists(*kept.course_file))) {
+    throw support::Error(fmt::format(
+        "the class in {} was graded with a course file{}. Name it with --course, or its marks "
+        "would change.",
+        options.out, kept.course_file ? ", which is no longer at " + *kept.course_file : ""));
+  }
+  if (!kept.course_file->empty()) {
+    fmt::print("The course file is {}, as before.\n", support::shown_path(*kept.course_file));
+  }
+  return *kept.course_file;
 }
 
-std::vector<ExerciseSettings> started_exercises(const Download& download, const Course& course,
-                                                const support::Manifest& manifest) {
-  std::vector<ExerciseSettings> started;
-  std::vector<ExerciseSettings> handed_in;
-  for (const support::Exercise& exercise : manifest.exercises) {
-    const auto has_file = [&](const Submission& submission) {
-      return submission.answers.at(exercise.name).state == Answer::State::found;
-    };
-    const auto has_started = [&](const Submission& submission) {
-      const Answer& answer = submission.answers.at(exercise.name);
-      if (answer.state == Answer::State::undecided) return !is_mostly_undecided(submission);
-      return has_file(submission) && !support::matches_starter_fingerprint(
-                                         exercise, support::read_needed_file(answer.file));
-    };
-    const ExerciseSettings settings = settings_for(course, exercise);
-    if (std::ranges::any_of(download.submissions, has_started)) started.push_back(settings);
-    if (std::ranges::any_of(download.submissions, has_file)) handed_in.push_back(settings);
-  }
-  return started.empty() ? handed_in : started;
+void require_student(const KeptClass& kept, const std::string& student, const std::string& place) {
+  if (kept.members.contains(student)) return;
+  std::vector<std::string> keys;
+  keys.reserve(kept.members.size());
+  for (const auto& [key, member] : kept.members) keys.push_back(key);
+  const std::string match = cli::nearest_match(student, keys);
+  throw support::Error(
+      fmt::format("{}: the class has no student '{}'. {}", place, support::printable(student),
+                  match.empty() ? "Write the name as the first column of grades.csv has it."
+                                : "Did you mean '" + support::printable(match) + "'?"));
 }
 
 template <class Decision>
-void check_decisions(const std::vector<Decision>& decisions, const Course& course,
-                     const Roster& roster) {
-  std::vector<std::string> keys;
-  keys.reserve(roster.download.submissions.size());
-  for (const Submission& each : roster.download.submissions) keys.push_back(each.student.key);
+void check_decisions(const std::vector<Decision>& decisions, const Roster& roster) {
   for (const Decision& decision : decisions) {
-    const std::string place = fmt::format("{}:{}", support::shown_path(course.file), decision.line);
-    if (std::ranges::count(keys, decision.student) == 0) {
-      const std::string match = cli::nearest_match(decision.student, keys);
-      throw support::Error(
-          fmt::format("{}: the submissions have no student '{}'. {}", place,
-                      support::printable(decision.student),
-                      match.empty() ? "Write the name as the first column of grades.csv has it."
-                                    : "Did you mean '" + support::printable(match) + "'?"));
-    }
-    if (std::ranges::none_of(roster.exercises, [&](const ExerciseSettings& settings) {
-          return settings.exercise->name == decision.exercise;
-        })) {
+    const std::string place =
+        fmt::format("{}:{}", support::shown_path(roster.course.file), decision.line);
+    require_student(roster.kept, decision.student, place);
+    if (std::ranges::count(roster.kept.exercises, decision.exercise) == 0) {
       cli::warn(fmt::format("{}: {} is not graded, so this entry has no effect.", place,
                             decision.exercise));
     }
   }
 }
 
-}  // namespace
-
-Roster read_roster(const cli::Workspace& workspace, const ClassOptions& options,
-                   const Course& course, std::vector<ExerciseSettings> named,
-                   const OutFolder& out) {
+/// Returns the batch. With no exercises, every one of the course is looked for.
+KeptClass read_batch(const cli::Workspace& workspace, const ClassOptions& options,
+                     const Roster& roster, const OutFolder& out) {
+  const Course& course = roster.course;
   IntakeRequest request{.course = workspace.manifest.exercises,
                         .staging = out.scratch() / "answers",
                         .layout = options.layout};
   request.name_encoding = options.name_encoding;
-  request.ignored = {out.path(), course.file, course.canvas_gradebook};
+  request.ignored = {out.path(), course.file, course.canvas.gradebook};
   for (const FileChoice& choice : course.choices) {
     request.choices[choice.student][choice.exercise] = choice.file;
   }
-  cli::StatusLine status;
-  status.show("Reading the submissions");
-
-  Roster roster{std::move(named), {}};
-  const bool is_guessed = roster.exercises.empty();
-  if (is_guessed) {
-    request.graded = request.course;
-    roster.exercises =
-        started_exercises(read_download(options.submissions, request), course, workspace.manifest);
-    request.graded.clear();
-    fs::remove_all(request.staging);
-    if (roster.exercises.empty()) {
-      throw support::Error(fmt::format(
-          "nobody in {} has a file for any exercise. Check the path or, to give everyone a mark "
-          "all the same, name the exercises with --exercises.",
-          options.submissions));
-    }
-  }
-  std::vector<std::string> names;
   for (const ExerciseSettings& settings : roster.exercises) {
     request.graded.push_back(*settings.exercise);
-    names.push_back(settings.exercise->name);
   }
-  roster.download = read_download(options.submissions, request);
-  status.clear();
-  if (is_guessed) {
-    fmt::print(
-        "No exercises are named, so those that somebody has worked on are graded: {}.\n"
-        "To choose, use --exercises or a course file.\n",
-        fmt::join(names, ", "));
+  if (request.graded.empty()) request.graded = request.course;
+  cli::StatusLine status;
+  status.show("Reading the submissions");
+  return class_in(read_download(options.submissions, request), fs::canonical(options.submissions));
+}
+
+void add_submissions(const cli::Workspace& workspace, const ClassOptions& options, Roster& roster,
+                     const OutFolder& out) {
+  KeptClass batch = read_batch(workspace, options, roster, out);
+  const std::size_t offered = batch.members.size();
+  roster.news = add_batch(roster.kept, std::move(batch));
+  if (const std::size_t others = roster.kept.members.size() - offered; others > 0) {
+    fmt::print("{} from earlier runs {} in the class. To take one out, use --remove STUDENT.\n",
+               support::counted(others, "student"), others == 1 ? "stays" : "stay");
   }
-  check_decisions(course.choices, course, roster);
-  check_decisions(course.overrides, course, roster);
+}
+
+void guess_exercises(const support::Manifest& manifest, const ClassOptions& options,
+                     Roster& roster) {
+  const std::vector<std::string> names = common_exercises(roster.kept, manifest);
+  if (names.empty()) {
+    throw support::Error(fmt::format(
+        "nobody in {} has a file for any exercise. Check the path or, to give everyone a mark "
+        "all the same, name the exercises with --exercises.",
+        options.submissions));
+  }
+  roster.exercises = chosen_exercises(roster.course, manifest, names);
+  fmt::print(
+      "No exercises are named, so those that the class has worked on are graded: {}.\n"
+      "To choose, use --exercises or a course file.\n",
+      fmt::join(names, ", "));
+}
+
+/// Leaves each member an answer to each graded exercise, and of the others those that hold work.
+void fit_answers_to_exercises(KeptClass& kept) {
+  for (auto& [key, member] : kept.members) {
+    std::erase_if(member.answers, [&](const auto& entry) {
+      return !entry.second.answer.holds_work() && !entry.second.judgement &&
+             std::ranges::count(kept.exercises, entry.first) == 0;
+    });
+    KeptAnswer none;
+    if (!member.has_all_work) {
+      none.answer.state = Answer::State::undecided;
+      none.answer.note =
+          "Work on this exercise was not kept. Once its download is graded again, it has a mark.";
+    }
+    for (const std::string& exercise : kept.exercises) member.answers.try_emplace(exercise, none);
+  }
+}
+
+/// A choice is among a download's files, and only the one that was taken is kept.
+void note_idle_choices(Roster& roster) {
+  for (const FileChoice& choice : roster.course.choices) {
+    const KeptAnswer& kept = roster.kept.members.at(choice.student).answers[choice.exercise];
+    if (!kept.was_stored || kept.answer.origin == choice.file) continue;
+    roster.news.push_back(fmt::format(
+        "The choice for {} on {} takes effect when the download that has that file is graded.",
+        choice.student, choice.exercise));
+  }
+}
+
+}  // namespace
+
+Roster read_roster(const cli::Workspace& workspace, const ClassOptions& options, KeptClass kept,
+                   const OutFolder& out) {
+  const support::Manifest& manifest = workspace.manifest;
+  if (options.submissions.empty() && kept.members.empty()) {
+    throw support::Error(options.out + " holds no class yet. Name the submissions to grade.");
+  }
+  Roster roster{.course = read_course(course_file_for(options, kept), manifest)};
+  roster.exercises = chosen_exercises(roster.course, manifest, options.exercises);
+  const bool is_named = !roster.exercises.empty();
+  if (!is_named) roster.exercises = chosen_exercises(roster.course, manifest, kept.exercises);
+  roster.kept = std::move(kept);
+  if (!options.submissions.empty()) add_submissions(workspace, options, roster, out);
+  for (const std::string& student : options.removed)
+    require_student(roster.kept, student, "--remove");
+  for (const std::string& student : options.removed) roster.kept.members.erase(student);
+  if (roster.exercises.empty()) guess_exercises(manifest, options, roster);
+
+  roster.kept.removed = options.removed;
+  roster.kept.course_file = roster.course.file;
+  roster.kept.exercises.clear();
+  for (const ExerciseSettings& each : roster.exercises) {
+    roster.kept.exercises.push_back(each.exercise->name);
+  }
+  check_decisions(roster.course.choices, roster);
+  check_decisions(roster.course.overrides, roster);
+  note_idle_choices(roster);
+  fit_answers_to_exercises(roster.kept);
+  for (const MarkOverride& given : roster.course.overrides) {
+    if (std::ranges::count(roster.kept.exercises, given.exercise) == 0) continue;
+    roster.kept.members.at(given.student)
+        .answers.at(given.exercise)
+        .note_override(given.points, given.reason);
+  }
+  roster.notes = roster.kept.notes;
+  if (const std::string note = is_named ? "" : note_on_ungraded_work(roster.kept, manifest);
+      !note.empty()) {
+    roster.notes.push_back(note);
+  }
   return roster;
 }
 
 std::string roster_digest(const Roster& roster) {
   std::string digest;
-  for (const Submission& submission : roster.download.submissions) {
-    digest = cli::digest(digest + submission.student.key);
-    for (const auto& [exercise, answer] : submission.answers) {
-      const bool is_found = answer.state == Answer::State::found;
-      digest = cli::digest(digest + (is_found ? support::read_needed_file(answer.file) : "none"));
+  for (const auto& [key, member] : roster.kept.members) {
+    digest = cli::digest(digest + key);
+    for (const std::string& exercise : roster.kept.exercises) {
+      digest = cli::digest(digest + member.answers.at(exercise).answer.id);
     }
   }
   return digest;

@@ -1,26 +1,31 @@
 /// @file
-/// Who is graded, and on what.
+/// Who is graded, on what, and by which course file.
 #pragma once
 
 #include "course/course.hpp"
 #include "course/workspace.hpp"
 #include "grading/grade_class.hpp"
 #include "grading/out_folder.hpp"
-#include "model/submission.hpp"
+#include "keeping/kept_class.hpp"
 
 namespace instructor {
 
 struct Roster {
-  std::vector<ExerciseSettings> exercises;
-  Download download;  ///< Its files lie in the output folder's scratch.
+  Course course{};
+  std::vector<ExerciseSettings> exercises{};
+  /// Each member has an answer to each exercise. Its files lie in the output folder's scratch.
+  KeptClass kept{};
+  std::vector<std::string> notes{};  ///< For the class page.
+  std::vector<std::string> news{};   ///< About this run, so for the terminal alone.
 };
 
-/// @param named if there are none, the exercises are those that somebody has started
-/// @throws Error, also if the course file names a student who is not in the class
-Roster read_roster(const cli::Workspace& workspace, const ClassOptions& options,
-                   const Course& course, std::vector<ExerciseSettings> named, const OutFolder& out);
+/// The class with the submissions, if there are any, added to it. Where the options name no course
+/// file or no exercises, the class's own are kept.
+/// @throws Error, also if a student is named who is not in the class
+Roster read_roster(const cli::Workspace& workspace, const ClassOptions& options, KeptClass kept,
+                   const OutFolder& out);
 
-/// Tells one download from another: who is in it, and with which files.
+/// Tells one class from another: who is in it, and with which files.
 std::string roster_digest(const Roster& roster);
 
 }  // namespace instructor

@@ -19,35 +19,59 @@ int cases_with_outcome(const Record& record, std::string_view outcome) {
   return static_cast<int>(std::ranges::count(record.cases, outcome, &CaseRecord::outcome));
 }
 
-bool has_only_right_results(const Record& record) {
-  const int right =
-      cases_with_outcome(record, "passed") + cases_with_outcome(record, "over-budget");
-  return right > 0 && right == std::ssize(record.cases);
+/// How well a case went, worst first. An answer as a whole has the standing of its worst case.
+enum class Standing : std::uint8_t { wrong, over_budget, leaked, passed };
+
+Standing standing_of(const CaseRecord& result) {
+  if (result.outcome == "passed") return Standing::passed;
+  if (result.outcome == "leaked") return Standing::leaked;
+  return result.outcome == "over-budget" ? Standing::over_budget : Standing::wrong;
 }
 
-bool passes_case(const Record& record, const std::string& name) {
-  return std::ranges::any_of(record.cases, [&](const CaseRecord& each) {
-    return each.name == name && each.outcome == "passed";
-  });
+Standing standing_of(const Record& record) {
+  Standing worst = record.cases.empty() ? Standing::wrong : Standing::passed;
+  for (const CaseRecord& each : record.cases) worst = std::min(worst, standing_of(each));
+  return worst;
+}
+
+Standing standing_in_case(const Record& record, const std::string& name) {
+  const auto found = std::ranges::find(record.cases, name, &CaseRecord::name);
+  return found == record.cases.end() ? Standing::wrong : standing_of(*found);
 }
 
 // A case that the starter passes too earns nothing, but breaking one costs as any failure does.
+// A leak is one mistake however many cases show it, so it costs one case.
 Credit credit_for_cases(const Record& record, double share, const Record& starter) {
   int gained = 0;
   int counted = 0;
   for (const CaseRecord& each : record.cases) {
-    const bool passed = each.outcome == "passed";
-    if (passed && passes_case(starter, each.name)) continue;
+    const bool is_met = standing_of(each) >= Standing::leaked;
+    if (is_met && standing_of(each) <= standing_in_case(starter, each.name)) continue;
     ++counted;
-    if (passed) ++gained;
+    if (is_met) ++gained;
   }
-  if (gained == 0) return {};
+  const bool leaks = cases_with_outcome(record, "leaked") > 0;
+  if (leaks) --gained;
+  if (gained <= 0 || share == 0) return {};
   return {share * gained / counted,
-          fmt::format("Partial credit: {:g}% of the points, times {}/{}{}.", 100 * share, gained,
+          fmt::format("Partial credit: {:g}% of the points, times {}/{}{}{}.", 100 * share, gained,
                       counted,
                       counted < std::ssize(record.cases)
                           ? ", leaving out the cases that the starter passes too"
-                          : "")};
+                          : "",
+                      leaks ? ", where the leak costs one case" : "")};
+}
+
+// Never less than an answer with a wrong case can get.
+Credit credit_for_right_results(const Record& record, const PartialCredit& offer) {
+  const auto cases = std::ssize(record.cases);
+  const double all_but_one = offer.cases * (cases - 1) / cases;
+  if (offer.over_budget >= all_but_one) {
+    return {offer.over_budget,
+            fmt::format("Partial credit: {:g}% of the points.", 100 * offer.over_budget)};
+  }
+  return {all_but_one, fmt::format("Partial credit: {:g}% of the points, times {}/{}.",
+                                   100 * offer.cases, cases - 1, cases)};
 }
 
 Credit partial_credit_for(const Record& record, const PartialCredit& offer, const Record& starter) {
@@ -55,26 +79,23 @@ Credit partial_credit_for(const Record& record, const PartialCredit& offer, cons
   if (cases_with_outcome(record, "not-computed") > 0) {
     return {0, "Output that no kernel computed earns no partial credit."};
   }
-  Credit credit;
-  if (offer.cases > 0) credit = credit_for_cases(record, offer.cases, starter);
-  if (has_only_right_results(record) && offer.over_budget > credit.share) {
-    if (!has_only_right_results(starter)) {
-      return {offer.over_budget,
-              fmt::format("Partial credit: {:g}% of the points.", 100 * offer.over_budget)};
-    }
-    if (credit.share == 0) credit.reason = "The starter's results are right too.";
+  if (standing_of(record) > standing_of(starter)) return credit_for_right_results(record, offer);
+  Credit credit = credit_for_cases(record, offer.cases, starter);
+  if (credit.share > 0) return credit;
+  if (standing_of(record) > Standing::wrong) return {0, "The starter's results are right too."};
+  if (offer.cases > 0 && cases_with_outcome(record, "passed") > 0) {
+    return {0, "The starter passes those cases too."};
   }
-  if (credit.reason.empty() && offer.cases > 0 && cases_with_outcome(record, "passed") > 0) {
-    credit.reason = "The starter passes those cases too.";
-  }
-  return credit;
+  return {};
 }
 
 // Down, so that a failed answer is never rounded up to full marks.
 double to_hundredths(double points) { return std::floor(points * 100 + 1e-6) / 100; }
 
 std::string failure_reason(const Record& record, const Mark& mark) {
-  if (has_only_right_results(record)) return "The results are right, but a budget is missed.";
+  const Standing standing = standing_of(record);
+  if (standing == Standing::over_budget) return "The results are right, but a budget is missed.";
+  if (standing == Standing::leaked) return "The results are right, but memory is not freed.";
   return fmt::format("{} of {} cases pass.", mark.cases_passed, mark.cases);
 }
 
@@ -115,7 +136,7 @@ Mark mark_for_file(Mark mark, const Answer& answer) {
   if (answer.doubt.empty() || !mark.points || mark.status == "passed") return mark;
   mark.status = "undecided";
   mark.points.reset();
-  mark.reason = "The file that was graded does not pass. " + answer.doubt;
+  mark.reason = std::string(doubtful_failure) + answer.doubt;
   return mark;
 }
 

@@ -5,15 +5,13 @@
 
 #include <set>
 
-#include "support/includes.hpp"
+#include "course/exercise_files.hpp"
 #include "support/text.hpp"
 #include "system/files.hpp"
 #include "system/process.hpp"
 
 namespace instructor {
 namespace {
-
-using SourceSet = std::set<std::filesystem::path>;
 
 // Editors' swap and backup files come and go, and must not cost a regrade.
 bool is_source_name(const std::filesystem::path& file) {
@@ -22,38 +20,21 @@ bool is_source_name(const std::filesystem::path& file) {
   return !file.filename().string().starts_with('.') && extensions.contains(file.extension());
 }
 
-void add_source_tree(const std::filesystem::path& folder, SourceSet& files) {
+void add_source_tree(const std::filesystem::path& folder, Files& files) {
   std::error_code absent;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder, absent)) {
     if (is_source_name(entry.path())) files.insert(entry.path());
   }
 }
 
-// Its task and cases, and every header of the course that an answer can include.
-SourceSet exercise_sources(const support::Exercise& exercise) {
-  const std::filesystem::path chapter = exercise.task.parent_path().parent_path();
-  std::vector<std::filesystem::path> sources = {
-      exercise.task, exercise.task.parent_path() / "cases.cpp", exercise.solution};
-  std::error_code absent;
-  for (const auto& entry : std::filesystem::directory_iterator(chapter.parent_path(), absent)) {
-    if (entry.path().extension() == ".hpp") sources.push_back(entry.path());
-  }
-  SourceSet files;
-  for (const std::filesystem::path& source : sources) {
-    const auto included = support::with_included_files(source, {chapter, chapter.parent_path()});
-    files.insert(included.begin(), included.end());
-  }
-  files.erase(exercise.solution);
-  return files;
-}
-
 std::string digest_of_file(const std::filesystem::path& file) {
   return cli::digest(support::read_file(file).value_or(""));
 }
 
-std::string digest_of_sources(const SourceSet& files) {
+std::string digest_of_sources(const Files& files) {
   std::string all;
-  for (const std::filesystem::path& file : files) all += digest_of_file(file);
+  for (const std::filesystem::path& file : files)
+    all += file.filename().string() + digest_of_file(file);
   return cli::digest(all);
 }
 
@@ -69,7 +50,7 @@ std::string compiler_version(const std::string& program, const char* flag) {
 }  // namespace
 
 Facts shared_facts(const support::Manifest& manifest, const Confinement& confinement) {
-  SourceSet sources;
+  Files sources;
   for (const char* folder : {"tests/harness", "tools/simulator", "tools/support", "tools/cmake"}) {
     add_source_tree(manifest.root / folder, sources);
   }
@@ -83,14 +64,14 @@ Facts shared_facts(const support::Manifest& manifest, const Confinement& confine
 Facts exercise_facts(const ExerciseSettings& settings) {
   const support::Exercise& exercise = *settings.exercise;
   const Conditions& conditions = settings.conditions;
-  return {
-      {"the version of " + exercise.name,
-       fmt::format("{} {} {}", digest_of_sources(exercise_sources(exercise)), exercise.architecture,
-                   exercise.starter_fingerprint)},
-      {"the seed", cli::digest(std::to_string(conditions.seed))},
-      {"the extra cases of " + exercise.name,
-       fmt::format("{}", fmt::join(conditions.extra_cases, " "))},
-      {"the memory limit of " + exercise.name, std::to_string(conditions.memory_mb.value_or(0))}};
+  return {{"the version of " + exercise.name,
+           fmt::format("{} {} {}", digest_of_sources(files_behind_verdicts(exercise)),
+                       exercise.architecture, exercise.starter_fingerprint)},
+          {"the seed", cli::digest(std::to_string(conditions.seed))},
+          {"the extra cases of " + exercise.name,
+           fmt::format("{}", fmt::join(conditions.extra_cases, " "))},
+          {"the memory limit of " + exercise.name,
+           std::to_string(conditions.memory_mb.value_or(exercise.memory_mb))}};
 }
 
 Facts program_facts(const support::Toolchain& tools) {
@@ -103,8 +84,8 @@ Facts program_facts(const support::Exercise& exercise) {
   return {{"the grader", digest_of_file(exercise.grader)}};
 }
 
-SourceSet files_in_use(const support::Toolchain& tools, const support::Exercise& exercise) {
-  SourceSet files = exercise_sources(exercise);
+Files files_in_use(const support::Toolchain& tools, const support::Exercise& exercise) {
+  Files files = files_behind_verdicts(exercise);
   files.insert({tools.sim_worker, tools.warden, tools.sim_library, exercise.grader});
   return files;
 }

@@ -17,7 +17,7 @@ using Facts = std::map<std::string, std::string>;
 /// The compilers' versions and the sources of the harness and the simulator. @throws Error
 Facts shared_facts(const support::Manifest& manifest, const Confinement& confinement);
 
-/// The exercise's cases and headers, and the conditions. The seed is there only as a digest.
+/// The exercise's cases, headers and data, and the conditions. The seed is there only as a digest.
 Facts exercise_facts(const ExerciseSettings& settings);
 
 /// The built worker, warden and simulator, and an exercise's grader. These hold the path of their

@@ -5,8 +5,11 @@
 #include <cmath>
 #include <optional>
 
+#include "course/exercise_files.hpp"
+#include "course/hints.hpp"
 #include "course/pristine.hpp"
 #include "scaffold/declaration.hpp"
+#include "support/course_headers.hpp"
 #include "support/fingerprint.hpp"
 #include "support/includes.hpp"
 #include "support/text.hpp"
@@ -75,14 +78,28 @@ void add_all_included(FileSet& files, const fs::path& root, std::vector<std::str
 }
 
 void add_exercise(FileSet& files, const cli::Workspace& workspace, const ExerciseSettings& settings,
-                  bool with_hints, std::vector<std::string>& notes) {
+                  int hints, std::vector<std::string>& notes) {
   const fs::path& root = workspace.manifest.root;
   support::Exercise exercise = *settings.exercise;
   const std::string folder = fmt::format("chapters/{}/{}/", exercise.chapter, exercise.name);
   add_from_checkout(files, root, folder + "task.hpp");
   add_from_checkout(files, root, folder + "cases.cpp");
   if (fs::exists(root / folder / "bench.cu")) add_from_checkout(files, root, folder + "bench.cu");
-  if (with_hints && fs::exists(exercise.hints)) add_from_checkout(files, root, folder + "hints.md");
+  if (hints > 0 && fs::exists(exercise.hints)) {
+    files[folder + "hints.md"] = {
+        cli::first_hints(support::read_needed_file(exercise.hints), hints)};
+  }
+  for (const fs::path& file : data_files(exercise)) {
+    const std::string path = file.lexically_relative(root);
+    if (path.starts_with("chapters/")) {
+      add_from_checkout(files, root, path);
+    } else {
+      notes.push_back(
+          fmt::format("the cases of {} read {}, which is not handed out. If students lack it, move "
+                      "it to {}data/.",
+                      exercise.name, support::shown_path(file), folder));
+    }
+  }
 
   const std::string starter = fmt::format("starter/{}/{}.cu", exercise.chapter, exercise.name);
   const std::string original = original_starter(workspace, exercise);
@@ -94,6 +111,7 @@ void add_exercise(FileSet& files, const cli::Workspace& workspace, const Exercis
         starter, workspace.command, exercise.name));
   }
 
+  exercise.memory_mb = settings.conditions.memory_mb.value_or(exercise.memory_mb);
   exercise.points = static_cast<int>(std::lround(settings.points));
   if (exercise.points != settings.points) {
     notes.push_back(
@@ -133,17 +151,26 @@ std::string original_starter(const cli::Workspace& workspace, const support::Exe
 }
 
 void add_chapters(FileSet& files, const cli::Workspace& workspace,
-                  const std::vector<ExerciseSettings>& chosen, bool with_hints,
+                  const std::vector<ExerciseSettings>& chosen, int hints,
                   std::vector<std::string>& notes) {
   std::map<std::string, FileSet> chapters;
   for (const ExerciseSettings& settings : chosen) {
-    add_exercise(chapters[settings.exercise->chapter], workspace, settings, with_hints, notes);
+    add_exercise(chapters[settings.exercise->chapter], workspace, settings, hints, notes);
   }
   for (auto& [chapter, own_files] : chapters) {
     add_lesson(own_files, workspace.manifest.root, chapter);
     files.merge(own_files);
   }
   add_all_included(files, workspace.manifest.root, notes);
+
+  support::HeaderList headers;
+  for (const ExerciseSettings& settings : chosen) {
+    support::add_to_header_list(headers, *settings.exercise);
+  }
+  std::erase_if(headers,
+                [&](const auto& entry) { return !files.contains("chapters/" + entry.first); });
+  files[std::string("chapters/") + support::header_list_name] = {
+      support::header_list_text(headers)};
 }
 
 }  // namespace instructor

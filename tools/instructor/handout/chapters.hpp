@@ -15,10 +15,11 @@ namespace instructor {
 std::string original_starter(const cli::Workspace& workspace, const support::Exercise& exercise);
 
 /// Adds the exercises, their lessons, and the headers that they include, from any chapter.
+/// @param hints how many of each exercise's
 /// @param notes receives what the instructor should know
 /// @throws Error if an exercise includes a file that students must not have
 void add_chapters(FileSet& files, const cli::Workspace& workspace,
-                  const std::vector<ExerciseSettings>& chosen, bool with_hints,
+                  const std::vector<ExerciseSettings>& chosen, int hints,
                   std::vector<std::string>& notes);
 
 }  // namespace instructor

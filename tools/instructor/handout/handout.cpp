@@ -21,8 +21,8 @@ double total_points(const std::vector<ExerciseSettings>& exercises) {
   return total;
 }
 
-std::string students_readme(const fs::path& root, const Course& course, const Handout& handout,
-                            bool with_hints) {
+std::string students_readme(const fs::path& root, const Course& course, const Handout& handout) {
+  const bool with_hints = handout.hints > 0;
   std::string rows;
   std::string last_chapter;
   for (const ExerciseSettings& settings : handout.exercises) {
@@ -77,9 +77,9 @@ Handout plan_handout(const cli::Workspace& workspace, const HandoutOptions& opti
   if (handout.exercises.empty()) {
     throw support::Error("the course has no exercise to hand out. The command `new` adds one.");
   }
-  const bool with_hints = !options.without_hints;
-  add_chapters(handout.files, workspace, handout.exercises, with_hints, handout.notes);
-  handout.files["README.md"] = {students_readme(manifest.root, course, handout, with_hints)};
+  handout.hints = options.without_hints ? 0 : course.hints;
+  add_chapters(handout.files, workspace, handout.exercises, handout.hints, handout.notes);
+  handout.files["README.md"] = {students_readme(manifest.root, course, handout)};
   add_machinery(handout.files, manifest.root);
   remove_dead_links(handout.files);
   return handout;
@@ -102,7 +102,9 @@ cli::Exit handout_command(const cli::Workspace& workspace, const HandoutOptions&
       "Try it in a copy, since a build leaves files that are not for handing out.\n",
       options.folder, support::counted(handout.exercises.size(), "exercise"),
       support::counted(chapters.size(), "chapter"), total_points(handout.exercises),
-      options.without_hints ? " or hints" : "");
+      handout.hints == 0
+          ? " or hints"
+          : fmt::format(", and with {} each", support::counted(handout.hints, "hint")));
   return cli::Exit::ok;
 }
 

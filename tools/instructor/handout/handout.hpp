@@ -24,6 +24,7 @@ struct Handout {
   std::vector<ExerciseSettings> exercises;
   FileSet files;
   std::vector<std::string> notes;  ///< For the instructor.
+  int hints = 0;                   ///< For each exercise.
 };
 
 /// Chooses the files. It neither looks for leaks nor writes. @throws Error

@@ -2,8 +2,8 @@
 /// What the instructor points at: a folder or an archive, which look the same from here on.
 #pragma once
 
+#include <map>
 #include <memory>
-#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -29,6 +29,9 @@ struct Listing {
 /// The stored names of the folders that lead to a level.
 using Level = std::vector<std::string>;
 
+/// Files on disk, by the stored names of the entries whose bytes they have.
+using Fetched = std::map<std::string, fs::path>;
+
 /// All of these throw `support::Error` if the bundle as a whole cannot be read.
 class Bundle {
  public:
@@ -36,8 +39,8 @@ class Bundle {
 
   virtual Listing list(const Level& level) = 0;
 
-  /// A file on disk with the bytes of a regular file, or nothing.
-  virtual std::optional<fs::path> fetch(const Level& level, const std::string& stored) = 0;
+  /// Leaves out what is no regular file. An archive is gone through once for them all.
+  virtual Fetched fetch(const Level& level, const std::set<std::string>& stored) = 0;
 
   /// Says whose `items` will be asked for, so that an archive is gone through only once.
   virtual void prepare(const Level& level, const std::set<std::string>& stored) = 0;

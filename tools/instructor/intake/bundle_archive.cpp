@@ -65,15 +65,14 @@ class ArchiveBundle : public Bundle {
     return listing;
   }
 
-  std::optional<fs::path> fetch(const Level& level, const std::string& stored) override {
-    std::optional<fs::path> copy;
+  Fetched fetch(const Level& level, const std::set<std::string>& stored) override {
+    Fetched copies;
     for_each_entry([&](ArchiveReader& reader, const ArchiveEntry& entry) {
       if (!lies_below(entry, level) || entry.parts.size() != level.size() + 1) return;
-      if (entry.parts.back() != stored || entry.type != ArchiveEntry::Type::file) return;
-      copy = new_scratch_name();
-      reader.copy_to(*copy, largest_fetched_file);
+      if (!stored.contains(entry.parts.back()) || entry.type != ArchiveEntry::Type::file) return;
+      reader.copy_to(copies[entry.parts.back()] = new_scratch_name(), largest_fetched_file);
     });
-    return copy;
+    return copies;
   }
 
   void prepare(const Level& level, const std::set<std::string>& stored) override {

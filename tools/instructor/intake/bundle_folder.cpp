@@ -39,11 +39,14 @@ class FolderBundle : public Bundle {
     return listing;
   }
 
-  std::optional<fs::path> fetch(const Level& level, const std::string& stored) override {
-    fs::path file = path_of(level) / stored;
-    std::error_code unknown;
-    if (!fs::is_regular_file(fs::symlink_status(file, unknown))) return std::nullopt;
-    return file;
+  Fetched fetch(const Level& level, const std::set<std::string>& stored) override {
+    Fetched files;
+    for (const std::string& name : stored) {
+      const fs::path file = path_of(level) / name;
+      std::error_code unknown;
+      if (fs::is_regular_file(fs::symlink_status(file, unknown))) files[name] = file;
+    }
+    return files;
   }
 
   void prepare(const Level& /*level*/, const std::set<std::string>& /*stored*/) override {}

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "support/text.hpp"
+#include "system/files.hpp"
 
 namespace instructor::intake {
 namespace {
@@ -37,6 +38,21 @@ class Chooser {
   Chooser(const Contents& contents, const std::string& exercise)
       : contents_(contents), exercise_(exercise) {
     for (const Source& source : contents.sources) all_.push_back(&source);
+  }
+
+  /// An undecided answer is known by all the files that could be it.
+  std::string id_of(const Answer& answer) const {
+    const Sources fitting = those_that(all_, [&](const Source& s) { return could_be_meant(s); });
+    if (answer.state == Answer::State::found) {
+      const Source& chosen = **std::ranges::find(all_, answer.origin, &Source::origin);
+      return is_started(chosen) ? chosen.text_id : "";
+    }
+    std::string all;
+    for (const Source* source : fitting) {
+      if (is_started(*source)) all += source->text_id + source->problem;
+    }
+    for (const std::string& closed : contents_.closed) all += closed;
+    return all.empty() || answer.state == Answer::State::missing ? "" : cli::digest(all);
   }
 
   Answer by_instructor(const std::string& origin) const {
@@ -90,7 +106,7 @@ class Chooser {
 
     const Source& first = **std::ranges::min_element(
         left_, {}, [](const Source* source) { return source->origin.size(); });
-    const auto differs = [&](const Source& s) { return s.text_hash != first.text_hash; };
+    const auto differs = [&](const Source& s) { return s.text_id != first.text_id; };
     if (is_begun && !those_that(left_, differs).empty()) {
       return undecided_answer(fmt::format("Each of {} could be the answer, and they differ. {}",
                                           origins_of(left_), how_to_choose));
@@ -155,7 +171,7 @@ class Chooser {
     if (better.empty()) return;
     prefer(reason, [&](const Source& s) {
       const auto is_sent_before = [&](const Source* other) { return other->upload < s.upload; };
-      const auto is_same = [&](const Source* other) { return other->text_hash == s.text_hash; };
+      const auto is_same = [&](const Source* other) { return other->text_id == s.text_id; };
       return test(s) || (defines(s) && std::ranges::none_of(better, is_same) &&
                          (s.naming.may_be_later || std::ranges::all_of(better, is_sent_before)));
     });
@@ -163,9 +179,11 @@ class Chooser {
 
   /// Says which file of the student's this one includes, or is "".
   std::string needs_own_header(const Source& source) const {
+    std::vector<std::string> names = contents_.names;
+    for (const Item& header : contents_.headers) names.push_back(header.path);
     for (const std::string& included : source.includes) {
       if (included.starts_with('/') || is_among_solutions(included)) continue;
-      for (const std::string& name : contents_.names) {
+      for (const std::string& name : names) {
         if (support::lower_case(path_parts(name).back()) !=
             support::lower_case(path_parts(included).back())) {
           continue;
@@ -254,7 +272,9 @@ class Chooser {
 Answer choose_answer(const Contents& contents, const std::string& exercise,
                      const std::string& chosen) {
   Chooser chooser(contents, exercise);
-  return chosen.empty() ? chooser.by_rule() : chooser.by_instructor(chosen);
+  Answer answer = chosen.empty() ? chooser.by_rule() : chooser.by_instructor(chosen);
+  answer.id = chooser.id_of(answer);
+  return answer;
 }
 
 }  // namespace instructor::intake

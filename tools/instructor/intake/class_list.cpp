@@ -42,8 +42,8 @@ Reading read_level(Bundle& bundle, const Level& level, const std::string& forced
   if (!hidden.empty()) {
     reading.notes.push_back("Hidden folders are not students: " + quoted_names(hidden) + ".");
   }
-  reading.top.fetch = [&bundle, level](const TopEntry& entry) {
-    return bundle.fetch(level, entry.stored);
+  reading.top.fetch = [&bundle, level](const std::set<std::string>& stored) {
+    return bundle.fetch(level, stored);
   };
   for (const Layout& layout : layouts) {
     if (!forced_layout.empty() && layout.name != forced_layout) continue;
@@ -134,7 +134,8 @@ void check_is_class(const Reading& reading, const fs::path& path, const IntakeRe
   if (reading.roster.claims.empty()) {
     throw support::Error(fmt::format(
         "there are no students in {}, only files such as {}. It should hold a folder or a zip for "
-        "each student, or be the download of Canvas, Moodle or Gradescope.",
+        "each student, or be the download of Canvas, Moodle, Brightspace, Blackboard or "
+        "Gradescope.",
         shown, example));
   }
 }

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 #include <map>
 #include <tuple>
 #include <utility>
 
 #include "intake/definitions.hpp"
+#include "intake/intake.hpp"
 #include "intake/student_archive.hpp"
 #include "intake/student_folder.hpp"
 #include "support/encoding.hpp"
@@ -129,13 +129,13 @@ void look_into(Source& source, const std::string& bytes,
     return std::ranges::any_of(course, [&](const support::Exercise& exercise) {
       const fs::path chapter = exercise.lesson.parent_path();
       std::error_code absent;
-      return source.defined.contains(exercise.name) &&
+      return (source.defined.contains(exercise.name) || source.naming.exercise == exercise.name) &&
              (fs::exists(chapter / name, absent) ||
               fs::exists(chapter.parent_path() / name, absent));
     });
   });
   source.is_blank = !has_code(code);
-  source.text_hash = std::hash<std::string>()(support::trimmed(code));
+  source.text_id = id_of_text(bytes);
 }
 
 /// `.cu` files come first, and those named for an exercise before the rest, should the allowance
@@ -183,7 +183,12 @@ Contents read_contents(std::vector<HandedIn> handed_in, const fs::path& scratch,
     const FileType type = file_name(item.path).type;
     const bool is_closed = item.kind == Item::Kind::closed ||
                            (item.kind == Item::Kind::unreadable && type == FileType::archive);
-    const bool is_source = !is_closed && item.kind != Item::Kind::unread && type != FileType::other;
+    const bool is_source = !is_closed && item.kind != Item::Kind::unread &&
+                           type != FileType::other && type != FileType::header;
+    if (item.kind == Item::Kind::file &&
+        (type == FileType::header || item.path.ends_with(".cuh"))) {
+      contents.headers.push_back(item);
+    }
     const Naming naming = is_source ? naming_of(item.path, course) : Naming{};
     const bool is_courses_own = copies.is_own_file(item.path, naming);
     if (!is_courses_own && !item.path.empty()) contents.names.push_back(item.path);

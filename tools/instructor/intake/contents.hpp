@@ -34,13 +34,14 @@ struct Source {
   std::set<std::string> includes{};   ///< What it includes in quotes, but for the course's headers.
   bool is_blank = false;
   bool gives_address = false;  ///< It is an LMS's online text, with a web address and no answer.
-  std::size_t text_hash = 0;   ///< The same for every way of saving one text.
+  std::string text_id{};       ///< See `id_of_text`.
 };
 
 struct Contents {
   std::vector<Source> sources;      ///< In the order of their origins.
   std::vector<std::string> closed;  ///< A sentence for each folder or archive that was not read.
   std::vector<std::string> names;   ///< Of all that is not the course's own.
+  std::vector<Item> headers;        ///< The course's own too, which the student may have changed.
 };
 
 /// @param scratch a folder for what is unpacked, which must outlive the result

@@ -3,16 +3,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
+#include <map>
 #include <memory>
 #include <set>
+#include <utility>
 
+#include "intake/changed_headers.hpp"
 #include "intake/choice.hpp"
 #include "intake/class_list.hpp"
 #include "intake/student_folder.hpp"
+#include "support/encoding.hpp"
 #include "support/files.hpp"
 #include "support/temp_folder.hpp"
 #include "support/text.hpp"
+#include "system/files.hpp"
 
 namespace instructor {
 namespace intake {
@@ -58,9 +64,9 @@ std::unique_ptr<Bundle> download_within(Bundle& folder, const fs::path& scratch,
   std::erase_if(entries, [](const TopEntry& e) { return is_litter(e.name) || !may_hold_work(e); });
   if (entries.size() != 1 || !support::lower_case(entries[0].name).ends_with(".zip"))
     return nullptr;
-  const std::optional<fs::path> file = folder.fetch({}, entries[0].stored);
-  if (!file) return nullptr;
-  std::unique_ptr<Bundle> inner = archive_bundle(*file, scratch, decode);
+  const Fetched files = folder.fetch({}, {entries[0].stored});
+  if (files.empty()) return nullptr;
+  std::unique_ptr<Bundle> inner = archive_bundle(files.begin()->second, scratch, decode);
   try {
     return is_lms_download(*inner, request) ? std::move(inner) : nullptr;
   } catch (const support::Error&) {
@@ -83,7 +89,11 @@ std::unique_ptr<Bundle> open_bundle(const fs::path& path, const fs::path& scratc
   return archive_bundle(path, scratch, decode);
 }
 
-void add_items(std::vector<HandedIn>& handed_in, const Part& part, std::vector<Item> items) {
+/// What a student handed in, the latest attempt first.
+using Attempts = std::map<std::uint64_t, std::vector<HandedIn>, std::greater<>>;
+
+void add_items(Attempts& attempts, const Part& part, std::vector<Item> items) {
+  std::vector<HandedIn>& handed_in = attempts[part.attempt];
   for (Item& item : items) {
     item.path = joined_path(part.origin, item.path);
     handed_in.push_back({std::move(item), part.upload});
@@ -94,8 +104,8 @@ void add_items(std::vector<HandedIn>& handed_in, const Part& part, std::vector<I
 void stage(Answer& answer, const fs::path& copy) {
   const SourceBytes source = read_source(answer.file);
   if (!source.problem.empty()) {
-    answer = {
-        Answer::State::undecided, {}, "", quoted_name(answer.origin) + ' ' + source.problem + '.'};
+    const std::string note = quoted_name(answer.origin) + ' ' + source.problem + '.';
+    answer = {Answer::State::undecided, {}, "", note, "", cli::digest(note)};
     return;
   }
   make_staging_folder(copy.parent_path());
@@ -103,27 +113,52 @@ void stage(Answer& answer, const fs::path& copy) {
   answer.file = copy;
 }
 
-Submission submission_of(const Claim& claim, std::vector<HandedIn> handed_in, std::size_t position,
+/// The latest attempt that has work on the exercise counts, for students often hand in the files of
+/// one assignment one at a time.
+std::pair<Answer, const Contents*> latest_answer(const std::vector<Contents>& attempts,
+                                                 const std::string& exercise,
+                                                 const std::string& chosen) {
+  const Answer latest = choose_answer(attempts.front(), exercise, chosen);
+  for (std::size_t at = 1; !latest.holds_work() && at < attempts.size(); ++at) {
+    Answer earlier = choose_answer(attempts[at], exercise, chosen);
+    if (!earlier.holds_work()) continue;
+    earlier.note = support::trimmed(
+        "This is from an earlier attempt, since the latest has no work on it. " + earlier.note);
+    return {earlier, &attempts[at]};
+  }
+  return {latest, &attempts.front()};
+}
+
+Submission submission_of(const Claim& claim, Attempts handed_in, std::size_t position,
                          const IntakeRequest& request, const NameDecoder& decode) {
   const support::TempFolder scratch(request.staging);
-  const Contents contents =
-      read_contents(std::move(handed_in), scratch.path(), request.course, decode);
-  Submission submission{claim.student, {}, claim.notes};
-  constexpr std::size_t most_notes = 10;
-  for (std::size_t n = 0; n < std::min(contents.closed.size(), most_notes); ++n) {
-    submission.notes.push_back(contents.closed[n]);
-  }
+  std::vector<Contents> attempts;
   std::vector<std::string> documents;
-  std::ranges::copy_if(contents.names, std::back_inserter(documents), is_unread_document);
-  submission.unread_documents = quoted_names(documents);
+  for (auto& [attempt, things] : handed_in) {
+    attempts.push_back(read_contents(std::move(things), scratch.path(std::to_string(attempt)),
+                                     request.course, decode));
+    std::ranges::copy_if(attempts.back().names, std::back_inserter(documents), is_unread_document);
+  }
+  Submission submission{claim.student, {}, claim.notes, quoted_names(documents)};
+  constexpr std::size_t most_notes = 10;
+  const std::vector<std::string>& closed = attempts.front().closed;
+  std::copy_n(closed.begin(), std::min(closed.size(), most_notes),
+              std::back_inserter(submission.notes));
   std::map<std::string, std::string> choices;
   if (request.choices.contains(claim.student.key)) choices = request.choices.at(claim.student.key);
-  for (const support::Exercise& exercise : request.graded) {
-    Answer& answer = submission.answers[exercise.name];
-    answer = choose_answer(contents, exercise.name, choices[exercise.name]);
-    if (answer.state != Answer::State::found) continue;
-    stage(answer, fs::absolute(request.staging) / std::to_string(position) / exercise.name /
-                      (exercise.name + ".cu"));
+  for (const support::Exercise& exercise : request.course) {
+    const bool is_graded =
+        std::ranges::count(request.graded, exercise.name, &support::Exercise::name) > 0;
+    auto [answer, contents] = latest_answer(attempts, exercise.name, choices[exercise.name]);
+    if (!is_graded && !answer.holds_work()) continue;
+    if (answer.state == Answer::State::found) {
+      stage(answer, fs::absolute(request.staging) / std::to_string(position) / exercise.name /
+                        (exercise.name + ".cu"));
+    }
+    if (answer.state == Answer::State::found && answer.holds_work() && answer.doubt.empty()) {
+      answer.doubt = doubt_about_headers(*contents, exercise, answer.file);
+    }
+    (is_graded ? submission.answers : submission.other_answers)[exercise.name] = std::move(answer);
   }
   return submission;
 }
@@ -147,7 +182,7 @@ Download download_of(const fs::path& path, const IntakeRequest& request) {
   Download download{list.layout, {}, list.notes};
   for (std::size_t position = 0; position < list.students.size(); ++position) {
     const Claim& claim = list.students[position];
-    std::vector<HandedIn> handed_in;
+    Attempts handed_in;
     for (const Part& part : claim.parts) {
       add_items(handed_in, part,
                 part.problem.empty()
@@ -156,6 +191,7 @@ Download download_of(const fs::path& path, const IntakeRequest& request) {
     }
     download.submissions.push_back(
         submission_of(claim, std::move(handed_in), position, request, decode));
+    download.submissions.back().student.layout = list.layout;
   }
   return download;
 }
@@ -166,7 +202,7 @@ Submission only_submission(const fs::path& path, const IntakeRequest& request) {
   const fs::path real = fs::canonical(path);
   const std::string name = decode(real.filename().string());
   const Claim claim = claim_by_name({name, name, fs::is_directory(real)});
-  std::vector<HandedIn> handed_in;
+  Attempts handed_in;
   add_items(handed_in, claim.parts.front(), items_on_disk(real, request.ignored, decode));
   return submission_of(claim, std::move(handed_in), 0, request, decode);
 }
@@ -180,6 +216,10 @@ std::vector<std::string> layout_names() {
   for (const intake::Layout& layout : intake::layouts) names.emplace_back(layout.name);
   std::ranges::sort(names);
   return names;
+}
+
+std::string id_of_text(std::string_view saved) {
+  return cli::digest(support::trimmed(support::source_as_utf8(saved)));
 }
 
 Download read_download(const std::filesystem::path& path, const IntakeRequest& request) {

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/submission.hpp"
@@ -29,6 +30,9 @@ struct IntakeRequest {
 };
 
 std::vector<std::string> layout_names();
+
+/// The `Answer::id` of a file that holds work.
+std::string id_of_text(std::string_view saved);
 
 /// Reads a class, from a folder or an archive.
 /// @throws support::Error if it is no class. No fault in one student's files is an error.

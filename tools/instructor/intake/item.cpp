@@ -36,6 +36,7 @@ FileType type_of_extension(const std::string& extension) {
       extension.find_first_not_of(" -()0123456789", 2) == std::string::npos;
   if (is_numbered_cuda || extension == "cuda") return FileType::cuda;
   if (is_one_of(extension, {"", "txt", "c", "cc", "cpp", "cxx", "cuh"})) return FileType::text;
+  if (is_one_of(extension, {"h", "hpp"})) return FileType::header;
   if (is_one_of(extension, {"html", "htm", "ipynb", "rtf", "md"})) return FileType::document;
   if (is_one_of(extension, {"zip", "7z", "rar", "tar", "tgz", "tbz", "tbz2", "txz", "tzst"}) ||
       is_compression(extension)) {

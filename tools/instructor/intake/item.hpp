@@ -32,6 +32,7 @@ enum class FileType : std::uint8_t {
   cuda,      ///< NAME.cu, also with a second extension that an editor added.
   text,      ///< Other files that code gets saved in.
   document,  ///< Pages and notebooks: they may hold code, but cannot be compiled.
+  header,    ///< Never an answer, but one may depend on it.
   archive,
   other,
 };

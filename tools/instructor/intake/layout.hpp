@@ -19,9 +19,10 @@ namespace instructor::intake {
 /// One entry of the download, as a piece of a submission.
 struct Part {
   TopEntry entry;
-  std::string origin{};      ///< What the student called it; "" for the folder of a submission.
-  std::uint64_t upload = 0;  ///< Greater for a later upload, where the LMS tells.
-  std::string problem{};     ///< If it only stands for work that is elsewhere; see `Item`.
+  std::string origin{};       ///< What the student called it; "" for the folder of a submission.
+  std::uint64_t upload = 0;   ///< Greater for a later upload, where the LMS tells.
+  std::string problem{};      ///< If it only stands for work that is elsewhere; see `Item`.
+  std::uint64_t attempt = 0;  ///< Greater for a later attempt, where a download holds them all.
 };
 
 /// Claims with the same key and `identity` are one student's.
@@ -42,7 +43,7 @@ struct Roster {
 /// The level of a download at which students are told apart.
 struct Top {
   std::vector<TopEntry> entries;
-  std::function<std::optional<fs::path>(const TopEntry&)> fetch;
+  std::function<Fetched(const std::set<std::string>& stored)> fetch;  ///< See `Bundle`.
 };
 
 /// Whether an entry could be somebody's work: a folder, an archive or a `.cu` file.
@@ -56,6 +57,8 @@ Claim claim_by_name(const TopEntry& entry);
 
 Roster gradescope_roster(const Top& top);
 Roster moodle_roster(const Top& top);
+Roster brightspace_roster(const Top& top);
+Roster blackboard_roster(const Top& top);
 Roster canvas_roster(const Top& top);
 Roster folders_roster(const Top& top);
 
@@ -66,10 +69,9 @@ struct Layout {
 
 /// In the order in which they are tried. Nearly anything passes for the last.
 constexpr std::array layouts{
-    Layout{"gradescope", gradescope_roster},
-    Layout{"moodle", moodle_roster},
-    Layout{"canvas", canvas_roster},
-    Layout{"folders", folders_roster},
+    Layout{"gradescope", gradescope_roster},   Layout{"moodle", moodle_roster},
+    Layout{"brightspace", brightspace_roster}, Layout{"blackboard", blackboard_roster},
+    Layout{"canvas", canvas_roster},           Layout{"folders", folders_roster},
 };
 
 }  // namespace instructor::intake

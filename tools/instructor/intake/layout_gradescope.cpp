@@ -93,7 +93,8 @@ Roster gradescope_roster(const Top& top) {
   const bool has_metadata = metadata != top.entries.end();
   if (has_metadata) {
     roster.own_files = {metadata->stored};
-    if (const auto file = top.fetch(*metadata)) submitters = read_submitters(*file);
+    for (const auto& [name, file] : top.fetch({metadata->stored}))
+      submitters = read_submitters(file);
   }
   for (const auto& [folder, group] : submitters) {
     const auto entry = std::ranges::find(top.entries, folder, &TopEntry::name);

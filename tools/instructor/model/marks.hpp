@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/submission.hpp"
@@ -25,6 +26,10 @@ struct Mistake {
   int line = 0;         ///< In the student's file, or 0.
 };
 
+/// These start the `reason` of an override, and of a failure whose file is in doubt.
+constexpr std::string_view set_by_instructor = "Set by the instructor: ";
+constexpr std::string_view doubtful_failure = "The file that was graded does not pass. ";
+
 struct Mark {
   /// The points that the instructor gave in place of the grader's, if any.
   enum class Given : std::uint8_t { none, less, full };
@@ -41,6 +46,7 @@ struct Mark {
   int cases = 0;
   std::optional<Mistake> mistake;
   Given given = Given::none;
+  std::string file_id;  ///< What an override's `for_file` calls the work.
 
   bool is_pass() const { return status == "passed" || given == Given::full; }
   bool is_absent() const {

@@ -18,6 +18,7 @@ struct Student {
   std::string id;     ///< The LMS's number for the student, if the download has it.
   std::string email;  ///< If the download has it.
   bool is_late = false;
+  std::string layout{};  ///< Of the download, which says whose number `id` is.
 };
 
 /// Ends the `note` or `doubt` of an answer wherever a choice would settle it.
@@ -37,6 +38,11 @@ struct Answer {
   std::string note;            ///< Why there is none, or why this file and not another.
   /// Why the file may not be the student's real answer. If so, it is flagged unless it passes.
   std::string doubt{};
+  /// Tells this work from any other, however it was saved. Empty if there is no work: no file, an
+  /// empty one or the untouched starter.
+  std::string id{};
+
+  bool holds_work() const { return !id.empty(); }
 };
 
 struct Submission {
@@ -44,10 +50,12 @@ struct Submission {
   std::map<std::string, Answer> answers;  ///< By name, for every exercise that is graded.
   std::vector<std::string> notes;         ///< About the submission as a whole.
   std::string unread_documents{};         ///< The quoted names of its PDF and Word files.
+  /// Work on exercises that are not graded now, in case they are later.
+  std::map<std::string, Answer> other_answers{};
 };
 
 struct Download {
-  std::string layout;                   ///< "folders", "canvas", "moodle" or "gradescope".
+  std::string layout;                   ///< One of `layout_names()`.
   std::vector<Submission> submissions;  ///< In the order of their keys.
   std::vector<std::string> notes;       ///< For the instructor: files that are nobody's, say.
 };

@@ -1,15 +1,16 @@
 #include "report/canvas_csv.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 
 #include "report/safe_text.hpp"
 #include "report/totals.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "typed/typed_text.hpp"
 
 namespace instructor {
 namespace {
@@ -52,21 +53,45 @@ class CanvasRows {
                         points_text(total));
   }
 
+  /// What the gradebook holds may have been given by hand, for an appeal or for work seen
+  /// elsewhere.
+  void add_over_present_mark(const GradebookRow& row, const StudentMarks& student, bool may_lower) {
+    const std::optional<double> total = total_points(student);
+    const std::optional<double> present = typed_number(row.grade);
+    const bool has_mark = !row.grade.empty() && row.grade != "-" && folded_text(row.grade) != "n/a";
+    if (!total || !has_mark || points_text(present) == points_text(total)) return add(row, student);
+    const std::string change =
+        fmt::format("{} from {} to {}", student.student.key,
+                    present ? points_text(present) : '"' + row.grade + '"', points_text(total));
+    if (!may_lower && (!present || *present > *total)) {
+      return leave_out(change,
+                       "it could lower a mark that the gradebook holds, and `may_lower` under "
+                       "`canvas` in the course file does not allow that");
+    }
+    changes_.push_back(change);
+    add(row, student);
+  }
+
   void leave_out(const std::string& who, const std::string& why) { left_out_[why].push_back(who); }
 
   CanvasSheet sheet() const {
     CanvasSheet sheet = {csv_, {}};
+    if (!changes_.empty()) {
+      sheet.warnings.push_back(fmt::format("canvas.csv changes {} that the gradebook holds: {}.",
+                                           support::counted(changes_.size(), "mark"),
+                                           fmt::join(changes_, "; ")));
+    }
     for (const auto& [why, names] : left_out_) {
-      std::string list;
-      for (const std::string& name : names) list += (list.empty() ? "" : "; ") + name;
       sheet.warnings.push_back(fmt::format("canvas.csv leaves out {}, because {}: {}.",
-                                           support::counted(names.size(), "student"), why, list));
+                                           support::counted(names.size(), "student"), why,
+                                           fmt::join(names, "; ")));
     }
     return sheet;
   }
 
  private:
   std::string csv_;
+  std::vector<std::string> changes_;
   std::map<std::string, std::vector<std::string>> left_out_;
 };
 
@@ -80,9 +105,10 @@ CanvasSheet sheet_for_canvas_to_match(const ClassMarks& marks, const std::string
     GradebookRow row;
     row.name = shown_name(student);
     row.login = student.email;
-    if (marks.layout == "canvas") row.id = student.id;
-    if (marks.layout == "gradescope") row.sis_id = student.id;
-    if (marks.layout == "folders" && row.login.empty()) row.login = student.key;
+    if (student.layout == "canvas") row.id = student.id;
+    if (student.layout == "gradescope") row.sis_id = student.id;
+    if ((student.layout == "folders" || student.layout == "blackboard") && row.login.empty())
+      row.login = student.key;
     // With a name that nobody has, Canvas asks who is meant.
     if (row.id.empty() && namesakes[comparable_name(student.name)] > 1) {
       row.name += " [" + student.key + "]";
@@ -98,24 +124,28 @@ std::string assignment_warning(const Gradebook& gradebook, const std::string& as
     return fmt::format(R"(The gradebook has no assignment "{}", so Canvas will offer to make one.)",
                        assignment);
   }
-  std::string theirs = gradebook.points_possible;
-  if (!support::contains(theirs, ".")) std::ranges::replace(theirs, ',', '.');
-  std::erase(theirs, ',');
-  if (theirs.empty() || points_text(std::strtod(theirs.c_str(), nullptr)) == points_text(possible))
-    return "";
+  const std::string& theirs = gradebook.points_possible;
+  if (theirs.empty() || points_text(typed_number(theirs)) == points_text(possible)) return "";
   return fmt::format(
       R"(In Canvas "{}" is out of {}, but these marks are out of {}. Change one before you import.)",
       assignment, gradebook.points_possible, points_text(possible));
 }
 
+bool is_garbled(const GradebookRow& row) { return support::contains(row.name, "\uFFFD"); }
+
+bool may_lower(const CanvasSettings& settings, const Student& student) {
+  return settings.may_lower_all || std::ranges::count(settings.may_lower, student.key) > 0;
+}
+
 CanvasSheet sheet_from_gradebook(const ClassMarks& marks, const std::string& assignment,
-                                 const Gradebook& gradebook) {
+                                 const Gradebook& gradebook, const CanvasSettings& settings) {
   CanvasRows rows(gradebook.column.empty() ? assignment : gradebook.column, possible_points(marks));
+  const GradebookIndex index(gradebook);
   std::vector<std::vector<const StudentMarks*>> claims(gradebook.rows.size());
   for (const StudentMarks& each : marks.students) {
-    const std::vector<std::size_t> found = matching_rows(gradebook, each.student, marks.layout);
+    const std::set<std::size_t> found = index.rows_of(each.student);
     if (found.size() == 1) {
-      claims[found.front()].push_back(&each);
+      claims[*found.begin()].push_back(&each);
     } else {
       rows.leave_out(each.student.key, found.empty() ? "nobody in the gradebook fits them"
                                                      : "several in the gradebook fit them");
@@ -129,16 +159,21 @@ CanvasSheet sheet_from_gradebook(const ClassMarks& marks, const std::string& ass
     for (const StudentMarks* each : claims[at]) {
       if (claims[at].size() > 1) {
         rows.leave_out(each->student.key, "they all fit " + row.name + " in the gradebook");
-      } else if (row.grade == "EX" || row.grade == "ex") {
+      } else if (folded_text(row.grade) == "ex") {
         rows.leave_out(each->student.key, "the gradebook has them excused");
       } else {
-        rows.add(row, *each);
+        rows.add_over_present_mark(row, *each, may_lower(settings, each->student));
       }
     }
   }
   CanvasSheet sheet = rows.sheet();
   const std::string warning = assignment_warning(gradebook, assignment, possible_points(marks));
   if (!warning.empty()) sheet.warnings.insert(sheet.warnings.begin(), warning);
+  if (std::ranges::any_of(gradebook.rows, is_garbled)) {
+    sheet.warnings.emplace_back(
+        "The gradebook is not in UTF-8, so names with accents cannot be matched. Export it again, "
+        "or save it as \"CSV UTF-8\".");
+  }
   return sheet;
 }
 
@@ -159,17 +194,19 @@ std::optional<Gradebook> gradebook_for(const ClassMarks& marks, const CanvasSett
 }
 
 void take_names_from(const Gradebook& gradebook, ClassMarks& marks) {
-  if (marks.layout != "canvas") return;
+  const GradebookIndex index(gradebook);
   for (StudentMarks& each : marks.students) {
-    const auto row = std::ranges::find(gradebook.rows, each.student.id, &GradebookRow::id);
-    if (row != gradebook.rows.end()) each.student.name = row->name;
+    if (each.student.layout != "canvas" || each.student.id.empty()) continue;
+    for (const std::size_t row : index.rows_of(each.student)) {
+      if (!is_garbled(gradebook.rows[row])) each.student.name = gradebook.rows[row].name;
+    }
   }
 }
 
 CanvasSheet canvas_csv(const ClassMarks& marks, const CanvasSettings& settings,
                        const std::optional<Gradebook>& gradebook) {
   const std::string assignment = canvas_assignment(marks, settings);
-  return gradebook ? sheet_from_gradebook(marks, assignment, *gradebook)
+  return gradebook ? sheet_from_gradebook(marks, assignment, *gradebook, settings)
                    : sheet_for_canvas_to_match(marks, assignment);
 }
 

@@ -13,7 +13,7 @@ namespace instructor {
 
 struct CanvasSheet {
   std::string csv;
-  std::vector<std::string> warnings;  ///< Who has no row, and why.
+  std::vector<std::string> warnings;  ///< Which marks change, who has no row, and why.
 };
 
 /// @throws support::Error if Canvas would ignore the assignment, or the gradebook is none

@@ -3,8 +3,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
+#include <map>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "model/submission.hpp"
@@ -29,10 +33,19 @@ struct Gradebook {
 /// @throws support::Error if the file is no gradebook, or two assignments have that name
 Gradebook read_gradebook(const std::filesystem::path& file, const std::string& assignment);
 
-/// The rows that fit the best evidence that any row fits: an ID, then a login, then a name.
-/// @param layout see `Download`; it says whose number `Student::id` is
-std::vector<std::size_t> matching_rows(const Gradebook& gradebook, const Student& student,
-                                       const std::string& layout);
+class GradebookIndex {
+ public:
+  explicit GradebookIndex(const Gradebook& gradebook);
+
+  /// The rows that fit the best evidence that any row fits: an ID, then a login, then a name.
+  std::set<std::size_t> rows_of(const Student& student) const;
+
+ private:
+  enum class Field : std::uint8_t { id, sis_id, login, start_of_login, name };
+  using Clue = std::pair<Field, std::string>;
+
+  std::map<Clue, std::vector<std::size_t>> rows_;
+};
 
 /// The same for "Lovelace, Ada", "Ada Lovelace" and "ada_lovelace".
 std::string comparable_name(const std::string& name);

@@ -19,6 +19,7 @@ nlohmann::json mark_json(const GradedExercise& exercise, const Mark& mark) {
                           {"flagged", !mark.points},
                           {"reason", mark.reason},
                           {"file", mark.origin},
+                          {"file_id", mark.file_id},
                           {"note", mark.note},
                           {"cases_passed", mark.cases_passed},
                           {"cases", mark.cases}};

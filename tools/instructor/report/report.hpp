@@ -8,14 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "model/canvas_settings.hpp"
 #include "model/marks.hpp"
 
 namespace instructor {
-
-struct CanvasSettings {
-  std::string assignment;           ///< The column's name; the class's title if empty.
-  std::filesystem::path gradebook;  ///< A gradebook that Canvas exported, or empty.
-};
 
 /// Takes positions in `ClassMarks::students` and `ClassMarks::exercises`.
 using FetchDetails = std::function<Details(std::size_t student, std::size_t exercise)>;

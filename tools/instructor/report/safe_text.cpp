@@ -1,9 +1,9 @@
 #include "report/safe_text.hpp"
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <initializer_list>
 
@@ -21,19 +21,11 @@ struct Character {
 
 /// Overlong forms, surrogates and what lies beyond Unicode are no characters.
 Character first_character(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return {lead, 1};
-  const std::size_t bytes = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-  if (lead < 0xC0 || lead > 0xF4 || text.size() < bytes) return {};
-  char32_t code = lead & (0x7FU >> bytes);
-  for (const unsigned char next : text.substr(1, bytes - 1)) {
-    if ((next & 0xC0U) != 0x80) return {};
-    code = code << 6U | (next & 0x3FU);
-  }
-  constexpr std::array<char32_t, 3> least = {0x80, 0x800, 0x10000};
-  const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-  if (code < least[bytes - 2] || code > 0x10FFFF || is_surrogate) return {};
-  return {code, bytes};
+  utf8proc_int32_t code = 0;
+  const utf8proc_ssize_t bytes = utf8proc_iterate(
+      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
+  if (bytes < 0) return {};
+  return {static_cast<char32_t>(code), static_cast<std::size_t>(bytes)};
 }
 
 struct CodeRange {

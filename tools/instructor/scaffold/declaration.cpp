@@ -44,9 +44,12 @@ std::vector<std::string_view> cmake_words(std::string_view text) {
 
 std::string declaration_of(const support::Exercise& exercise) {
   return fmt::format(
-      "workbook_exercise({} TITLE {}\n                  POINTS {} STARTER_FINGERPRINT {}{})\n",
+      "workbook_exercise({} TITLE {}\n                  POINTS {} STARTER_FINGERPRINT {}{}{})\n",
       exercise.name, cmake_string(exercise.title), exercise.points, exercise.starter_fingerprint,
-      exercise.architecture == "sm_75" ? "" : " ARCHITECTURE " + exercise.architecture);
+      exercise.architecture == "sm_75" ? "" : " ARCHITECTURE " + exercise.architecture,
+      exercise.memory_mb == support::default_memory_mb
+          ? ""
+          : fmt::format(" MEMORY_MB {}", exercise.memory_mb));
 }
 
 std::optional<std::string> with_fingerprint(std::string cmake, const std::string& exercise,

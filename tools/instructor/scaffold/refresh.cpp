@@ -7,6 +7,7 @@
 #include "scaffold/changes.hpp"
 #include "scaffold/declaration.hpp"
 #include "scaffold/scaffold.hpp"
+#include "support/course_headers.hpp"
 #include "support/fingerprint.hpp"
 
 namespace instructor {
@@ -21,6 +22,18 @@ bool is_fit_to_hand_out(const cli::Workspace& workspace, const support::Exercise
   fmt::print("{}\nNothing was changed: a starter must compile, run and earn nothing.\n",
              verdict.text);
   return false;
+}
+
+/// An author's new exercise is not added, so that its task can be edited freely.
+void refresh_header_list(const support::Manifest& manifest, Changes& changes) {
+  const fs::path chapters = manifest.root / "chapters";
+  const support::HeaderList before = support::read_header_list(chapters);
+  support::HeaderList list;
+  for (const support::Exercise& exercise : manifest.exercises) {
+    if (support::is_in_header_list(before, exercise)) support::add_to_header_list(list, exercise);
+  }
+  if (list != before)
+    changes.write(chapters / support::header_list_name, support::header_list_text(list));
 }
 
 }  // namespace
@@ -42,9 +55,9 @@ cli::Exit refresh_command(const cli::Workspace& workspace, const std::string& na
         support::shown_path(list), exercise.name, fingerprint,
         support::shown_path(cli::pristine_copy_path(exercise))));
   }
-  if (!is_fit_to_hand_out(workspace, exercise)) return cli::Exit::code_problem;
-
   Changes changes;
+  refresh_header_list(workspace.manifest, changes);
+  if (!is_fit_to_hand_out(workspace, exercise)) return cli::Exit::code_problem;
   changes.write(cli::pristine_copy_path(exercise), starter);
   changes.write(list, *declarations);
   changes.keep();

@@ -13,7 +13,14 @@ namespace instructor {
 nlohmann::json stored_mistake(const std::optional<Mistake>& mistake);
 std::optional<Mistake> restored_mistake(const nlohmann::json& findings);
 
+nlohmann::json stored_student(const Student& student);
+/// @param layout the class's, for a student who was stored without one
+Student restored_student(const nlohmann::json& stored, const std::string& layout);
+
+nlohmann::json stored_mark(const Mark& mark);
+Mark restored_mark(const nlohmann::json& stored);
+
 nlohmann::json stored_marks(const StudentMarks& marks);
-StudentMarks restored_marks(const nlohmann::json& stored);
+StudentMarks restored_marks(const nlohmann::json& stored, const std::string& layout);
 
 }  // namespace instructor

@@ -1,0 +1,2 @@
+right a
+// a < b && "&lt;" isn't </code>

@@ -1,0 +1,1 @@
+exotic c
