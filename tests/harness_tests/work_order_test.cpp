@@ -1,7 +1,7 @@
 #include "harness/api/work_order.hpp"
 
 #include "harness/cases.hpp"
-#include "report/steps.hpp"
+#include "report/packing.hpp"
 #include "report/stream.hpp"
 
 using namespace harness;

@@ -66,7 +66,6 @@ Outcome run_module(const std::string& text, const Setup& setup) {
   sim::HostCalls host_calls(device.sites);
   sim::Findings findings(device, host_calls, file.path.c_str());
   const std::vector<sim::Check> checks = sim::make_checks({device, host_calls, findings}, true);
-  for (const sim::Check& check : checks) device.observers.push_back(check.get());
 
   sim::Allocation& out = *device.memory.allocate(8 * out_words, sim::Origin::variable);
   sim::Allocation& raw = *device.memory.allocate(256, sim::Origin::device);

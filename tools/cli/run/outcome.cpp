@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstring>
+#include <map>
 
 #include "support/files.hpp"
 
@@ -49,8 +50,6 @@ sim::Finding memory_finding(std::uint64_t limit_mb, const std::string& source) {
   return finding;
 }
 
-void shorten(sim::SourceLine& where) { where.file = support::shown_path(where.file); }
-
 }  // namespace
 
 std::string RunOutcome::status() const {
@@ -73,6 +72,12 @@ RunOutcome outcome_of(const Ending& ending, sim::Report report, const std::strin
   } else if (ending.signal != 0 && !has_kind(outcome.findings, "crash")) {
     outcome.findings.push_back(crash_finding(ending.signal, source));
   }
+  std::map<std::string, std::string> shown;
+  const auto shorten = [&](sim::SourceLine& where) {
+    const auto [entry, is_new] = shown.try_emplace(where.file);
+    if (is_new) entry->second = support::shown_path(where.file);
+    where.file = entry->second;
+  };
   for (sim::Finding& finding : outcome.findings) {
     if (finding.where.file.empty()) finding.where = {source, 0};
     shorten(finding.where);

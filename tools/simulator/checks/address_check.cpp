@@ -147,6 +147,6 @@ class AddressCheck : public Observer {
 
 }  // namespace
 
-Check make_address_check(CheckContext context) { return std::make_unique<AddressCheck>(context); }
+Check make_address_check(CheckContext context) { return make_subscribed<AddressCheck>(context); }
 
 }  // namespace sim

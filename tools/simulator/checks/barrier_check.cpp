@@ -148,6 +148,6 @@ class BarrierCheck : public Observer {
 
 }  // namespace
 
-Check make_barrier_check(CheckContext context) { return std::make_unique<BarrierCheck>(context); }
+Check make_barrier_check(CheckContext context) { return make_subscribed<BarrierCheck>(context); }
 
 }  // namespace sim

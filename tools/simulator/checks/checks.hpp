@@ -11,6 +11,13 @@ namespace sim {
 
 using Check = std::unique_ptr<Observer>;
 
+template <class Kind, class... Arguments>
+Check make_subscribed(CheckContext context, Arguments... arguments) {
+  auto check = std::make_unique<Kind>(context, arguments...);
+  context.device.subscribe(*check);
+  return check;
+}
+
 Check make_address_check(CheckContext context);
 Check make_barrier_check(CheckContext context);
 Check make_early_host_access_check(CheckContext context);

@@ -34,7 +34,7 @@ class HostOverrunCheck : public Observer {
 }  // namespace
 
 Check make_host_overrun_check(CheckContext context) {
-  return std::make_unique<HostOverrunCheck>(context);
+  return make_subscribed<HostOverrunCheck>(context);
 }
 
 }  // namespace sim

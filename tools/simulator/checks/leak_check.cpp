@@ -60,6 +60,6 @@ class LeakCheck : public Observer {
 
 }  // namespace
 
-Check make_leak_check(CheckContext context) { return std::make_unique<LeakCheck>(context); }
+Check make_leak_check(CheckContext context) { return make_subscribed<LeakCheck>(context); }
 
 }  // namespace sim

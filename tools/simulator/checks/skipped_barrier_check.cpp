@@ -32,7 +32,7 @@ struct LastAccess {
 };
 
 struct BlockAccesses {
-  std::array<LastAccess, hardware::threads_per_block / warp_size> by_warp;
+  std::array<LastAccess, most_threads_per_block / warp_size> by_warp;
   bool has_suspects = false;
 };
 
@@ -98,7 +98,7 @@ class SkippedBarrierCheck : public Observer {
 }  // namespace
 
 Check make_skipped_barrier_check(CheckContext context) {
-  return std::make_unique<SkippedBarrierCheck>(context);
+  return make_subscribed<SkippedBarrierCheck>(context);
 }
 
 }  // namespace sim

@@ -104,6 +104,6 @@ class StopCheck : public Observer {
 
 }  // namespace
 
-Check make_stop_check(CheckContext context) { return std::make_unique<StopCheck>(context); }
+Check make_stop_check(CheckContext context) { return make_subscribed<StopCheck>(context); }
 
 }  // namespace sim

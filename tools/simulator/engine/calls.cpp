@@ -29,7 +29,7 @@ void pass_values(Warp& warp, Frame& from, const std::vector<SlotRange>& sent, Fr
       for (const unsigned lane : EachLane{unset}) {
         copies.push_back({&from, from_slot, lane, &to, to_slot, lane, path.site()});
       }
-      warp.grid->device->tell(&Observer::on_unset_copies, std::span<const LaneCopy>(copies));
+      warp.grid->device->tell<&Observer::on_unset_copies>(std::span<const LaneCopy>(copies));
     }
   }
 }
@@ -67,7 +67,7 @@ void enter_frame(Warp& warp, Frame& frame, Lanes lanes) {
   }
   frame.owner = &warp;
   frame.lanes |= lanes;
-  if (frame.locals.bytes != 0) device.tell(&Observer::on_new_locals, frame, lanes);
+  if (frame.locals.bytes != 0) device.tell<&Observer::on_new_locals>(frame, lanes);
 }
 
 Path call_function(Warp& warp, const Path& path, std::uint64_t address) {

@@ -48,13 +48,13 @@ class GridRunner {
 
   void run() {
     const std::size_t most_resident =
-        hardware::multiprocessors *
-        std::max(hardware::resident_blocks_per_multiprocessor(threads_, shared_bytes_), 1);
+        device_.target->multiprocessors *
+        std::max(device_.target->resident_blocks_per_multiprocessor(threads_, shared_bytes_), 1);
     std::uint64_t started = 0;
     std::deque<Block*> waiting;
     restart_budget();
     if (device_.is_reordered && has_handovers(kernel_)) {
-      started = std::min<std::uint64_t>(volume(grid_.blocks), hardware::multiprocessors);
+      started = std::min<std::uint64_t>(volume(grid_.blocks), device_.target->multiprocessors);
       waiting = run_latest_first(started);
     }
     while (started < volume(grid_.blocks) || !waiting.empty()) {
@@ -64,7 +64,7 @@ class GridRunner {
       } else {
         block = waiting.front();
         waiting.pop_front();
-        device_.tell(&Observer::on_block_resume, *block);
+        device_.tell<&Observer::on_block_resume>(*block);
       }
       const bool has_ended = take_turn(*block, RunUntil::end);
       if (!has_ended) waiting.push_back(block);
@@ -87,7 +87,7 @@ class GridRunner {
       std::deque<Block*> unfinished;
       for (; !waiting.empty(); waiting.pop_back()) {
         Block& block = *waiting.back();
-        device_.tell(&Observer::on_block_resume, block);
+        device_.tell<&Observer::on_block_resume>(block);
         if (!take_turn(block, RunUntil::end)) unfinished.push_front(&block);
       }
       waiting.swap(unfinished);
@@ -99,7 +99,7 @@ class GridRunner {
   /// True if the block has ended.
   bool take_turn(Block& block, RunUntil until) {
     if (!run_block(block, until)) return false;
-    device_.tell(&Observer::on_block_end, block);
+    device_.tell<&Observer::on_block_end>(block);
     spare_.push_back(&block);
     restart_budget();
     return true;
@@ -157,7 +157,7 @@ class GridRunner {
       warp.live = static_cast<Lanes>(
           low_bits(std::min<std::uint64_t>(threads_ - warp.thread(0), warp_size)));
     }
-    device_.tell(&Observer::on_block_begin, block);
+    device_.tell<&Observer::on_block_begin>(block);
     return block;
   }
 
@@ -217,7 +217,7 @@ std::optional<KernelStop::Reason> run_grid(Grid& grid) {
   GridRunner runner(grid);
   Device& device = *grid.device;
   std::optional<KernelStop> stop;
-  device.tell(&Observer::on_launch_begin, grid);
+  device.tell<&Observer::on_launch_begin>(grid);
   try {
     runner.run();
   } catch (const KernelStop& thrown) {
@@ -228,8 +228,8 @@ std::optional<KernelStop::Reason> run_grid(Grid& grid) {
     stop = {KernelStop::Reason::unsupported, nullptr, 0, no_site,
             "a kernel this large, for want of memory on this machine"};
   }
-  if (stop) device.tell(&Observer::on_kernel_stop, grid, *stop);
-  device.tell(&Observer::on_launch_end, grid);
+  if (stop) device.tell<&Observer::on_kernel_stop>(grid, *stop);
+  device.tell<&Observer::on_launch_end>(grid);
   return stop ? std::optional(stop->reason) : std::nullopt;
 }
 

@@ -10,7 +10,7 @@ namespace {
 using Problem = BadAccess::Problem;
 
 /// The array that an address belongs to, though it may lie outside it.
-struct Target {
+struct Destination {
   Region* region = nullptr;  ///< Null if it cannot be used, and `problem` says why.
   Problem problem = Problem::nowhere;
   Space space = Space::global;
@@ -22,8 +22,8 @@ struct Target {
   const Allocation* allocation = nullptr;
 };
 
-Target shared_target(Warp& warp, std::uint64_t address) {
-  Target target;
+Destination shared_target(Warp& warp, std::uint64_t address) {
+  Destination target;
   target.space = Space::shared;
   const std::uint32_t number = addresses::shared_variable(address);
   if (number >= warp.grid->shared_arrays.size()) return target;
@@ -36,8 +36,8 @@ Target shared_target(Warp& warp, std::uint64_t address) {
   return target;
 }
 
-Target local_target(Warp& warp, unsigned lane, std::uint64_t address) {
-  Target target;
+Destination local_target(Warp& warp, unsigned lane, std::uint64_t address) {
+  Destination target;
   target.space = Space::local;
   Frame* frame = warp.grid->frames.numbered(addresses::local_frame(address));
   const std::uint64_t number = addresses::local_variable(address);
@@ -57,10 +57,10 @@ Target local_target(Warp& warp, unsigned lane, std::uint64_t address) {
   return target;
 }
 
-Target target_of(Warp& warp, unsigned lane, std::uint64_t address) {
+Destination target_of(Warp& warp, unsigned lane, std::uint64_t address) {
   if (addresses::is_shared(address)) return shared_target(warp, address);
   if (addresses::is_local(address)) return local_target(warp, lane, address);
-  Target target;
+  Destination target;
   Allocation* allocation = warp.grid->device->memory.near(address);
   if (allocation == nullptr) return target;
   target.region = allocation->is_freed ? nullptr : allocation;
@@ -74,7 +74,7 @@ Target target_of(Warp& warp, unsigned lane, std::uint64_t address) {
 }
 
 /// Why one lane's access cannot go ahead, if it cannot.
-std::optional<Problem> problem_of(const Target& target, const Instruction& instruction,
+std::optional<Problem> problem_of(const Destination& target, const Instruction& instruction,
                                   std::uint64_t address) {
   if (target.region == nullptr) return target.problem;
   const std::uint64_t offset = address - target.address;
@@ -90,14 +90,12 @@ std::optional<Problem> problem_of(const Target& target, const Instruction& instr
 /// every thread that does the same is counted. What would fault there stops the kernel here.
 void refuse(Warp& warp, const Instruction& instruction, Problem problem, Lanes lanes,
             std::uint64_t address) {
-  const Target target = target_of(warp, first_lane(lanes), address);
+  const Destination target = target_of(warp, first_lane(lanes), address);
   const bool is_dynamic =
       target.label == &warp.grid->shared_arrays[Program::dynamic_shared_array].label;
-  warp.grid->device->tell(
-      &Observer::on_bad_access,
-      BadAccess{warp, instruction, problem, lanes, address, target.allocation, target.label,
-                target.space, static_cast<std::int64_t>(address - target.address), target.bytes,
-                is_dynamic});
+  warp.grid->device->tell<&Observer::on_bad_access>(BadAccess{
+      warp, instruction, problem, lanes, address, target.allocation, target.label, target.space,
+      static_cast<std::int64_t>(address - target.address), target.bytes, is_dynamic});
   if (problem == Problem::outside || problem == Problem::freed) return;
   const auto reason = problem == Problem::misaligned ? KernelStop::Reason::misaligned_address
                                                      : KernelStop::Reason::illegal_address;
@@ -116,7 +114,7 @@ void add_part(Placement& placement, Region* region, Lanes lanes) {
 }
 
 /// The usual case, without a branch for each lane: all 32 are sound and in the first one's array.
-bool place_whole_warp(const Target& target, const Instruction& instruction,
+bool place_whole_warp(const Destination& target, const Instruction& instruction,
                       const LaneValues& addresses, Placement& placement, bool& is_contiguous) {
   const std::uint64_t size = instruction.access_bytes;
   const std::uint64_t last = target.bytes - size;
@@ -139,7 +137,7 @@ bool place_whole_warp(const Target& target, const Instruction& instruction,
 }
 
 void place_each_lane(Warp& warp, const Instruction& instruction, Lanes lanes,
-                     const LaneValues& addresses, Target target, Placement& placement) {
+                     const LaneValues& addresses, Destination target, Placement& placement) {
   std::array<Lanes, static_cast<unsigned>(Problem::nowhere) + 1> refused{};
   for (const unsigned lane : EachLane{lanes}) {
     const std::uint64_t address = addresses[lane];
@@ -173,7 +171,7 @@ void place_access(Warp& warp, const Instruction& instruction, Lanes lanes, Place
 
   const unsigned leader = first_lane(lanes) % warp_size;
   const std::uint64_t first = addresses[leader];
-  const Target target = target_of(warp, leader, first);
+  const Destination target = target_of(warp, leader, first);
   bool is_contiguous = false;
   if (lanes != all_lanes || problem_of(target, instruction, first) ||
       !place_whole_warp(target, instruction, addresses, placement, is_contiguous)) {
@@ -182,14 +180,13 @@ void place_access(Warp& warp, const Instruction& instruction, Lanes lanes, Place
   for (unsigned index = 0; index < placement.part_count; ++index) {
     const Placement::Part& part = placement.parts[index];
     if (part.region->space == Space::param) continue;
-    warp.grid->device->tell(&Observer::on_access,
-                            Access{warp, instruction, *part.region, part.lanes, placement.offsets,
-                                   index == 0, is_contiguous});
+    warp.grid->device->tell<&Observer::on_access>(Access{
+        warp, instruction, *part.region, part.lanes, placement.offsets, index == 0, is_contiguous});
   }
 }
 
 std::span<const std::uint8_t> bytes_from(Warp& warp, unsigned lane, std::uint64_t address) {
-  const Target target = target_of(warp, lane, address);
+  const Destination target = target_of(warp, lane, address);
   const std::uint64_t offset = address - target.address;
   if (target.region == nullptr || offset >= target.bytes) return {};
   return {target.region->data + target.offset + lane * target.lane_stride + offset,

@@ -61,6 +61,7 @@ class Program {
   /// Gives variables their first values again.
   void initialise_variables();
 
+  [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] const ptx::Module& module() const { return module_; }
   /// Of a variable or function at the module's level.
   [[nodiscard]] std::optional<std::uint64_t> address_of(std::string_view name) const;

@@ -41,7 +41,7 @@ void carry_out(Warp& warp, Lanes lanes) {
   std::erase_if(warp.paths, [](const Path& path) { return path.lanes == 0; });
   warp.at_collective &= ~lanes;
 
-  warp.grid->device->tell(&Observer::on_collective, warp, party);
+  warp.grid->device->tell<&Observer::on_collective>(warp, party);
   if (const Collective work = party.paths.front().instruction().collective) work(warp, party);
   for (const Path& path : party.paths) add_path(warp, {path.frame, path.position + 1, path.lanes});
 }
@@ -58,7 +58,7 @@ void arrive_at_collective(Warp& warp, Path path) {
     left_out |= lane_bit(lane) & ~warp.sync_masks[lane];
   }
   if (left_out != 0) {
-    warp.grid->device->tell(&Observer::on_lanes_outside_mask, warp, path, left_out);
+    warp.grid->device->tell<&Observer::on_lanes_outside_mask>(warp, path, left_out);
     for (const unsigned lane : EachLane{path.lanes}) warp.sync_masks[lane] = path.lanes;
   }
   path.state = Path::State::at_collective;
@@ -81,12 +81,12 @@ void break_collective_deadlock(Warp& warp) {
   const Lanes partners = partners_of(warp, lane);
   Path stuck = waiting_path(warp, lane);
   stuck.lanes = partners;
-  warp.grid->device->tell(&Observer::on_collective_deadlock, warp, stuck);
+  warp.grid->device->tell<&Observer::on_collective_deadlock>(warp, stuck);
   carry_out(warp, partners);
 }
 
 void release_barrier(Block& block) {
-  block.warps.front().grid->device->tell(&Observer::on_barrier, block);
+  block.warps.front().grid->device->tell<&Observer::on_barrier>(block);
   std::uint64_t threads = 0;
   std::uint64_t in_favour = 0;
   for (const Warp& warp : block.warps) {

@@ -6,31 +6,10 @@
 #include <cstdint>
 #include <vector>
 
+#include "engine/clock.hpp"
 #include "engine/memory.hpp"
 
 namespace sim {
-
-/// One piece of work: the `step`th of its stream, counted from 1.
-struct Moment {
-  std::uint32_t stream = 0;
-  std::uint32_t step = 0;
-};
-
-/// How much of each stream is known to be finished.
-class Clock {
- public:
-  [[nodiscard]] std::uint32_t steps(std::uint32_t stream) const {
-    return stream < steps_.size() ? steps_[stream] : 0;
-  }
-  [[nodiscard]] std::uint32_t streams() const { return steps_.size(); }
-  [[nodiscard]] bool covers(Moment moment) const { return steps(moment.stream) >= moment.step; }
-  [[nodiscard]] bool covers(const Clock& other) const;
-  void include(Moment moment);
-  void include(const Clock& other);
-
- private:
-  std::vector<std::uint32_t> steps_;
-};
 
 /// Anything that takes its turn in a stream or a graph: a launch, a copy, an event, ...
 struct Operation {
@@ -59,7 +38,7 @@ class Timeline {
   void host_waits_for(const Clock& event);
   /// For callbacks, which see a stream's work done while the rest of the host does not.
   void set_host(const Clock& clock) { host_ = clock; }
-  [[nodiscard]] Clock all_work() const;
+  [[nodiscard]] const Clock& all_work() const { return all_work_; }
   [[nodiscard]] const Clock& host() const { return host_; }
 
  private:
@@ -71,6 +50,8 @@ class Timeline {
   std::vector<Stream> streams_{Stream{}};
   std::vector<std::uint32_t> lanes_;
   Clock host_;
+  Clock all_work_;
+  Clock blocking_work_;  ///< What the legacy stream has to wait for.
 };
 
 }  // namespace sim

@@ -35,7 +35,7 @@ class WarpRunner {
   Lanes guarded_lanes(const Instruction& instruction, Lanes lanes) {
     const Frame& frame = *warp_.frame;
     if ((frame.unset[instruction.guard] & lanes) != 0) {
-      device_.tell(&Observer::on_unset_guard, warp_, instruction, lanes);
+      device_.tell<&Observer::on_unset_guard>(warp_, instruction, lanes);
     }
     const Lanes holds = true_lanes(frame.registers[instruction.guard]);
     return lanes & (instruction.guard_negated ? ~holds : holds);
@@ -47,7 +47,7 @@ class WarpRunner {
     Lanes unset = 0;
     for (const Slot slot : instruction.source_registers) unset |= marks[slot];
     if ((unset & lanes) != 0) {
-      device_.tell(&Observer::on_unset_sources, warp_, instruction, lanes);
+      device_.tell<&Observer::on_unset_sources>(warp_, instruction, lanes);
       return;
     }
     marks[instruction.results[0]] &= ~lanes;

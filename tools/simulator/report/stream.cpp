@@ -5,7 +5,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "report/steps.hpp"
+#include "report/packing.hpp"
 
 namespace sim {
 
@@ -13,33 +13,17 @@ using nlohmann::json;
 
 // NOLINTBEGIN(misc-use-internal-linkage): the JSON library finds these by argument lookup.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Peak, value, where)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, title, where, message, cause, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferUse, name, address, bytes, kernel_read_bytes,
                                    kernel_written_bytes, downloaded_bytes, delivered_bytes,
                                    host_words, host_words_loaded_at)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Writer, where, thread, launch, block, is_atomic,
                                    follows_another_block)
-
-void to_json(json& out, const Counters& counters) {
-  out = json::array();
-  for (const CounterField& field : counter_fields()) out.push_back(counters.*field.member);
-}
-
-void from_json(const json& in, Counters& counters) {
-  std::size_t index = 0;
-  for (const CounterField& field : counter_fields()) in.at(index++).get_to(counters.*field.member);
-}
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCounters, where, counters)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, where, library, grid, block, totals, lines,
-                                   loading_threads, storing_threads, printed_bytes,
-                                   global_load_bytes, global_store_bytes, shared_load_bytes,
-                                   printf_calls)
 // NOLINTEND(misc-use-internal-linkage)
 
 namespace {
 
+constexpr char launch_mark = 'L';
 constexpr std::string_view device_memory_start = R"({"device_mb":)";
 
 std::string line_of(const json& record) {
@@ -54,8 +38,6 @@ void add_record(const json& record, Report& report, std::map<std::size_t, Findin
     findings[record.at("id").get<std::size_t>()] = std::move(finding);
   } else if (record.contains("writer")) {
     report.writers.push_back(record.at("writer").get<Writer>());
-  } else if (record.contains("launch")) {
-    report.launches.push_back(record.at("launch").get<Launch>());
   } else if (record.contains("steps")) {
     report.steps = unpack_steps(
         {record.at("lines").get<std::vector<SourceLine>>(), record.at("steps").get<std::string>()});
@@ -74,11 +56,7 @@ std::string encode_finding(std::size_t id, const Finding& finding) {
   return line_of(record);
 }
 
-std::string encode_launch(const Launch& launch) {
-  json record;
-  record["launch"] = launch;
-  return line_of(record);
-}
+std::string encode_launch(const Launch& launch) { return launch_mark + pack_launch(launch) + '\n'; }
 
 std::string encode_buffer(const BufferUse& buffer) {
   json record;
@@ -119,6 +97,11 @@ Report decode_report(std::string_view stream) {
   while (!stream.empty()) {
     const std::string_view line = stream.substr(0, stream.find('\n'));
     stream.remove_prefix(std::min(line.size() + 1, stream.size()));
+    if (line.starts_with(launch_mark)) {
+      if (auto launch = unpack_launch(line.substr(1)))
+        report.launches.push_back(std::move(*launch));
+      continue;
+    }
     try {
       add_record(json::parse(line), report, findings);
     } catch (const json::exception&) {

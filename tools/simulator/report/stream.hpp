@@ -1,5 +1,5 @@
 /// @file
-/// The report stream: one JSON object a line, written as things happen, so that a program that
+/// The report stream: one record a line, written as things happen, so that a program that
 /// dies has already said all that was known. It is private to one build, and not a stored format.
 #pragma once
 

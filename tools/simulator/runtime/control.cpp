@@ -1,6 +1,5 @@
 #include "runtime/control.hpp"
 
-#include "checks/counters/writer_log.hpp"
 #include "report/stream.hpp"
 #include "runtime/host_extents.hpp"
 #include "runtime/host_signals.hpp"
@@ -10,12 +9,8 @@ namespace sim {
 namespace {
 
 WriterLog& writer_log(Runtime& runtime) {
-  static WriterLog* const log = [&] {
-    auto* made = new WriterLog(runtime.context());  // Like the runtime, it is never destroyed.
-    runtime.device.observers.push_back(made);
-    return made;
-  }();
-  return *log;
+  if (!runtime.writer_log) runtime.device.subscribe(runtime.writer_log.emplace(runtime.context()));
+  return *runtime.writer_log;
 }
 
 }  // namespace
@@ -36,7 +31,7 @@ void mark_unset(const void* device) {
   api_call([&](Runtime& runtime) {
     Allocation* allocation = runtime.device.memory.near(address_of(device));
     if (allocation != nullptr && !allocation->is_freed)
-      runtime.device.tell(&Observer::on_content_dropped, *allocation);
+      runtime.device.tell<&Observer::on_content_dropped>(*allocation);
   });
 }
 
@@ -50,10 +45,10 @@ void begin_scope(std::uint64_t instructions, double host_seconds, bool logs_step
   runtime.findings.forget();
   // What the host program queued to set things up is not the tested code's to wait for.
   device.timeline.host_waits_for(device.timeline.all_work());
-  device.tell(&Observer::on_host_wait);
+  device.tell<&Observer::on_host_wait>();
 
   device.last_allowed_instruction = device.instructions + std::min(instructions, Device::unlimited);
-  device.tell(&Observer::on_scope_begin);
+  device.tell<&Observer::on_scope_begin>();
   limit_host_time(host_seconds);
 }
 
@@ -63,7 +58,7 @@ void end_scope() {
   limit_host_time(0);
   runtime.device.last_allowed_instruction = Device::unlimited;
   if (api_call([](Runtime& waiting) { waiting.wait_for_device(); }) == cudaSuccess)
-    runtime.device.tell(&Observer::on_scope_end);
+    runtime.device.tell<&Observer::on_scope_end>();
   runtime.host_calls.is_between_scopes = true;
   runtime.findings.forget();
 }

@@ -116,7 +116,7 @@ void on_crash(int signal, siginfo_t* info, void* context) {
   Runtime& runtime = Runtime::get();
   const std::lock_guard lock(runtime.mutex);
   if (signal == SIGTRAP && set_stepping(context, false)) {
-    runtime.device.tell(&Observer::on_host_step);
+    runtime.device.tell<&Observer::on_host_step>();
     errno = saved_errno;
     return;
   }
@@ -128,7 +128,7 @@ void on_crash(int signal, siginfo_t* info, void* context) {
   }
   if (signal == SIGSEGV) {
     const std::uint64_t address = address_of(info->si_addr);
-    for (Observer* observer : runtime.device.observers) {
+    for (Observer* observer : runtime.device.subscribers<&Observer::on_host_fault>()) {
       const HostFault answer = observer->on_host_fault(address, call);
       if (answer == HostFault::fatal) continue;
       if (answer == HostFault::step) set_stepping(context, true);

@@ -27,6 +27,7 @@ std::string shape_name(const Dim3& size) {
 }
 
 std::optional<Objection> objection_to_shape(const Grid& grid) {
+  const Target& target = *grid.device->target;
   for (unsigned axis = 0; axis < 3; ++axis) {
     if (grid.blocks[axis] != 0 && grid.threads[axis] != 0) continue;
     return Objection{
@@ -36,26 +37,26 @@ std::optional<Objection> objection_to_shape(const Grid& grid) {
         "Integer division rounds down: the number of blocks is (n + threads - 1) / threads."};
   }
   const bool is_huge =
-      std::max({grid.threads[0], grid.threads[1], grid.threads[2]}) > hardware::threads_per_block;
-  if (is_huge || volume(grid.threads) > hardware::threads_per_block) {
+      std::max({grid.threads[0], grid.threads[1], grid.threads[2]}) > most_threads_per_block;
+  if (is_huge || volume(grid.threads) > most_threads_per_block) {
     return Objection{
         bad_shape,
-        fmt::format("It asks for {} threads in a block, and the limit is 1024 in all.",
-                    shape_name(grid.threads)),
+        fmt::format("It asks for {} threads in a block, and the limit is {} in all.",
+                    shape_name(grid.threads), most_threads_per_block),
         "Use more blocks rather than larger ones. Blocks come first: <<<blocks, threads>>>."};
   }
-  if (grid.threads[2] > hardware::largest_block[2]) {
-    return Objection{
-        bad_shape,
-        fmt::format("It asks for {} threads along z, and the limit is 64.", grid.threads[2]),
-        "Put the long side of the block along x."};
+  if (grid.threads[2] > target.largest_block[2]) {
+    return Objection{bad_shape,
+                     fmt::format("It asks for {} threads along z, and the limit is {}.",
+                                 grid.threads[2], target.largest_block[2]),
+                     "Put the long side of the block along x."};
   }
   for (unsigned axis = 0; axis < 3; ++axis) {
-    if (grid.blocks[axis] <= hardware::largest_grid[axis]) continue;
+    if (grid.blocks[axis] <= target.largest_grid[axis]) continue;
     return Objection{
         bad_shape,
         fmt::format("It asks for {} blocks along {}, and the limit is {}.", grid.blocks[axis],
-                    "xyz"[axis], hardware::largest_grid[axis]),
+                    "xyz"[axis], target.largest_grid[axis]),
         "Put the long side of the grid along x, and check that the count is not negative."};
   }
   return std::nullopt;
@@ -64,6 +65,7 @@ std::optional<Objection> objection_to_shape(const Grid& grid) {
 std::optional<Objection> objection_to(const Grid& grid, const Modules::Entry& entry,
                                       bool is_cooperative) {
   if (std::optional<Objection> objection = objection_to_shape(grid)) return objection;
+  const Target& target = *grid.device->target;
   const Kernel& kernel = *grid.kernel;
   if (volume(grid.threads) > most_threads(kernel)) {
     return Objection{
@@ -73,7 +75,7 @@ std::optional<Objection> objection_to(const Grid& grid, const Modules::Entry& en
             volume(grid.threads), most_threads(kernel)),
         "Launch smaller blocks, or raise the bound."};
   }
-  if (const std::uint64_t most = most_dynamic_shared_bytes(entry, kernel);
+  if (const std::uint64_t most = most_dynamic_shared_bytes(target, entry, kernel);
       grid.dynamic_shared_bytes > most) {
     return Objection{
         cudaErrorInvalidValue,
@@ -82,8 +84,8 @@ std::optional<Objection> objection_to(const Grid& grid, const Modules::Entry& en
         "Shared memory belongs to one block: size it by the block and not by the whole input."};
   }
   const std::uint64_t resident =
-      hardware::multiprocessors *
-      hardware::resident_blocks_per_multiprocessor(
+      target.multiprocessors *
+      target.resident_blocks_per_multiprocessor(
           volume(grid.threads), kernel.static_shared_bytes + grid.dynamic_shared_bytes);
   if (is_cooperative && volume(grid.blocks) > resident) {
     return Objection{
@@ -162,13 +164,14 @@ Modules::Entry& kernel_entry(Runtime& runtime, const void* function) {
 }
 
 std::uint64_t most_threads(const Kernel& kernel) {
-  return kernel.max_threads != 0 ? kernel.max_threads : hardware::threads_per_block;
+  return kernel.max_threads != 0 ? kernel.max_threads : most_threads_per_block;
 }
 
-std::uint64_t most_dynamic_shared_bytes(const Modules::Entry& entry, const Kernel& kernel) {
+std::uint64_t most_dynamic_shared_bytes(const Target& target, const Modules::Entry& entry,
+                                        const Kernel& kernel) {
   if (entry.most_dynamic_shared_bytes != 0) return entry.most_dynamic_shared_bytes;
-  return hardware::shared_bytes_per_block -
-         std::min(kernel.static_shared_bytes, hardware::shared_bytes_per_block);
+  return target.shared_bytes_per_block -
+         std::min(kernel.static_shared_bytes, target.shared_bytes_per_block);
 }
 
 void launch(Runtime& runtime, const LaunchRequest& request) {

@@ -27,6 +27,7 @@ void run_kernel_node(Runtime& runtime, const Work& work, const Operation& operat
 /// Fails the call unless `function` is a kernel.
 Modules::Entry& kernel_entry(Runtime& runtime, const void* function);
 std::uint64_t most_threads(const Kernel& kernel);
-std::uint64_t most_dynamic_shared_bytes(const Modules::Entry& entry, const Kernel& kernel);
+std::uint64_t most_dynamic_shared_bytes(const Target& target, const Modules::Entry& entry,
+                                        const Kernel& kernel);
 
 }  // namespace sim

@@ -1,5 +1,6 @@
 #include "runtime/modules.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <cstring>
@@ -84,7 +85,8 @@ std::string ptx_in_file(const char* path) {
 }  // namespace
 
 Modules::Module& Modules::add(const void* fat_binary) {
-  if (target_of_ptx(find_embedded_ptx(fat_binary)) >= 80) hardware::become_sm_80();
+  device_.target = &target_for(
+      std::max(target_of_ptx(find_embedded_ptx(fat_binary)), device_.target->compute_capability));
   return modules_.emplace_back(Module{fat_binary, nullptr});
 }
 

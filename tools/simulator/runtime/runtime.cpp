@@ -39,10 +39,15 @@ void report_early_timings(Runtime& runtime) {
 /// Mistakes that are certain only when the code has ended.
 class LooseEnds : public Observer {
  public:
+  LooseEnds(CheckContext /*context*/, Runtime* runtime) : runtime_(*runtime) {}
+
   void on_scope_end() override {
-    report_early_timings(Runtime::get());
-    report_open_captures(Runtime::get());
+    report_early_timings(runtime_);
+    report_open_captures(runtime_);
   }
+
+ private:
+  Runtime& runtime_;
 };
 
 void end_of_program(int status, void* /*unused*/) {
@@ -52,7 +57,7 @@ void end_of_program(int status, void* /*unused*/) {
   report_early_timings(runtime);
   // A program that gives up halfway has not forgotten to free anything.
   if (status == 0 && runtime.kernel_fault == cudaSuccess && !runtime.has_had_scope)
-    runtime.device.tell(&Observer::on_scope_end);
+    runtime.device.tell<&Observer::on_scope_end>();
   runtime.findings.flush();
   if (!runtime.device.printed.empty()) {
     std::fputs(
@@ -74,11 +79,11 @@ Runtime& Runtime::get() {
 
 Runtime::Runtime() : findings(device, host_calls, std::getenv("WORKBOOK_SIM_REPORT")) {
   const char* which_checks = std::getenv("WORKBOOK_SIM_CHECKS");
+  Check loose_ends = make_subscribed<LooseEnds>(context(), this);
   checks_ =
       make_checks(context(), which_checks == nullptr || std::string_view(which_checks) != "basic");
-  checks_.insert(checks_.begin(), std::make_unique<LooseEnds>());
-  for (const Check& check : checks_) device.observers.push_back(check.get());
-  device.observers.push_back(&work_log);
+  checks_.push_back(std::move(loose_ends));
+  device.subscribe(work_log);
   device.is_reordered = setting("WORKBOOK_SIM_REORDER").value_or(0) != 0;
   if (const auto megabytes = setting("WORKBOOK_SIM_MEMORY_MB"))
     device.memory.capacity = static_cast<std::uint64_t>(*megabytes * (1 << 20));
@@ -128,14 +133,14 @@ void Runtime::call_back(const Operation& operation, const std::function<void()>&
 
 void Runtime::let_host_see(const Clock& work) {
   device.timeline.host_waits_for(work);
-  device.tell(&Observer::on_host_wait);
+  device.tell<&Observer::on_host_wait>();
   device.show_printed();
   is_fault_known = kernel_fault != cudaSuccess;
   demand(!is_fault_known, kernel_fault);
 }
 
 void Runtime::release(Allocation& allocation) {
-  device.tell(&Observer::on_free, allocation);
+  device.tell<&Observer::on_free>(allocation);
   allocation.freed_by = launching_call != 0 ? launching_call : host_calls.capture();
   if (graphs.memory.contains(&allocation)) {
     allocation.is_freed = true;

@@ -6,8 +6,10 @@
 
 #include <functional>
 #include <mutex>
+#include <optional>
 
 #include "checks/checks.hpp"
+#include "checks/counters/writer_log.hpp"
 #include "runtime/graphs.hpp"
 #include "runtime/modules.hpp"
 #include "runtime/streams.hpp"
@@ -42,7 +44,7 @@ class Runtime {
   /// The host waits for `work`. This is when a kernel's output appears and its fault comes to
   /// light.
   void wait_for(const Clock& work);
-  void wait_for_device() { wait_for(device.timeline.all_work()); }
+  void wait_for_device() { wait_for(Clock(device.timeline.all_work())); }
   /// A host function may use what came before it in its stream; the rest of the host still may not.
   void call_back(const Operation& operation, const std::function<void()>& function);
   void release(Allocation& allocation);
@@ -57,11 +59,13 @@ class Runtime {
   Streams streams{device.timeline};
   Graphs graphs;
   WorkLog work_log{context()};
+  std::optional<WriterLog> writer_log;  ///< Only once it is asked for, since it is slow.
 
   /// A kernel has faulted. From the next wait on, every call fails with it.
   cudaError_t kernel_fault = cudaSuccess;
   bool is_fault_known = false;
   bool has_had_scope = false;
+  bool has_been_timed = false;
   /// What to blame in place of the present call: the `<<<...>>>` behind a stub, or the call that
   /// made the graph node that is running.
   HostCall launching_call = 0;

@@ -47,8 +47,8 @@ void free_in_order(Runtime& runtime, void* pointer, const Operation& operation) 
   runtime.work_log.add(operation, Step::Kind::other);
   Allocation& allocation = allocation_to_free(runtime, pointer, false);
   // To work in other streams, a release is as harmful as a write of every byte.
-  runtime.device.tell(&Observer::on_transfer, Transfer{operation, &allocation, 0, nullptr, 0,
-                                                       allocation.bytes, true, true});
+  runtime.device.tell<&Observer::on_transfer>(
+      Transfer{operation, &allocation, 0, nullptr, 0, allocation.bytes, true, true});
   runtime.release(allocation);
 }
 
@@ -84,9 +84,9 @@ void run_allocation_node(Runtime& runtime, Allocation& allocation, const Operati
   allocation.is_freed = false;
   if (allocation.is_poisoned) fill_with_poison(allocation.data, allocation.bytes);
   // A node that uses the memory without depending on this one races with it.
-  runtime.device.tell(&Observer::on_transfer, Transfer{operation, &allocation, 0, nullptr, 0,
-                                                       allocation.bytes, false, true});
-  runtime.device.tell(&Observer::on_content_dropped, allocation);
+  runtime.device.tell<&Observer::on_transfer>(
+      Transfer{operation, &allocation, 0, nullptr, 0, allocation.bytes, false, true});
+  runtime.device.tell<&Observer::on_content_dropped>(allocation);
 }
 
 }  // namespace sim

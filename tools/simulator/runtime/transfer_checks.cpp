@@ -126,7 +126,7 @@ void check_or_excuse(Runtime& runtime, const End& to, const End* from, const Che
     Allocation* meant =
         to.allocation != nullptr || from == nullptr ? to.allocation : from->allocation;
     if (meant != nullptr && !meant->is_freed)
-      runtime.device.tell(&Observer::on_failed_transfer, *meant);
+      runtime.device.tell<&Observer::on_failed_transfer>(*meant);
     throw;
   }
 }

@@ -24,8 +24,7 @@ void log_copy(Runtime& runtime, const Operation& operation, const End& to, const
 void move_rows(Runtime& runtime, const Operation& operation, const End& to, const End& from,
                Shape shape, bool is_awaited) {
   for (std::uint64_t row = 0; row < shape.height; ++row) {
-    runtime.device.tell(
-        &Observer::on_transfer,
+    runtime.device.tell<&Observer::on_transfer>(
         Transfer{operation, to.allocation, to.offset(row), from.allocation, from.offset(row),
                  shape.width, is_awaited, false, address_of(to.data(row))});
     std::memmove(to.data(row), from.data(row), shape.width);
@@ -36,8 +35,8 @@ void set_rows(Runtime& runtime, const Operation& operation, const End& to,
               const cudaMemsetParams& fill, bool is_awaited) {
   const std::uint64_t width = fill.width * fill.elementSize;
   for (std::uint64_t row = 0; row < fill.height; ++row) {
-    runtime.device.tell(&Observer::on_transfer, Transfer{operation, to.allocation, to.offset(row),
-                                                         nullptr, 0, width, is_awaited});
+    runtime.device.tell<&Observer::on_transfer>(
+        Transfer{operation, to.allocation, to.offset(row), nullptr, 0, width, is_awaited});
     auto* data = static_cast<std::uint8_t*>(to.data(row));
     std::memset(data, static_cast<int>(fill.value), width);
     for (std::uint64_t at = 0; fill.elementSize > 1 && at < width; at += fill.elementSize)

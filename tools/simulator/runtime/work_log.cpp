@@ -15,9 +15,7 @@ Step& WorkLog::append(Step::Kind kind, HostCall call, const Clock& after) {
   Step& step = steps_.emplace_back();
   step.kind = kind;
   if (last_wait_) step.after.push_back(*last_wait_);
-  for (std::uint32_t stream = 0; stream < after.streams(); ++stream) {
-    const Moment moment{stream, after.steps(stream)};
-    if (context_.device.timeline.host().covers(moment)) continue;
+  for (const Moment moment : after.beyond(context_.device.timeline.host())) {
     const auto found = step_by_moment_.find(moment_key(moment));
     if (found != step_by_moment_.end()) step.after.push_back(found->second);
   }

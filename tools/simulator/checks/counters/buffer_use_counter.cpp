@@ -147,7 +147,7 @@ class BufferUseCounter : public Observer {
 }  // namespace
 
 Check make_buffer_use_counter(CheckContext context) {
-  return std::make_unique<BufferUseCounter>(context);
+  return make_subscribed<BufferUseCounter>(context);
 }
 
 }  // namespace sim

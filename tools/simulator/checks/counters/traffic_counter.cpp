@@ -164,7 +164,7 @@ class TrafficCounter : public Observer {
 }  // namespace
 
 Check make_traffic_counter(CheckContext context) {
-  return std::make_unique<TrafficCounter>(context);
+  return make_subscribed<TrafficCounter>(context);
 }
 
 }  // namespace sim

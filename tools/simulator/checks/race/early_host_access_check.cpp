@@ -183,7 +183,7 @@ class EarlyHostAccessCheck : public Observer {
 }  // namespace
 
 Check make_early_host_access_check(CheckContext context) {
-  return std::make_unique<EarlyHostAccessCheck>(context);
+  return make_subscribed<EarlyHostAccessCheck>(context);
 }
 
 }  // namespace sim

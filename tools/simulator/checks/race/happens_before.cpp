@@ -37,16 +37,18 @@ void HappensBefore::begin_launch(const Grid& grid) {
   flags_.clear();
   global_flags_.clear();
   const PastLaunch launch{tick(), grid.operation.moment, grid.operation.call};
-  horizon_ = launch.began;
-  for (const std::vector<PastLaunch>& stream : launches_by_stream_) {
-    const auto first_unordered = std::ranges::partition_point(
-        stream, [&](const PastLaunch& past) { return grid.operation.after.covers(past.moment); });
-    if (first_unordered != stream.end()) horizon_ = std::min(horizon_, first_unordered->began);
-  }
+  // All that an earlier launch came after, this one comes after too if it covers that one's clock,
+  // as the next in a stream always does. So the search need not start from the beginning.
+  const Clock& after = grid.operation.after;
+  ordered_by_stream_.resize(
+      std::max<std::size_t>(ordered_by_stream_.size(), launch.moment.stream + 1));
+  std::size_t& ordered = ordered_by_stream_[launch.moment.stream];
+  if (after.covers(last_after_)) ordered = std::max(ordered, last_ordered_);
+  while (ordered < launches_.size() && after.covers(launches_[ordered].moment)) ++ordered;
+  last_after_ = after;
+  last_ordered_ = ordered;
   launches_.push_back(launch);
-  launches_by_stream_.resize(
-      std::max<std::size_t>(launches_by_stream_.size(), launch.moment.stream + 1));
-  launches_by_stream_[launch.moment.stream].push_back(launch);
+  horizon_ = launches_[ordered].began;
 }
 
 void HappensBefore::begin_block(Block& block) {

@@ -125,7 +125,10 @@ class HappensBefore {
   BlockOrder* block_ = nullptr;
   std::uint64_t block_index_ = 0;
   std::vector<PastLaunch> launches_;
-  std::vector<std::vector<PastLaunch>> launches_by_stream_;
+  /// How many launches, from the first on, end before each stream's latest, and the very latest.
+  std::vector<std::size_t> ordered_by_stream_;
+  std::size_t last_ordered_ = 0;
+  Clock last_after_;
   std::vector<Turn> turns_;
   std::deque<Flag> flags_;
   std::unordered_map<std::uint64_t, Flag*> global_flags_;

@@ -157,6 +157,6 @@ class RaceCheck : public Observer {
 
 }  // namespace
 
-Check make_race_check(CheckContext context) { return std::make_unique<RaceCheck>(context); }
+Check make_race_check(CheckContext context) { return make_subscribed<RaceCheck>(context); }
 
 }  // namespace sim

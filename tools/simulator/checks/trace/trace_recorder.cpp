@@ -238,7 +238,7 @@ class TraceRecorder : public Observer {
 }  // namespace
 
 Check make_trace_recorder(CheckContext context, const char* file, const char* wanted_blocks) {
-  return std::make_unique<TraceRecorder>(context, file, wanted_blocks);
+  return make_subscribed<TraceRecorder>(context, file, wanted_blocks);
 }
 
 }  // namespace sim

@@ -239,6 +239,6 @@ class UnsetCheck : public Observer {
 
 }  // namespace
 
-Check make_unset_check(CheckContext context) { return std::make_unique<UnsetCheck>(context); }
+Check make_unset_check(CheckContext context) { return make_subscribed<UnsetCheck>(context); }
 
 }  // namespace sim

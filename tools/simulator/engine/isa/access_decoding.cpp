@@ -6,7 +6,7 @@ namespace sim {
 
 void emit_fence(Decoder& decoder, bool is_device_wide) {
   const Handler handler = [](Warp& warp, const Instruction& instruction, Lanes /*lanes*/) {
-    warp.grid->device->tell(&Observer::on_fence, warp, instruction.mode != 0);
+    warp.grid->device->tell<&Observer::on_fence>(warp, instruction.mode != 0);
   };
   decoder.emit(handler, Type{}, discard_slot, {}).mode = is_device_wide ? 1 : 0;
 }

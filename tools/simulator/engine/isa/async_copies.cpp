@@ -116,12 +116,12 @@ void decode_copy_start(Decoder& decoder) {
 }
 
 void commit_copies(Warp& warp, const Instruction& /*instruction*/, Lanes lanes) {
-  warp.grid->device->tell(&Observer::on_copies_committed, warp, lanes);
+  warp.grid->device->tell<&Observer::on_copies_committed>(warp, lanes);
 }
 
 void await_copies(Warp& warp, const Instruction& instruction, Lanes lanes) {
-  warp.grid->device->tell(&Observer::on_copies_awaited, warp, lanes,
-                          static_cast<unsigned>(instruction.offset));
+  warp.grid->device->tell<&Observer::on_copies_awaited>(warp, lanes,
+                                                        static_cast<unsigned>(instruction.offset));
 }
 
 void decode_async_copy(Decoder& decoder) {

@@ -27,8 +27,8 @@ void device_printf(Warp& warp, const Instruction& instruction, Lanes lanes) {
     // Formatting is slow, and an endless loop that prints must still run out of budget soon.
     device.instructions += printed.text.size() + 64;
     warp.result(instruction)[lane] = printed.arguments;
-    device.tell(&Observer::on_printf, warp, lane, warp.frame->blame(instruction),
-                printed.text.size());
+    device.tell<&Observer::on_printf>(warp, lane, warp.frame->blame(instruction),
+                                      printed.text.size());
   }
   if (device.printed.size() > most_held_output) device.show_printed();
 }
@@ -66,7 +66,7 @@ void device_free(Warp& warp, const Instruction& instruction, Lanes lanes) {
       throw KernelStop{KernelStop::Reason::bad_free, &warp, lane, warp.frame->blame(instruction),
                        ""};
     }
-    device.tell(&Observer::on_free, *allocation);
+    device.tell<&Observer::on_free>(*allocation);
     device.heap_used -= allocation->bytes;
     device.memory.free(*allocation);
   }

@@ -69,7 +69,7 @@ void test_barrier_phase(Warp& warp, const Instruction& instruction, Lanes lanes)
     warp.result(instruction)[lane] = has_ended;
     if (has_ended == 0 || now.address == told) continue;
     told = now.address;
-    warp.grid->device->tell(&Observer::on_phase_reached, warp, now);
+    warp.grid->device->tell<&Observer::on_phase_reached>(warp, now);
   }
 }
 
@@ -79,8 +79,8 @@ void tie_copies_to_barrier(Warp& warp, const Instruction& instruction, Lanes lan
     const auto bytes = bytes_from(warp, lane, addresses::shared_window | address);
     Word state = 0;
     if (bytes.size() >= sizeof state) std::memcpy(&state, bytes.data(), sizeof state);
-    warp.grid->device->tell(&Observer::on_copies_tied, warp, lane,
-                            phase_in_lane(warp, instruction, lane, state));
+    warp.grid->device->tell<&Observer::on_copies_tied>(
+        warp, lane, phase_in_lane(warp, instruction, lane, state));
   }
 }
 

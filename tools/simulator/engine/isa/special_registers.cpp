@@ -22,7 +22,7 @@ Word block_position(const Warp& warp, unsigned axis) { return warp.block->positi
 Word grid_size(const Warp& warp, unsigned axis) { return warp.grid->blocks[axis]; }
 Word warp_index(const Warp& warp, unsigned /*axis*/) { return warp.index; }
 Word multiprocessor(const Warp& warp, unsigned /*axis*/) {
-  return warp.block->index % hardware::multiprocessors;
+  return warp.block->index % warp.grid->device->target->multiprocessors;
 }
 Word dynamic_shared_bytes(const Warp& warp, unsigned /*axis*/) {
   return warp.grid->dynamic_shared_bytes;
@@ -84,9 +84,10 @@ constexpr std::array<SpecialRegister, 19> special_registers{{
 }  // namespace
 
 Slot emit_special_register(Decoder& decoder, std::string_view name, Slot result) {
-  if (name == "%nsmid") return decoder.constant(hardware::multiprocessors).slot;
+  const Target& target = *decoder.builder().program().device().target;
+  if (name == "%nsmid") return decoder.constant(target.multiprocessors).slot;
   if (name == "%nwarpid")
-    return decoder.constant(hardware::threads_per_multiprocessor / warp_size).slot;
+    return decoder.constant(target.threads_per_multiprocessor / warp_size).slot;
   const std::string_view stem = name.substr(0, name.find('.'));
   const std::string_view axis = name.substr(stem.size());
   for (const SpecialRegister& special : special_registers) {

@@ -59,7 +59,7 @@ void pass_on_unset(Warp& warp, const Party& party, const std::array<unsigned, wa
                       from != nullptr ? from->instruction().sources[0].slot : discard_slot,
                       sources[lane], to.frame, to.instruction().results[0], lane, to.site()});
   }
-  warp.grid->device->tell(&Observer::on_unset_copies, std::span<const LaneCopy>(copies));
+  warp.grid->device->tell<&Observer::on_unset_copies>(std::span<const LaneCopy>(copies));
 }
 
 void shuffle(Warp& warp, const Party& party) {

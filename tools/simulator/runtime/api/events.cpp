@@ -101,8 +101,7 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
     if (!is_ready) return;
     give(milliseconds, std::chrono::duration<float, std::milli>(last.time - first.time).count());
     runtime.work_log.add_elapsed_time(first.moment, last.moment, *milliseconds);
-    static bool has_warned = false;
-    if (!std::exchange(has_warned, true)) {
+    if (!std::exchange(runtime.has_been_timed, true)) {
       std::fputs("note: this program times the simulator. Its figures say nothing about a GPU.\n",
                  stderr);
     }

@@ -45,9 +45,9 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
     attributes->localSizeBytes = kernel.function->local_bytes;
     attributes->maxThreadsPerBlock = static_cast<int>(most_threads(kernel));
     attributes->maxDynamicSharedSizeBytes =
-        static_cast<int>(most_dynamic_shared_bytes(entry, kernel));
+        static_cast<int>(most_dynamic_shared_bytes(*runtime.device.target, entry, kernel));
     attributes->numRegs = 32;  // PTX has no register allocation. This many never limit occupancy.
-    attributes->ptxVersion = attributes->binaryVersion = hardware::compute_capability;
+    attributes->ptxVersion = attributes->binaryVersion = runtime.device.target->compute_capability;
     attributes->preferredShmemCarveout = cudaSharedmemCarveoutDefault;
   });
 }
@@ -61,9 +61,9 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
     }
     demand(value >= 0);
     if (value + runtime.modules.kernel(entry).static_shared_bytes >
-        hardware::most_shared_bytes_per_block()) {
+        runtime.device.target->most_shared_bytes_per_block()) {
       throw Unsupported("more than " +
-                        std::to_string(hardware::most_shared_bytes_per_block() >> 10) +
+                        std::to_string(runtime.device.target->most_shared_bytes_per_block() >> 10) +
                         " KB of shared memory for a block, which newer GPUs have");
     }
     entry.most_dynamic_shared_bytes = value;
@@ -82,9 +82,10 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks,
     demand(threads > 0);
     const Modules::Entry& entry = kernel_entry(runtime, function);
     const Kernel& kernel = runtime.modules.kernel(entry);
-    const bool fits = static_cast<std::uint64_t>(threads) <= most_threads(kernel) &&
-                      shared_bytes <= most_dynamic_shared_bytes(entry, kernel);
-    give(blocks, fits ? hardware::resident_blocks_per_multiprocessor(
+    const bool fits =
+        static_cast<std::uint64_t>(threads) <= most_threads(kernel) &&
+        shared_bytes <= most_dynamic_shared_bytes(*runtime.device.target, entry, kernel);
+    give(blocks, fits ? runtime.device.target->resident_blocks_per_multiprocessor(
                             threads, kernel.static_shared_bytes + shared_bytes)
                       : 0);
   });

@@ -1,5 +1,4 @@
-// What the device says of itself. Its limits are those of its compute capability; clocks, caches
-// and buses are nominal, there only so that programs which print or divide by them run.
+// What the device says of itself.
 #include <algorithm>
 #include <cstdio>
 
@@ -9,31 +8,30 @@ using namespace sim;
 
 namespace {
 
-constexpr int nominal_kilohertz = 1'000'000;
-
 cudaDeviceProp properties_of(const Device& device) {
+  const Target& target = *device.target;
   cudaDeviceProp p{};
   std::snprintf(p.name, sizeof p.name, "CUDA Workbook simulator");
-  p.major = hardware::compute_capability / 10;
-  p.minor = hardware::compute_capability % 10;
+  p.major = target.compute_capability / 10;
+  p.minor = target.compute_capability % 10;
   p.totalGlobalMem = device.memory.capacity;
-  p.totalConstMem = 64 << 10;
-  p.sharedMemPerBlock = hardware::shared_bytes_per_block;
-  p.sharedMemPerBlockOptin = hardware::most_shared_bytes_per_block();
-  p.sharedMemPerMultiprocessor = hardware::shared_bytes_per_multiprocessor;
-  p.reservedSharedMemPerBlock = hardware::reserved_shared_bytes_per_block;
-  p.regsPerBlock = p.regsPerMultiprocessor = 64 << 10;
+  p.totalConstMem = target.constant_bytes;
+  p.sharedMemPerBlock = target.shared_bytes_per_block;
+  p.sharedMemPerBlockOptin = target.most_shared_bytes_per_block();
+  p.sharedMemPerMultiprocessor = target.shared_bytes_per_multiprocessor;
+  p.reservedSharedMemPerBlock = target.reserved_shared_bytes_per_block;
+  p.regsPerBlock = p.regsPerMultiprocessor = target.registers_per_multiprocessor;
   p.warpSize = warp_size;
   p.memPitch = 0x7fffffff;
   p.textureAlignment = 512;
-  p.multiProcessorCount = hardware::multiprocessors;
-  p.maxThreadsPerBlock = hardware::threads_per_block;
-  p.maxThreadsPerMultiProcessor = hardware::threads_per_multiprocessor;
-  p.maxBlocksPerMultiProcessor = hardware::blocks_per_multiprocessor;
-  std::ranges::copy(hardware::largest_block, p.maxThreadsDim);
-  std::ranges::copy(hardware::largest_grid, p.maxGridSize);
-  p.l2CacheSize = 4 << 20;
-  p.memoryBusWidth = 256;
+  p.multiProcessorCount = target.multiprocessors;
+  p.maxThreadsPerBlock = most_threads_per_block;
+  p.maxThreadsPerMultiProcessor = target.threads_per_multiprocessor;
+  p.maxBlocksPerMultiProcessor = target.blocks_per_multiprocessor;
+  std::ranges::copy(target.largest_block, p.maxThreadsDim);
+  std::ranges::copy(target.largest_grid, p.maxGridSize);
+  p.l2CacheSize = target.l2_bytes;
+  p.memoryBusWidth = target.memory_bus_bits;
   p.asyncEngineCount = 2;
   p.canMapHostMemory = p.concurrentKernels = p.unifiedAddressing = p.managedMemory =
       p.concurrentManagedAccess = 1;
@@ -41,13 +39,15 @@ cudaDeviceProp properties_of(const Device& device) {
       p.hostRegisterSupported = 1;
   p.canUseHostPointerForRegisteredMem = p.globalL1CacheSupported = p.localL1CacheSupported = 1;
 #if CUDART_VERSION < 13000
-  p.clockRate = p.memoryClockRate = nominal_kilohertz;
+  p.clockRate = p.memoryClockRate = target.kilohertz;
   p.deviceOverlap = 1;
 #endif
   return p;
 }
 
-std::uint64_t attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
+std::uint64_t attribute_of(const Device& device, cudaDeviceAttr attribute) {
+  const Target& target = *device.target;
+  const cudaDeviceProp p = properties_of(device);
   switch (attribute) {
     case cudaDevAttrMaxThreadsPerBlock: return p.maxThreadsPerBlock;
     case cudaDevAttrMaxBlockDimX:
@@ -67,7 +67,7 @@ std::uint64_t attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
     case cudaDevAttrMaxRegistersPerBlock: return p.regsPerBlock;
     case cudaDevAttrMaxRegistersPerMultiprocessor: return p.regsPerMultiprocessor;
     case cudaDevAttrClockRate:
-    case cudaDevAttrMemoryClockRate: return nominal_kilohertz;
+    case cudaDevAttrMemoryClockRate: return target.kilohertz;
     case cudaDevAttrGlobalMemoryBusWidth: return p.memoryBusWidth;
     case cudaDevAttrL2CacheSize: return p.l2CacheSize;
     case cudaDevAttrMultiProcessorCount: return p.multiProcessorCount;
@@ -76,7 +76,7 @@ std::uint64_t attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
     case cudaDevAttrAsyncEngineCount: return p.asyncEngineCount;
     case cudaDevAttrComputeCapabilityMajor: return p.major;
     case cudaDevAttrComputeCapabilityMinor: return p.minor;
-    case cudaDevAttrSingleToDoublePrecisionPerfRatio: return p.major == 8 ? 2 : 32;
+    case cudaDevAttrSingleToDoublePrecisionPerfRatio: return target.floats_per_double;
     case cudaDevAttrGpuOverlap:
     case cudaDevAttrCanMapHostMemory:
     case cudaDevAttrConcurrentKernels:
@@ -108,6 +108,6 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
   return api_call([&](Runtime& runtime) {
     demand(device == 0, cudaErrorInvalidDevice);
     demand(attribute > 0 && attribute < cudaDevAttrMax);
-    give(value, attribute_of(properties_of(runtime.device), attribute));
+    give(value, attribute_of(runtime.device, attribute));
   });
 }

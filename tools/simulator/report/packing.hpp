@@ -1,5 +1,6 @@
 /// @file
-/// The compact form that steps have in the report stream.
+/// Steps and launches as texts of numbers. A program can have hundreds of thousands of them, and
+/// this is far quicker to write and read than JSON.
 #pragma once
 
 #include <string>
@@ -9,8 +10,7 @@
 
 namespace sim {
 
-/// Steps as a text of numbers, and the lines that it refers to. A program can have tens of
-/// thousands of steps, and this is much quicker to read than an object for each.
+/// With the lines that the numbers refer to.
 struct PackedSteps {
   std::vector<SourceLine> lines;
   std::string numbers;
@@ -20,5 +20,11 @@ PackedSteps pack_steps(const std::vector<Step>& steps);
 
 /// Empty if the text is damaged. Otherwise each step refers only to steps before it.
 std::vector<Step> unpack_steps(const PackedSteps& packed);
+
+/// It has no line end in it.
+std::string pack_launch(const Launch& launch);
+
+/// Nothing if the text is damaged.
+std::optional<Launch> unpack_launch(std::string_view text);
 
 }  // namespace sim

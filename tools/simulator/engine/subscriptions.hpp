@@ -1,0 +1,71 @@
+/// @file
+/// Who is told of which event. An event that nobody subscribes to costs nothing.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <type_traits>
+#include <vector>
+
+#include "engine/observer.hpp"
+
+// An event that is missing here cannot be told: that does not compile.
+// clang-format off
+#define SIM_FOR_EACH_EVENT(DO) \
+  DO(on_launch_begin) DO(on_launch_end) DO(on_kernel_stop) \
+  DO(on_block_begin) DO(on_block_resume) DO(on_block_end) \
+  DO(on_new_locals) DO(on_access) DO(on_bad_access) \
+  DO(on_fence) DO(on_printf) DO(on_copies_committed) \
+  DO(on_copies_awaited) DO(on_copies_tied) DO(on_phase_reached) \
+  DO(on_barrier) DO(on_collective) DO(on_lanes_outside_mask) \
+  DO(on_collective_deadlock) DO(on_matrix_product) DO(on_matrix_misuse) \
+  DO(on_unset_sources) DO(on_unset_guard) DO(on_unset_copies) \
+  DO(on_unset_cells) DO(on_transfer) DO(on_failed_transfer) \
+  DO(on_content_dropped) DO(on_free) DO(on_host_wait) \
+  DO(on_host_fault) DO(on_host_step) DO(on_scope_begin) \
+  DO(on_scope_end)
+// clang-format on
+
+namespace sim {
+
+class Subscriptions {
+ public:
+  /// Subscribes it to the events that its class overrides. They are told in the order of these
+  /// calls.
+  template <class Listener>
+  void subscribe(Listener& listener) {
+    static_assert(!std::is_same_v<Listener, Observer>, "the class must be known");
+#define SIM_SUBSCRIBE(event)                                                               \
+  if constexpr (!std::is_same_v<decltype(&Listener::event), decltype(&Observer::event)>) { \
+    subscribers_[event].push_back(&listener);                                              \
+  }
+    SIM_FOR_EACH_EVENT(SIM_SUBSCRIBE)
+#undef SIM_SUBSCRIBE
+  }
+
+  template <auto event>
+  [[nodiscard]] const std::vector<Observer*>& subscribers() const {
+    return subscribers_[number_of(Tag<event>())];
+  }
+
+  template <auto event, class... Arguments>
+  void tell(Arguments&&... arguments) const {
+    for (Observer* observer : subscribers<event>()) (observer->*event)(arguments...);
+  }
+
+ private:
+  template <auto event>
+  struct Tag {};
+
+#define SIM_NAME(event) event,
+  enum Number : std::uint8_t { SIM_FOR_EACH_EVENT(SIM_NAME) event_count };
+#undef SIM_NAME
+#define SIM_NUMBER(event) \
+  static constexpr Number number_of(Tag<&Observer::event> /*tag*/) { return event; }
+  SIM_FOR_EACH_EVENT(SIM_NUMBER)
+#undef SIM_NUMBER
+
+  std::array<std::vector<Observer*>, event_count> subscribers_;
+};
+
+}  // namespace sim

@@ -1,0 +1,42 @@
+/// @file
+/// The cards that can be simulated, as data. No other file knows a card's numbers.
+#pragma once
+
+#include <cstdint>
+
+#include "engine/grid.hpp"
+
+namespace sim {
+
+/// The same on every CUDA card.
+constexpr int most_threads_per_block = 1024;
+
+/// Clocks, caches and buses are nominal, there only so that programs which print them run.
+struct Target {
+  int compute_capability = 0;
+  int multiprocessors = 40;
+  int threads_per_multiprocessor = 0;
+  int blocks_per_multiprocessor = 0;
+  int registers_per_multiprocessor = 64 << 10;
+  std::uint64_t shared_bytes_per_multiprocessor = 0;
+  std::uint64_t reserved_shared_bytes_per_block = 0;
+  std::uint64_t shared_bytes_per_block = 48 << 10;  ///< Unless the kernel opts in to more.
+  std::uint64_t constant_bytes = 64 << 10;
+  Dim3 largest_block{1024, 1024, 64};
+  Dim3 largest_grid{0x7fffffff, 65535, 65535};
+  int floats_per_double = 0;  ///< The ratio of their rates.
+  int kilohertz = 1'000'000;
+  int l2_bytes = 4 << 20;
+  int memory_bus_bits = 256;
+
+  [[nodiscard]] std::uint64_t most_shared_bytes_per_block() const {
+    return shared_bytes_per_multiprocessor - reserved_shared_bytes_per_block;
+  }
+  [[nodiscard]] int resident_blocks_per_multiprocessor(std::uint64_t threads,
+                                                       std::uint64_t shared_bytes) const;
+};
+
+/// The newest card that is no newer than this, or else the oldest.
+const Target& target_for(int compute_capability);
+
+}  // namespace sim
