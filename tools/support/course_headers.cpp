@@ -90,7 +90,10 @@ std::optional<ChangedHeader> changed_header(const Exercise& exercise, const fs::
             return !is_task(file) && fs::path(entry.first).filename() == file.filename();
           });
       if (listed == list.end()) {
-        if (!name.empty() && is_in_header_list(list, exercise)) return ChangedHeader{file, true};
+        // A copy with no solutions is for work that is handed in, and an answer is one file.
+        const bool is_refused =
+            !name.empty() || (source == answer && !fs::exists(exercise.solution));
+        if (is_refused && is_in_header_list(list, exercise)) return ChangedHeader{file, true};
       } else if (listed->second != fingerprint(read_needed_file(file))) {
         return ChangedHeader{file, false};
       }

@@ -34,7 +34,7 @@ bool is_in_header_list(const HeaderList& list, const Exercise& exercise);
 
 struct ChangedHeader {
   fs::path file;
-  bool is_added = false;  ///< It lies among the course's files, but is none of them.
+  bool is_added = false;  ///< It is the student's own.
 };
 
 /// The first header that the answer is compiled with here, and would not be by the instructor.

@@ -63,6 +63,54 @@ TEST_SUITE("batches") {
     CHECK(rows() == "ann,10,0,10\nbob,0,10,10\n");
   }
 
+  TEST_CASE_FIXTURE(FakeClass, "an LMS's latest attempt counts, in whatever order batches come") {
+    std::array<std::string, 2> names;
+    SUBCASE("Canvas") { names = {"ann_12_102_first.cu", "ann_LATE_12_302_first-1.cu"}; }
+    SUBCASE("Brightspace") {
+      names = {"51-77 - Ann - Oct 1, 2026 905 AM/first.cu",
+               "51-77 - Ann - Oct 2, 2026 1105 PM/first.cu"};
+    }
+    write("class/" + names[1], "right a\n");
+    write("earlier/" + names[0], "wrong a\n");
+    grade();
+    CHECK_SAYS(shell("./workbook grade earlier --out out").out, "the later ones count");
+    CHECK(rows().ends_with(",10,10\n"));
+  }
+
+  TEST_CASE_FIXTURE(FakeClass, "rows that were named after attempts give way to their student's") {
+    write("class/51-77 - Ann - Oct 1, 2026 905 AM/first.cu", "wrong a\n");
+    write("class/51-77 - Ann - Oct 2, 2026 905 AM/first.cu", "right a\n");
+    grade("--layout folders");
+    grade();
+    CHECK(rows() == "Ann_51,10,10\n");
+  }
+
+  TEST_CASE_FIXTURE(FakeClass, "a late Blackboard file with no receipt finds its student") {
+    write("class/Lab 1_j_doe_attempt_2026-10-01-21-05-11_first.cu", "wrong a\n");
+    write("class/Lab 1_doe_attempt_2026-10-01-21-06-11_first.cu", "wrong b\n");
+    grade();
+    write("late/Lab 1_j_doe_attempt_2026-10-03-21-05-11_first.cu", "right a\n");
+    shell("./workbook grade late --out out");
+    CHECK(rows() == "doe,0,0\nj_doe,10,10\n");
+  }
+
+  TEST_CASE_FIXTURE(FakeClass, "a student who works ahead and hands in first sets no maximum") {
+    write("class/cat/first.cu", "right c\n");
+    write("class/cat/second.cu", "right c\n");
+    shell("./workbook grade class --out out");
+    for (const std::string student : {"ann", "bob"})
+      write("late/" + student + "/first.cu", "right\n");
+    shell("./workbook grade late --out out");
+    CHECK(rows() == "ann,10,10\nbob,10,10\ncat,10,10\n");
+  }
+
+  TEST_CASE_FIXTURE(GradedClass, "--exercises is remembered beside a course file") {
+    write_course("exercises: [first, second]");
+    grade_batch("--course course.yml --exercises first");
+    grade_batch("");
+    CHECK(rows() == "ann,10,10\nbob,0,0\n");
+  }
+
   TEST_CASE_FIXTURE(GradedClass, "a student leaves only by --remove") {
     cli::fs::remove_all(path / "class/bob");
     grade();

@@ -77,6 +77,16 @@ TEST_SUITE("overrides") {
     CHECK(rows() == "ann,10,10\n");
   }
 
+  TEST_CASE_FIXTURE(OverriddenClass, "new words do not move one to a new file") {
+    give("points: 3");
+    grade_file("wrong a");
+    grade_file("right a");
+    shell("sed -i 's/Read/Read twice/' course.yml");
+    grade_file("right a");
+    CHECK(rows() == "ann,10,10\n");
+    CHECK_SAYS(grade("--remove ann").err, "is about 'ann'. Take that entry out");
+  }
+
   TEST_CASE_FIXTURE(OverriddenClass, "a shard elsewhere does not move one to a new file") {
     give("points: 3");
     grade_file("wrong a");

@@ -46,7 +46,7 @@ TEST_SUITE("graded_work") {
   }
 
   TEST_CASE_FIXTURE(GradedWork, "the data that cases read goes with them, and no other file") {
-    const std::vector<std::string> needed = {folder + "data/deep/7.bin", folder + "sizes.txt",
+    const std::vector<std::string> needed = {folder + "data/right/7.h", folder + "sizes.txt",
                                              folder + "case_12.csv", folder + "tables/a.csv",
                                              "chapters/01-vectors/shared.csv"};
     for (const std::string& file : needed) write(file, "data");
@@ -59,7 +59,7 @@ TEST_SUITE("graded_work") {
       CHECK_MESSAGE(handout.contains(file), file);
       CHECK_MESSAGE(zip.contains("workbook/" + file), file);
     }
-    for (const char* file : {"exam.txt", "right/", "hints.md"})
+    for (const char* file : {"exam.txt", "add/right/", "hints.md"})
       CHECK_FALSE(handout.contains(folder + file));
     CHECK_FALSE(zip.contains("workbook/" + folder + "exam.txt"));
   }
@@ -82,5 +82,10 @@ TEST_SUITE("graded_work") {
     // The instructor's own changes are the originals of a handout.
     write("chapters/headers.txt", handout_with("").at("chapters/headers.txt"));
     CHECK(obstacle_to(include) == "");
+
+    write("starter/01-vectors/my.h", "\n");
+    CHECK(obstacle_to("#include \"my.h\"\n") == "");
+    std::filesystem::remove(exercise().solution);
+    CHECK(obstacle_to("#include \"my.h\"\n") == "my.h");
   }
 }

@@ -191,7 +191,7 @@ std::string keys_of(const Download& download) {
 
 std::string described(const Download& download) {
   std::string text = download.layout + ": " + all_notes(download.notes) + '\n';
-  for (const auto& [student, answers, notes, documents, others] : download.submissions) {
+  for (const auto& [student, answers, notes, documents, others, entries] : download.submissions) {
     text += fmt::format("{} ({}, {}, {}, {}): {}\n", student.key, student.name, student.id,
                         student.email, student.is_late, all_notes(notes) + documents);
     for (const auto& [exercise, answer] : answers) {

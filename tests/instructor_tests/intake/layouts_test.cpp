@@ -98,7 +98,7 @@ TEST_CASE_FIXTURE(Classroom, "Canvas") {
   CHECK(keys_of(download) ==
         "109 | 2026_106 | again_103 | anon_aB3x9 | by-email | link_108 | müller_107 | "
         "quiz_taker110 | samename_101 | samename_102 | team_7_105 | under_score2_104");
-  for (const auto& [student, answers, notes, documents, others] : download.submissions) {
+  for (const auto& [student, answers, notes, documents, others, entries] : download.submissions) {
     CHECK(student.is_late == (student.id == "102" || student.key == "anon_aB3x9"));
     if (student.id.empty() || student.id == "103" || (student.id >= "107" && student.id <= "109")) {
       continue;
@@ -140,7 +140,7 @@ TEST_CASE_FIXTURE(Classroom, "Moodle") {
   CHECK(download.layout == "moodle");
   CHECK(keys_of(download) ==
         "Default group | Flat, Form_13 | Group 2_15 | Same Näme_11 | Same Näme_12 | Text Only_14");
-  for (const auto& [student, answers, notes, documents, others] : download.submissions) {
+  for (const auto& [student, answers, notes, documents, others, entries] : download.submissions) {
     CHECK(outcome(answers.at("vector_add")) == (student.id == "14" ? "missing" : code(student.id)));
   }
   CHECK(submission_of(download, "Same Näme_12").student.name == "Same Näme");

@@ -32,7 +32,8 @@ std::vector<std::string> strings_in(std::string_view code) {
   return strings;
 }
 
-/// Answers and hints are never data, whatever names them, and nor is what an editor leaves behind.
+/// Outside `data/`, answers and hints are never data, whatever names them, and nor is what an
+/// editor leaves behind.
 bool may_be_data(const fs::path& path) {
   static const std::set<std::string> names = {"right",        "wrong",     "hints.md",
                                               "pristine.txt", "README.md", "CMakeLists.txt"};
@@ -84,7 +85,11 @@ Files data_files(const support::Exercise& exercise) {
   Files beside_cases;
   add_data_below(folder, beside_cases);
   Files files;
-  add_data_below(folder / "data", files);
+  std::error_code absent;
+  for (const fs::directory_entry& entry :
+       fs::recursive_directory_iterator(folder / "data", absent)) {
+    if (entry.is_regular_file(absent)) files.insert(entry.path());
+  }
   for (const fs::path& source : sources_of_cases(exercise)) {
     for (const std::string& text : strings_in(support::read_needed_file(source))) {
       for (const fs::path& base :

@@ -9,6 +9,7 @@
 
 #include "display/layout.hpp"
 #include "display/style.hpp"
+#include "grading/overrides.hpp"
 #include "grading/publish.hpp"
 #include "report/earlier_reports.hpp"
 #include "report/totals.hpp"
@@ -54,11 +55,13 @@ cli::Exit print_flagged_answers(const ClassMarks& marks) {
   std::vector<std::string> lines;
   std::set<std::string> statuses;
   bool can_choose = false;
+  bool has_doubtful_override = false;
   for (const StudentMarks& student : marks.students) {
     for (std::size_t at = 0; at < student.marks.size(); ++at) {
       const Mark& mark = student.marks[at];
       if (mark.points) continue;
       statuses.insert(mark.status);
+      has_doubtful_override |= mark.reason == override_in_doubt;
       can_choose |= support::contains(mark.reason, how_to_choose);
       lines.push_back(fmt::format("{}, {}: {}. {}", student.student.key, marks.exercises[at].name,
                                   mark.status, mark.reason));
@@ -71,8 +74,11 @@ cli::Exit print_flagged_answers(const ClassMarks& marks) {
                                                            lines.size() == 1 ? "has" : "have")));
   print_some_lines(lines);
   if (statuses.contains("fault")) fmt::print("The same command tries each fault again.\n");
-  fmt::print("In the course file, {}give points under `overrides`. Then grade again.\n",
-             can_choose ? "pick a file under `choices`, or " : "");
+  fmt::print("In the course file, {}give points under `overrides`. Then grade {}again.\n",
+             can_choose ? "pick a file under `choices`, or " : "",
+             can_choose ? "the download " : "");
+  if (has_doubtful_override)
+    fmt::print("For an answer that has an override already, see the notes.\n");
   statuses.erase("undecided");
   return statuses.empty() ? cli::Exit::code_problem : cli::Exit::tool_problem;
 }

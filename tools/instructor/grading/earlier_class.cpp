@@ -31,7 +31,10 @@ KeptClass class_in_reports(const OutFolder& out, const support::Manifest& manife
                           earlier->marks.exercises[exercise].name);
   };
   KeptClass kept = recovered_class(earlier->marks, source, staging);
-  if (shows_course_file(earlier->marks, manifest)) kept.course_file.reset();
+  const std::string sheet = support::read_file(out.path() / "canvas.csv").value_or("");
+  const bool has_own_column = sheet.starts_with("Student,ID,") &&
+                              !support::contains(sheet.substr(0, sheet.find('\n')), Course().title);
+  if (has_own_column || shows_course_file(earlier->marks, manifest)) kept.course_file.reset();
   return kept;
 }
 

@@ -182,6 +182,7 @@ cli::Exit merge_shards(const cli::Workspace& workspace, const MergeOptions& opti
   for (const std::string& student : graded.removed) kept.members.erase(student);
   const std::vector<std::string> news = add_batch(kept, graded);
   kept.exercises = graded.exercises;
+  kept.chosen_by = graded.chosen_by;
   if (graded.course_file != "") kept.course_file = graded.course_file;
   if (!has_same_work(kept, graded)) {
     fmt::print("{} holds work that the shards did not see, so the whole class is marked here.\n",

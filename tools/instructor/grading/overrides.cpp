@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "keeping/recovery.hpp"
 #include "report/totals.hpp"
 
 namespace instructor {
@@ -33,14 +34,17 @@ std::string apply_override(const MarkOverride& given, const KeptAnswer& kept, do
   if (mark.points &&
       (*mark.points < given.points || (is_unclear && *mark.points != given.points))) {
     mark.status = "undecided";
-    mark.reason =
-        "The instructor gave points that may be for an earlier file, and has to look at this one.";
+    mark.reason = override_in_doubt;
     mark.points.reset();
   }
   return fmt::format(
       "{} {}, and the present one {}. Take its entry out, or give it `for_file: {}` to apply it to "
       "this file.",
-      subject, is_unclear ? "came together with a new file" : "is for an earlier file", own, id);
+      subject,
+      is_unclear             ? "came together with a new file"
+      : judged == unknown_id ? "is for a file that was not kept"
+                             : "is for an earlier file",
+      own, id);
 }
 
 }  // namespace instructor

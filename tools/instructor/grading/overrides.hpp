@@ -9,6 +9,10 @@
 
 namespace instructor {
 
+/// The reason of a mark that is flagged for it.
+constexpr std::string_view override_in_doubt =
+    "The instructor gave points that may be for an earlier file, and has to look at this one.";
+
 /// What `for_file` calls the answer.
 std::string file_id_of(const Answer& answer);
 

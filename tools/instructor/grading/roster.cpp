@@ -24,6 +24,11 @@ fs::path course_file_for(const ClassOptions& options, const KeptClass& kept) {
         "would change.",
         options.out, kept.course_file ? ", which is no longer at " + *kept.course_file : ""));
   }
+  if (kept.course_file->empty() && kept.chosen_by == ChosenBy::unknown && !kept.members.empty()) {
+    cli::warn(
+        options.out +
+        " does not say whether its class had a course file. If it had, grade again with --course.");
+  }
   if (!kept.course_file->empty()) {
     fmt::print("The course file is {}, as before.\n", support::shown_path(*kept.course_file));
   }
@@ -81,10 +86,54 @@ void add_submissions(const cli::Workspace& workspace, const ClassOptions& option
   KeptClass batch = read_batch(workspace, options, roster, out);
   const std::size_t offered = batch.members.size();
   roster.news = add_batch(roster.kept, std::move(batch));
-  if (const std::size_t others = roster.kept.members.size() - offered; others > 0) {
+  if (const std::size_t others =
+          roster.kept.members.size() - std::min(offered, roster.kept.members.size());
+      others > 0) {
     fmt::print("{} from earlier runs {} in the class. To take one out, use --remove STUDENT.\n",
                support::counted(others, "student"), others == 1 ? "stays" : "stay");
   }
+}
+
+/// Returns whether they are named in this run. It leaves none if the class's work is to decide.
+bool choose_exercises(const support::Manifest& manifest, const ClassOptions& options,
+                      Roster& roster) {
+  KeptClass& kept = roster.kept;
+  const bool keeps_flag = kept.chosen_by == ChosenBy::flag && options.course_file.empty();
+  if (!keeps_flag || !options.exercises.empty()) {
+    roster.exercises = chosen_exercises(roster.course, manifest, options.exercises);
+  }
+  if (!roster.exercises.empty()) {
+    kept.chosen_by = options.exercises.empty() ? ChosenBy::course_file : ChosenBy::flag;
+    return true;
+  }
+  if (kept.chosen_by != ChosenBy::work)
+    roster.exercises = chosen_exercises(roster.course, manifest, kept.exercises);
+  return false;
+}
+
+/// Reports of 0.1.0 do not say whether an exercise was set, or one student worked ahead.
+void note_rare_exercises(const support::Manifest& manifest, Roster& roster) {
+  std::vector<std::string> rare = roster.kept.exercises;
+  for (const std::string& name : common_exercises(roster.kept, manifest)) std::erase(rare, name);
+  if (rare.empty()) return;
+  roster.news.push_back(
+      fmt::format("Few students have worked on these, but they count, as they did before: {}. To "
+                  "choose, use --exercises or a course file.",
+                  fmt::join(rare, ", ")));
+}
+
+void remove_student(Roster& roster, const std::string& student) {
+  const auto refuse_entries = [&](const auto& decisions) {
+    for (const auto& decision : decisions) {
+      if (decision.student != student) continue;
+      throw support::Error(fmt::format(
+          "{}:{} is about '{}'. Take that entry out, and then use --remove.",
+          support::shown_path(roster.course.file), decision.line, support::printable(student)));
+    }
+  };
+  refuse_entries(roster.course.choices);
+  refuse_entries(roster.course.overrides);
+  roster.kept.members.erase(student);
 }
 
 void guess_exercises(const support::Manifest& manifest, const ClassOptions& options,
@@ -97,6 +146,7 @@ void guess_exercises(const support::Manifest& manifest, const ClassOptions& opti
         options.submissions));
   }
   roster.exercises = chosen_exercises(roster.course, manifest, names);
+  roster.kept.chosen_by = ChosenBy::work;
   fmt::print(
       "No exercises are named, so those that the class has worked on are graded: {}.\n"
       "To choose, use --exercises or a course file.\n",
@@ -140,14 +190,12 @@ Roster read_roster(const cli::Workspace& workspace, const ClassOptions& options,
     throw support::Error(options.out + " holds no class yet. Name the submissions to grade.");
   }
   Roster roster{.course = read_course(course_file_for(options, kept), manifest)};
-  roster.exercises = chosen_exercises(roster.course, manifest, options.exercises);
-  const bool is_named = !roster.exercises.empty();
-  if (!is_named) roster.exercises = chosen_exercises(roster.course, manifest, kept.exercises);
   roster.kept = std::move(kept);
+  const bool is_named = choose_exercises(manifest, options, roster);
   if (!options.submissions.empty()) add_submissions(workspace, options, roster, out);
   for (const std::string& student : options.removed)
     require_student(roster.kept, student, "--remove");
-  for (const std::string& student : options.removed) roster.kept.members.erase(student);
+  for (const std::string& student : options.removed) remove_student(roster, student);
   if (roster.exercises.empty()) guess_exercises(manifest, options, roster);
 
   roster.kept.removed = options.removed;
@@ -158,7 +206,12 @@ Roster read_roster(const cli::Workspace& workspace, const ClassOptions& options,
   }
   check_decisions(roster.course.choices, roster);
   check_decisions(roster.course.overrides, roster);
+  for (const std::string& student : roster.course.canvas.may_lower) {
+    require_student(roster.kept, student,
+                    "`may_lower` in " + support::shown_path(roster.course.file));
+  }
   note_idle_choices(roster);
+  if (roster.kept.chosen_by == ChosenBy::unknown) note_rare_exercises(manifest, roster);
   fit_answers_to_exercises(roster.kept);
   for (const MarkOverride& given : roster.course.overrides) {
     if (std::ranges::count(roster.kept.exercises, given.exercise) == 0) continue;

@@ -133,13 +133,19 @@ Submission submission_of(const Claim& claim, Attempts handed_in, std::size_t pos
                          const IntakeRequest& request, const NameDecoder& decode) {
   const support::TempFolder scratch(request.staging);
   std::vector<Contents> attempts;
+  std::vector<std::uint64_t> orders;
   std::vector<std::string> documents;
   for (auto& [attempt, things] : handed_in) {
+    std::uint64_t& order = orders.emplace_back(attempt);
+    for (const HandedIn& thing : things) order = std::max(order, thing.upload);
     attempts.push_back(read_contents(std::move(things), scratch.path(std::to_string(attempt)),
                                      request.course, decode));
     std::ranges::copy_if(attempts.back().names, std::back_inserter(documents), is_unread_document);
   }
   Submission submission{claim.student, {}, claim.notes, quoted_names(documents)};
+  for (const Part& part : claim.parts) {
+    submission.entries.push_back(claim_by_name(part.entry).student.key);
+  }
   constexpr std::size_t most_notes = 10;
   const std::vector<std::string>& closed = attempts.front().closed;
   std::copy_n(closed.begin(), std::min(closed.size(), most_notes),
@@ -158,6 +164,7 @@ Submission submission_of(const Claim& claim, Attempts handed_in, std::size_t pos
     if (answer.state == Answer::State::found && answer.holds_work() && answer.doubt.empty()) {
       answer.doubt = doubt_about_headers(*contents, exercise, answer.file);
     }
+    answer.sent = {claim.student.layout, orders[contents - attempts.data()]};
     (is_graded ? submission.answers : submission.other_answers)[exercise.name] = std::move(answer);
   }
   return submission;
@@ -181,7 +188,8 @@ Download download_of(const fs::path& path, const IntakeRequest& request) {
 
   Download download{list.layout, {}, list.notes};
   for (std::size_t position = 0; position < list.students.size(); ++position) {
-    const Claim& claim = list.students[position];
+    Claim claim = list.students[position];
+    claim.student.layout = list.layout;
     Attempts handed_in;
     for (const Part& part : claim.parts) {
       add_items(handed_in, part,
@@ -191,7 +199,6 @@ Download download_of(const fs::path& path, const IntakeRequest& request) {
     }
     download.submissions.push_back(
         submission_of(claim, std::move(handed_in), position, request, decode));
-    download.submissions.back().student.layout = list.layout;
   }
   return download;
 }

@@ -18,6 +18,10 @@ namespace instructor {
 NLOHMANN_JSON_SERIALIZE_ENUM(Answer::State, {{Answer::State::undecided, "undecided"},
                                              {Answer::State::found, "found"},
                                              {Answer::State::missing, "missing"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(ChosenBy, {{ChosenBy::unknown, "unknown"},
+                                        {ChosenBy::flag, "flag"},
+                                        {ChosenBy::course_file, "course"},
+                                        {ChosenBy::work, "work"}})
 
 namespace {
 
@@ -37,6 +41,7 @@ json stored_answer(const KeptAnswer& kept, std::string& bytes) {
   const Answer& answer = kept.answer;
   json stored = {{"state", answer.state}, {"origin", answer.origin}, {"note", answer.note},
                  {"doubt", answer.doubt}, {"id", answer.id},         {"arrivals", json::array()}};
+  stored["sent"] = {{"layout", answer.sent.layout}, {"order", answer.sent.order}};
   for (const Arrival& each : kept.arrivals) {
     stored["arrivals"].push_back({{"download", each.download}, {"id", each.id}});
   }
@@ -64,6 +69,7 @@ KeptAnswer restored_answer(const json& stored) {
                              .note = stored.at("note"),
                              .doubt = stored.at("doubt"),
                              .id = stored.at("id")}};
+  kept.answer.sent = {stored.at("sent").at("layout"), stored.at("sent").at("order")};
   kept.was_stored = true;
   for (const json& each : stored.at("arrivals")) {
     kept.arrivals.push_back({each.at("download"), each.at("id")});
@@ -99,6 +105,7 @@ void write_class_file(const fs::path& file, const KeptClass& kept) {
                                 {"layout", kept.layout},
                                 {"notes", kept.notes},
                                 {"exercises", kept.exercises},
+                                {"chosen_by", kept.chosen_by},
                                 {"course_file", json_or_null(kept.course_file)},
                                 {"removed", kept.removed}})
          << '\n';
@@ -129,6 +136,7 @@ KeptClass read_class_file(const fs::path& file, const fs::path& staging) try {
   KeptClass kept{.layout = header.at("layout"),
                  .notes = header.at("notes"),
                  .exercises = header.at("exercises"),
+                 .chosen_by = header.at("chosen_by"),
                  .course_file = text_or_nothing(header.at("course_file")),
                  .removed = header.at("removed")};
   fs::create_directories(staging);

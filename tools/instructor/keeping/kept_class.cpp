@@ -18,6 +18,8 @@ enum class Fate : std::uint8_t { taken, lacking, outdated };
 Fate fate_of(const KeptAnswer& kept, const KeptAnswer& offered) {
   if (!kept.answer.holds_work() || kept.answer.id == offered.answer.id) return Fate::taken;
   if (!offered.answer.holds_work()) return Fate::lacking;
+  if (offered.answer.sent.is_before(kept.answer.sent)) return Fate::outdated;
+  if (kept.answer.sent.is_before(offered.answer.sent)) return Fate::taken;
   const Arrival& arrival = offered.arrivals.back();
   if (offered.was_stored && offered.arrivals.size() <= kept.arrivals.size() &&
       std::equal(offered.arrivals.begin(), offered.arrivals.end(), kept.arrivals.begin())) {
@@ -48,7 +50,12 @@ Fate add_answer(KeptAnswer& kept, const KeptAnswer& offered) {
   learn_id(kept, offered.answer);
   const Fate fate = fate_of(kept, offered);
   if (fate == Fate::taken) {
-    kept.answer = offered.answer;
+    const Answer before = std::exchange(kept.answer, offered.answer);
+    // The same file, from an earlier attempt or by mail, must not open the way to work between.
+    if (before.id == kept.answer.id && !before.sent.is_before(kept.answer.sent) &&
+        before.sent.order != 0) {
+      kept.answer.sent = before.sent;
+    }
     kept.standing = offered.standing;
     kept.was_stored = offered.was_stored;
     if (offered.answer.holds_work() &&
@@ -100,11 +107,41 @@ std::map<std::string, Fate> add_to_member(Member& member, const Member& offered)
   return passed_over;
 }
 
+/// With no receipt, Blackboard's names do not say where a user's begins. The class does.
+std::string key_in_class(const KeptClass& kept, const Member& offered) {
+  const Student& student = offered.student;
+  if (student.layout != "blackboard" || student.name != student.key || offered.entries.empty())
+    return student.key;
+  const std::string& entry = offered.entries.front();
+  const std::size_t end = entry.find('_' + student.key + '_');
+  for (std::size_t at = entry.find('_'); end != std::string::npos && at < end;
+       at = entry.find('_', at + 1)) {
+    std::string longer = entry.substr(at + 1, end - at) + student.key;
+    if (kept.members.contains(longer)) return longer;
+  }
+  return student.key;
+}
+
+/// Rows that were named after a folder, before it was known whose attempt that is.
+void drop_rows_of_entries(KeptClass& kept, const KeptClass& batch) {
+  for (const auto& [key, offered] : batch.members) {
+    for (const std::string& entry : offered.entries) {
+      const auto row = kept.members.find(entry);
+      if (row != kept.members.end() && row->second.student.layout == "folders" &&
+          offered.student.layout != "folders" && !batch.members.contains(entry)) {
+        kept.members.erase(row);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void KeptAnswer::note_override(double points, const std::string& reason) {
-  if (judgement && judgement->points == rounded_points(points) && judgement->reason == reason)
+  if (judgement && judgement->points == rounded_points(points)) {
+    judgement->reason = reason;
     return;
+  }
   judgement = {rounded_points(points), reason, answer.id};
   if (id_before && *id_before != answer.id) judgement->id.reset();
 }
@@ -114,6 +151,7 @@ KeptClass class_in(const Download& download, const std::string& path) {
   for (const Submission& submission : download.submissions) {
     Member& member = batch.members[submission.student.key] = {
         submission.student, {}, submission.notes, submission.unread_documents};
+    member.entries = submission.entries;
     for (const auto* answers : {&submission.answers, &submission.other_answers}) {
       for (const auto& [exercise, answer] : *answers) {
         KeptAnswer& kept = member.answers[exercise] = {answer};
@@ -125,6 +163,7 @@ KeptClass class_in(const Download& download, const std::string& path) {
 }
 
 std::vector<std::string> add_batch(KeptClass& kept, KeptClass batch) {
+  drop_rows_of_entries(kept, batch);
   if (kept.members.empty()) kept.layout = batch.layout;
   kept.notes = batch.notes;
   std::map<std::string, std::string> absent_by_number;
@@ -135,7 +174,9 @@ std::vector<std::string> add_batch(KeptClass& kept, KeptClass batch) {
 
   std::map<Fate, std::vector<std::string>> passed_over;
   for (auto& [key, offered] : batch.members) {
-    auto member = kept.members.find(key);
+    auto member = kept.members.find(key_in_class(kept, offered));
+    if (member != kept.members.end() && member->first != key)
+      offered.student = member->second.student;
     if (member == kept.members.end()) {
       if (const auto renamed = absent_by_number.extract(number_of(offered.student))) {
         member = kept.members.find(renamed.mapped());

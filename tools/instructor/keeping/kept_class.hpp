@@ -45,7 +45,7 @@ struct KeptAnswer {
   /// download.
   bool was_stored = false;
 
-  /// Ties an override to this work, unless it is tied already.
+  /// Ties an override to this work, unless one of as many points is tied already.
   void note_override(double points, const std::string& reason);
 };
 
@@ -54,14 +54,19 @@ struct Member {
   std::map<std::string, KeptAnswer> answers{};  ///< By exercise, whether it is graded or not.
   std::vector<std::string> notes{};             ///< See `Submission`.
   std::string unread_documents{};
-  bool has_all_work = true;  ///< If not, only the exercises that were graded are known.
+  bool has_all_work = true;            ///< If not, only the exercises that were graded are known.
+  std::vector<std::string> entries{};  ///< See `Submission`. They are not stored.
 };
+
+/// What decided which exercises are graded.
+enum class ChosenBy : std::uint8_t { unknown, flag, course_file, work };
 
 struct KeptClass {
   std::map<std::string, Member> members{};  ///< By their keys.
   std::string layout{};                     ///< Of the first download.
   std::vector<std::string> notes{};         ///< Of the last.
   std::vector<std::string> exercises{};     ///< Those that were graded.
+  ChosenBy chosen_by = ChosenBy::unknown;
   /// Empty for none; nothing if there was one, but its path is not known.
   std::optional<std::string> course_file = "";
   std::vector<std::string> removed{};  ///< By the run that wrote this, for `merge` to do likewise.

@@ -25,6 +25,16 @@ struct Student {
 constexpr std::string_view how_to_choose =
     "The instructor can name the file to grade under `choices` in the course file.";
 
+/// When work was handed in, as an LMS's file names tell it.
+struct Sending {
+  std::string layout;       ///< Numbers of different layouts do not compare.
+  std::uint64_t order = 0;  ///< Greater for later work; 0 if it is not known.
+
+  bool is_before(const Sending& other) const {
+    return layout == other.layout && order != 0 && order < other.order;
+  }
+};
+
 /// The file that a student handed in for one exercise.
 struct Answer {
   enum class State : std::uint8_t {
@@ -41,6 +51,7 @@ struct Answer {
   /// Tells this work from any other, however it was saved. Empty if there is no work: no file, an
   /// empty one or the untouched starter.
   std::string id{};
+  Sending sent{};
 
   bool holds_work() const { return !id.empty(); }
 };
@@ -52,6 +63,7 @@ struct Submission {
   std::string unread_documents{};         ///< The quoted names of its PDF and Word files.
   /// Work on exercises that are not graded now, in case they are later.
   std::map<std::string, Answer> other_answers{};
+  std::vector<std::string> entries{};  ///< The download's files and folders, as they would be keys.
 };
 
 struct Download {
