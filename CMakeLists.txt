@@ -20,7 +20,9 @@ if(CLI11_FOUND AND EXISTS "${PROJECT_SOURCE_DIR}/tools/instructor")
   include(InstructorPackages)
 endif()
 
-add_subdirectory(tools/simulator)
+add_subdirectory(tools/report)
+add_subdirectory(tools/device)
+add_subdirectory(tools/runtime)
 # The C library has iconv, but where GNU libiconv is installed, as in conda, its header comes first.
 find_library(WORKBOOK_ICONV_LIBRARY iconv)
 if(WORKBOOK_ICONV_LIBRARY)

@@ -33,7 +33,7 @@ std::set<std::string> kinds_in_use() {
   constexpr const char* made =
       R"re((make_finding|in_kernel|once|refuse|report|stop_at)\([^";]*"([a-z-]+)"[,;])re";
   std::set<std::string> kinds;
-  for (const char* folder : {"tools/simulator", "tests/harness", "chapters"}) {
+  for (const char* folder : {"tools/device", "tests/harness", "chapters"}) {
     for (const auto& entry : fs::recursive_directory_iterator(folder)) {
       const fs::path& file = entry.path();
       if (file.extension() == ".cpp") add_matches(kinds, made, read_needed_file(file));
@@ -77,12 +77,11 @@ std::string joined_programs(const std::vector<std::string>& files) {
 }
 
 cli::RunOutcome run_joined(const fs::path& program, const std::string& file) {
-  const support::TempFolder scratch;
-  const fs::path stream = scratch.path("report.jsonl");
-  const cli::Captured ending = cli::run_captured(
-      {{program, file},
-       {{"WORKBOOK_SIM_REPORT", stream}, {"WORKBOOK_SIM_INSTRUCTIONS", "1000000"}}});
-  return cli::outcome_of(ending, sim::decode_report(support::read_file(stream).value_or("")), file);
+  support::ReportFile report;
+  cli::Command command{{program, file}, {{"WORKBOOK_SIM_INSTRUCTIONS", "1000000"}}};
+  command.report = &report;
+  const cli::Captured ending = cli::run_captured(command);
+  return cli::outcome_of(ending, sim::decode_report(report.take()), file);
 }
 
 std::string without_namespaces(std::string text) {

@@ -38,16 +38,21 @@ target_precompile_headers(workbook_grader_main PRIVATE cases.hpp)
 foreach(backend sim gpu)
   add_executable(workbook_worker_${backend}
     worker/backend_${backend}.cpp worker/main.cpp worker/placed_memory.cpp worker/protocol.cpp)
-  target_include_directories(workbook_worker_${backend}
-    PRIVATE "${PROJECT_SOURCE_DIR}/tests" "${PROJECT_SOURCE_DIR}/tools/simulator")
-  target_include_directories(workbook_worker_${backend} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
-  target_link_libraries(workbook_worker_${backend} PRIVATE ${CMAKE_DL_LIBS})
-  # With debug information, the simulator would take the worker's lines for the student's.
-  target_compile_options(workbook_worker_${backend} PRIVATE -O0 -g0)
+  target_include_directories(workbook_worker_${backend} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+  target_compile_options(workbook_worker_${backend} PRIVATE -O0)
 endforeach()
-# conda's linker does not find the libraries of a library by itself.
-target_link_libraries(workbook_worker_sim PRIVATE workbook_sim fmt::fmt)
-target_link_libraries(workbook_worker_gpu PRIVATE CUDA::cudart)
+target_link_libraries(workbook_worker_sim PRIVATE workbook_sim_server workbook_sim_core
+                      workbook_cuda_errors)
+target_link_libraries(workbook_worker_gpu PRIVATE CUDA::cudart ${CMAKE_DL_LIBS})
+
+add_executable(workbook_host worker/host.cpp)
+add_dependencies(workbook_worker_sim workbook_host)
+target_include_directories(workbook_host PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+target_include_directories(workbook_host SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_link_libraries(workbook_host PRIVATE workbook_sim ${CMAKE_DL_LIBS})
+# With debug information, the simulator would take its lines for the student's.
+target_compile_options(workbook_host PRIVATE -O0 -g0 -fno-sanitize=all)
+target_link_options(workbook_host PRIVATE -fno-sanitize=all)
 
 # Only instructors wait for this. It is process 1 of a sandbox, where sanitizers do not work.
 add_executable(workbook_warden warden/main.cpp warden/restrictions.cpp warden/usage.cpp)

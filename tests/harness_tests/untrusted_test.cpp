@@ -59,8 +59,7 @@ harness::Ending ending_of_script(const std::string& script, harness::Confinement
   const support::TempFolder scratch;
   const harness::Manifest manifest = vector_add_manifest();
   const harness::Sandbox sandbox({kind, 200}, manifest, manifest.exercise.task, scratch);
-  harness::Process worker(
-      sandbox.for_worker({{"sh", "-c", "ulimit -d 1000000; " + script}}, scratch.path("report")));
+  harness::Process worker(sandbox.for_worker({{"sh", "-c", "ulimit -d 1000000; " + script}}));
   return worker.wait({.wall_seconds = 300});
 }
 
@@ -107,6 +106,7 @@ harness::Manifest manifest_with_wrappers(const support::TempFolder& site) {
   manifest.toolchain = support::read_manifest(site.path("build/manifest.json")).toolchain;
   manifest.toolchain.sim_library = built.sim_library;
   manifest.toolchain.sim_worker = built.sim_worker;
+  manifest.toolchain.sim_host = built.sim_host;
   manifest.toolchain.warden = built.warden;
   return manifest;
 }

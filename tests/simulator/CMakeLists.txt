@@ -31,7 +31,8 @@ add_custom_command(OUTPUT speed.o
           -c "${CMAKE_CURRENT_SOURCE_DIR}/benchmark/speed.cu" -o speed.o
   DEPENDS benchmark/speed.cu VERBATIM)
 add_executable(simulator_speed speed.o)
-target_link_libraries(simulator_speed PRIVATE workbook_sim fmt::fmt)
+target_link_libraries(simulator_speed PRIVATE workbook_sim)
+target_link_options(simulator_speed PRIVATE -fno-sanitize=all)
 set_target_properties(simulator_speed PROPERTIES LINKER_LANGUAGE CXX)
 
 add_subdirectory(programs)

@@ -49,6 +49,8 @@ function(workbook_write_manifest)
     nm "${CMAKE_NM}"
     sim_target workbook_sim
     sim_library "$<TARGET_FILE:workbook_sim>"
+    sim_device "$<TARGET_FILE:workbook_device>"
+    sim_host "$<TARGET_FILE:workbook_host>"
     gpu_library "$<TARGET_FILE:CUDA::cudart>"
     sim_worker "$<TARGET_FILE:workbook_worker_sim>"
     gpu_worker "$<TARGET_FILE:workbook_worker_gpu>"

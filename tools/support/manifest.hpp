@@ -46,8 +46,10 @@ struct Toolchain {
   std::vector<std::string> gpu_object_flags;
   std::string sim_target;  ///< Builds `sim_library`.
   fs::path sim_library;
+  fs::path sim_device;
   fs::path gpu_library;
   fs::path sim_worker;
+  fs::path sim_host;  ///< Runs an answer, beside its worker.
   fs::path gpu_worker;
   fs::path warden;
 };

@@ -1,4 +1,4 @@
-// Reads what the simulator recorded. tools/simulator/checks/trace/recording.hpp gives the format.
+// Reads what the simulator recorded. tools/device/checks/trace/recording.hpp gives the format.
 /** @import {Action, Block, Launch, Part, Request, TracedArray} from "trace/types.js" */
 
 /** @type {Action[]} */

@@ -29,9 +29,8 @@ RunnerSetup worker_setup(WorkerKind kind, const Toolchain& toolchain, const Modu
   }
 
   const bool debug = kind == WorkerKind::debug;
-  setup.report_file = scratch.path(debug ? "debug.report" : "optimised.report");
-  setup.command.environment = {{"WORKBOOK_SIM_REPORT", setup.report_file},
-                               {"WORKBOOK_SIM_SECONDS", "0"},
+  setup.is_simulated = true;
+  setup.command.environment = {{"WORKBOOK_SIM_SECONDS", "0"},
                                // The caller's own settings must not change a mark.
                                {"WORKBOOK_SIM_PTX", debug ? module.debug_ptx : ""},
                                {"WORKBOOK_SIM_CHECKS", debug ? "" : "basic"},
@@ -41,7 +40,7 @@ RunnerSetup worker_setup(WorkerKind kind, const Toolchain& toolchain, const Modu
 }
 
 RunnerSetup confined(RunnerSetup setup, const Sandbox& sandbox) {
-  setup.command = sandbox.for_worker(std::move(setup.command), setup.report_file);
+  setup.command = sandbox.for_worker(std::move(setup.command));
   // Or else an answer could hold a class up by using nearly all of its time in every case.
   setup.total_seconds = 600;
   return setup;

@@ -97,7 +97,7 @@ std::optional<sim::Finding> check_host_buffers(const Call& call, const Flows& fl
 }
 
 /// The caller may read a pinned output as soon as the function returns. The worker waits first, so
-/// the values are right all the same; its wait is the one that has no line.
+/// the values are right all the same.
 std::optional<sim::Finding> check_finished_on_return(const Call& call, const Steps& steps) {
   const auto output = std::ranges::find_if(
       call.buffers, [](const Buffer& buffer) { return buffer.is_pinned && buffer.is_output; });
@@ -107,13 +107,13 @@ std::optional<sim::Finding> check_finished_on_return(const Call& call, const Ste
   for (std::size_t index = 0; index < steps.size(); ++index) {
     const sim::Step& step = steps[index];
     if (step.kind == sim::Step::Kind::download) delivery = step.kind;
-    if (step.kind == sim::Step::Kind::host_wait && step.where.line != 0) last_wait = index;
+    if (step.kind == sim::Step::Kind::host_wait && !step.is_callers) last_wait = index;
   }
   const std::vector<bool> is_finished =
       last_wait < steps.size() ? steps_before(steps, last_wait) : std::vector<bool>(steps.size());
   for (std::size_t index = 0; index < steps.size(); ++index) {
     const sim::Step& step = steps[index];
-    if (step.kind != delivery || step.where.line == 0 || is_finished[index]) continue;
+    if (step.kind != delivery || is_finished[index]) continue;
     sim::Finding finding =
         make_finding("race", "function returns too early",
                      fmt::format("The caller may read `{}` while {} is still running.",

@@ -92,7 +92,7 @@ Run Runner::call_that_ended() {
   if (setup_.command.is_confined && !ending.timed_out && ending.signal == SIGKILL) {
     throw std::runtime_error("the answer was killed while it ran. Is memory short? Try again");
   }
-  // A report that has filled the disk is not worth reading.
+  // After a limit the report may be huge, or lost.
   Run run = ending.limit == Limit::none ? collect() : Run{{}, worker_->take_output(), {}};
   worker_.reset();
   // A call that never returned had no chance to free its memory.
@@ -141,9 +141,10 @@ std::optional<std::string> Runner::finish() {
 
 /// False if the answer's own start-up code ended the worker.
 bool Runner::start() {
-  if (!setup_.report_file.empty()) support::write_file(setup_.report_file, sim::report_start);
-  report_offset_ = sim::report_start.size();
+  report_ = std::make_unique<support::ReportFile>();
   Command command = setup_.command;
+  command.report = report_->descriptor();
+  command.environment.emplace_back(support::report_variable, std::to_string(report_descriptor));
   command.environment.emplace_back("WORKBOOK_SIM_INSTRUCTIONS",
                                    std::to_string(stalled_instructions_));
   command.environment.emplace_back("WORKBOOK_SIM_REORDER", is_reordered_ ? "1" : "");
@@ -163,15 +164,7 @@ bool Runner::start() {
 Run Runner::collect() {
   Run run;
   run.output = worker_->take_output();
-  if (setup_.report_file.empty()) return run;
-  if (std::filesystem::file_size(setup_.report_file) < report_offset_) {
-    throw std::runtime_error(
-        "the simulator could not write its report. Make room in the temporary folder, or set "
-        "TMPDIR to another, and try again");
-  }
-  const std::string stream = support::read_needed_file(setup_.report_file, report_offset_);
-  report_offset_ += stream.size();
-  run.report = sim::decode_report(stream);
+  run.report = sim::decode_report(report_->take());
   return run;
 }
 

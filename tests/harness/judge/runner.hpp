@@ -10,12 +10,13 @@
 #include "harness/process/process.hpp"
 #include "harness/worker/protocol.hpp"
 #include "report/report.hpp"
+#include "support/report_file.hpp"
 
 namespace harness {
 
 struct RunnerSetup {
   Command command;
-  std::string report_file;   ///< Where the simulator reports; empty for a GPU.
+  bool is_simulated = false;
   TimeLimits limits;         ///< For each call.
   double total_seconds = 0;  ///< For all calls together, running or asleep; 0 for no limit.
 };
@@ -44,7 +45,7 @@ class Runner {
   /// Whether the simulator runs threads in another order than the ascending one.
   void reorder(bool is_reordered);
 
-  bool is_simulated() const { return !setup_.report_file.empty(); }
+  bool is_simulated() const { return setup_.is_simulated; }
 
   /// Lets the worker end by itself. If it fails to, returns what it printed.
   std::optional<std::string> finish();
@@ -60,11 +61,11 @@ class Runner {
   Run collect();
 
   RunnerSetup setup_;
+  std::unique_ptr<support::ReportFile> report_;
   std::unique_ptr<Process> worker_;
   bool is_reordered_ = false;
   bool is_begun_ = false;
   double seconds_spent_ = 0;
-  std::size_t report_offset_ = 0;
   std::uint64_t stalled_instructions_ = 0;  ///< What the worker was started with.
 };
 

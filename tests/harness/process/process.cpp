@@ -52,10 +52,12 @@ bool read_pipe(int& descriptor, std::string& kept) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit no_core_files{0, 0};
   setrlimit(RLIMIT_CORE, &no_core_files);
+  const int report = fcntl(command.report, F_DUPFD_CLOEXEC, report_descriptor + 1);
   dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   dup2(out, STDOUT_FILENO);
   dup2(err, STDERR_FILENO);
   dup2(channel, channel_descriptor);
+  if (dup2(report, report_descriptor) < 0) close(report_descriptor);
   if (command.is_confined) clearenv();
   for (const auto& [name, value] : command.environment) {
     unsetenv(name.c_str());

@@ -27,6 +27,7 @@ struct Command {
   /// It is the warden's, and inherits no environment.
   bool is_confined = false;
   std::uint64_t memory_mb = 0;  ///< 0 for no limit. A warden has its own.
+  int report = -1;              ///< Becomes `report_descriptor`.
 };
 
 /// How a process ended.

@@ -54,7 +54,7 @@ Watchdog::Watchdog(pid_t process, const TimeLimits& limits, double& seconds_spen
       limits_(limits),
       seconds_spent_(seconds_spent),
       spent_before_(seconds_spent),
-      processor_start_(processor_time(process)),
+      processor_start_(activity_of(process).processor_seconds),
       wall_start_(seconds_on(CLOCK_MONOTONIC)),
       last_sample_(wall_start_) {}
 
@@ -62,10 +62,12 @@ bool Watchdog::expired() {
   const double now = seconds_on(CLOCK_MONOTONIC);
   if (now - last_sample_ < sample_seconds) return false;
   const Activity activity = activity_of(process_);
-  if (!std::exchange(is_excused_, false) && !activity.is_awake)
-    asleep_ += std::min(now - last_sample_, longest_sample_seconds);
-  last_sample_ = now;
   const double running = activity.processor_seconds - processor_start_;
+  // Two processes that take turns can each be seen while it waits for the other.
+  const double worked = std::max(running - std::exchange(last_running_, running), 0.0);
+  if (!std::exchange(is_excused_, false) && !activity.is_awake)
+    asleep_ += std::clamp(now - last_sample_ - worked, 0.0, longest_sample_seconds);
+  last_sample_ = now;
   seconds_spent_ = std::max(seconds_spent_, spent_before_ + running + asleep_);
   return running > limits_.processor_seconds || asleep_ > limits_.asleep_seconds ||
          now - wall_start_ > limits_.wall_seconds;

@@ -31,6 +31,7 @@ class Watchdog {
   double processor_start_;
   double wall_start_;
   double last_sample_;
+  double last_running_ = 0;
   double asleep_ = 0;
   bool is_excused_ = false;
 };

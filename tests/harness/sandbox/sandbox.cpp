@@ -120,19 +120,17 @@ Command Sandbox::for_compiler(Command command) const {
                   {{"--bind", scratch_}});
 }
 
-Command Sandbox::for_worker(Command command, const std::string& report_file) const {
+Command Sandbox::for_worker(Command command) const {
   give(scratch_, 0);
-  support::write_file(report_file, "");
-  give(report_file, user_);
   command.folder = "/tmp";
   if (bubblewrap_.empty()) {
-    command.folder = report_file + ".folder";
+    command.folder = scratch_ + "/workers";
     fs::create_directory(command.folder);
     give(command.folder, user_);
   }
   // Its grader times the worker itself, a case at a time.
-  return confined(std::move(command), {.disk_mb = 128, .processor_seconds = 60, .idle_seconds = 0},
-                  {{"--ro-bind", scratch_}, {"--bind", report_file}});
+  return confined(std::move(command), {.disk_mb = 128, .processor_seconds = 600, .idle_seconds = 0},
+                  {{"--ro-bind", scratch_}});
 }
 
 Command Sandbox::confined(Command command, const Allowance& allowance,

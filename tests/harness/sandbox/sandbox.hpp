@@ -35,8 +35,8 @@ class Sandbox {
   /// For nvcc, the linker and nm, which may write in the scratch folder.
   Command for_compiler(Command command) const;
 
-  /// For a worker, which may write only its report there. Call this once compiling is over.
-  Command for_worker(Command command, const std::string& report_file) const;
+  /// For a worker, which may write only in a folder of its own. Call this once compiling is over.
+  Command for_worker(Command command) const;
 
  private:
   struct Allowance {

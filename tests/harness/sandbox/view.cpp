@@ -98,7 +98,7 @@ Paths course_files(const Manifest& manifest) {
   const Toolchain& tools = manifest.toolchain;
   Paths files = support::headers_for_answers(exercise);
   files.insert({manifest.root / "tests/harness/answer/entry.hpp", tools.sim_library,
-                tools.sim_worker, tools.warden});
+                tools.sim_worker, tools.sim_host, tools.warden});
   return files;
 }
 

@@ -39,7 +39,7 @@ std::string blocks_named_in(const Findings& findings) {
 }
 
 void record_run(RunnerSetup setup, const Findings& findings, TracedCase& traced) {
-  const std::string file = setup.report_file + ".trace";
+  const std::string file = setup.command.folder + "/recording";
   auto& environment = setup.command.environment;
   std::erase_if(environment, [](const auto& entry) { return entry.first == "WORKBOOK_SIM_TRACE"; });
   environment.emplace_back("WORKBOOK_SIM_TRACE", file);

@@ -13,6 +13,7 @@
 #include <system_error>
 #include <vector>
 
+#include "harness/process/channel.hpp"
 #include "harness/warden/restrictions.hpp"
 #include "harness/warden/statuses.hpp"
 #include "harness/warden/usage.hpp"
@@ -21,7 +22,6 @@ namespace harness {
 namespace {
 
 constexpr double sample_seconds = 0.05;
-constexpr int last_inherited_descriptor = 3;  // The standard streams and the grader's channel.
 
 struct Orders {
   uid_t user = 0;
@@ -41,7 +41,7 @@ void let_go_of_the_outside() {
     descriptors.push_back(std::stoi(entry.path().filename()));
   }
   for (const int descriptor : descriptors) {
-    if (descriptor > last_inherited_descriptor) close(descriptor);
+    if (descriptor > report_descriptor) close(descriptor);
   }
   prctl(PR_SET_DUMPABLE, 0);
 }
@@ -103,7 +103,8 @@ int run(const Orders& orders) {
 
   const pid_t child = fork();
   if (child > 0) {
-    close(last_inherited_descriptor);
+    close(channel_descriptor);
+    close(report_descriptor);
     return watch(orders, child, child_ended);
   }
   if (child == 0) {

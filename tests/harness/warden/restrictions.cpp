@@ -7,6 +7,7 @@
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
@@ -56,7 +57,7 @@ void forbid_system_calls() {
   load(offsetof(seccomp_data, nr));
   refuse_if(BPF_JGE, first_recent_call, ENOSYS);
   for (const std::uint32_t call :
-       {SYS_socket, SYS_socketpair,                               // Reaching others.
+       {SYS_socket,                                               // Reaching others.
         SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev,  // Entering others.
         SYS_setsid, SYS_setpgid,                                  // Leaving the warden's sight.
         SYS_shmget, SYS_msgget, SYS_semget, SYS_mq_open,          // Memory that outlives us.
@@ -64,6 +65,12 @@ void forbid_system_calls() {
         SYS_perf_event_open, SYS_userfaultfd}) {
     refuse_if(BPF_JEQ, call, EPERM);
   }
+  // The device's kind of pair, which cannot be connected to anything else.
+  filter.push_back(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_socketpair, 0, 4));
+  load(offsetof(seccomp_data, args) + sizeof(std::uint64_t));
+  filter.push_back(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, 1));
+  filter.push_back(BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW));
+  filter.push_back(BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM));
   filter.push_back(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_clone, 0, 3));
   load(offsetof(seccomp_data, args));
   refuse_if(BPF_JSET, CLONE_NEWUSER, EPERM);

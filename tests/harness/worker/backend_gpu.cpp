@@ -2,10 +2,39 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 
+#include "harness/worker/answer_entry.hpp"
 #include "harness/worker/backend.hpp"
 
 namespace harness::backend {
+namespace {
+
+Entry entry = nullptr;
+
+}  // namespace
+
+cudaError_t start(const char* /*module_path*/) { return cudaFree(nullptr); }
+
+bool load(const char* module_path) {
+  entry = load_answer(module_path);
+  return entry != nullptr;
+}
+
+cudaError_t call(const std::vector<std::uint64_t>& arguments) {
+  entry(arguments.data());
+  return cudaGetLastError();
+}
+
+void* allocate_on_host(std::size_t bytes, std::size_t /*margin*/) { return std::malloc(bytes); }
+void free_on_host(void* start) { std::free(start); }
+
+cudaError_t copy(const Allocation& allocation, void* to, const void* from, std::size_t bytes,
+                 cudaMemcpyKind direction) {
+  if (!allocation.on_host) return cudaMemcpy(to, from, bytes, direction);
+  std::memcpy(to, from, bytes);
+  return cudaSuccess;
+}
 
 // A multiple of 256, so that buffers stay aligned as cudaMalloc aligns them. Under a tool such as
 // compute-sanitizer, bands would hide an overrun.
@@ -16,13 +45,11 @@ std::size_t guard_bytes() {
 
 void name(const void* /*device*/, const Allocation& /*allocation*/) {}
 
-void bound(const void* /*host*/, std::size_t /*bytes*/) {}
-
 void mark_unset(const void* /*device*/) {}
 
 void before_call(const Request& /*request*/) {}
 
-void after_call() {}
+void after_call() { std::fflush(nullptr); }
 
 void report_writer(const void* /*address*/) {}
 

@@ -1,7 +1,6 @@
-// The only process that runs a student's code. It loads the module and makes the calls that its
-// grader asks for.
+// Makes the calls of an answer that its grader asks for. On a GPU it loads the answer. On the
+// simulator it is the device, and the answer runs in a process of its own.
 #include <cuda_runtime_api.h>
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -17,7 +16,6 @@
 namespace harness {
 namespace {
 
-using Entry = void (*)(const std::uint64_t*);
 using Stage = ReplyHeader::Stage;
 
 /// Repeats `read` or `write` until all is done. False if the other end has gone.
@@ -47,25 +45,23 @@ bool receive(int descriptor, Request& request) {
   return true;
 }
 
-cudaError_t call(Entry entry, const Request& request, const PlacedMemory& memory) {
+cudaError_t call(const Request& request, const PlacedMemory& memory) {
   std::vector<std::uint64_t> arguments;
   arguments.reserve(request.arguments.size());
   for (const Word& word : request.arguments) {
     arguments.push_back(word.bits | memory.address(word.allocation));
   }
   backend::before_call(request);
-  entry(arguments.data());
-  const cudaError_t launch_error = cudaGetLastError();
+  const cudaError_t launch_error = backend::call(arguments);
   const cudaError_t kernel_error = cudaDeviceSynchronize();
   backend::after_call();
   for (const Word& byte : request.questioned) {
     backend::report_writer(reinterpret_cast<void*>(memory.address(byte.allocation) + byte.bits));
   }
-  std::fflush(nullptr);
   return kernel_error != cudaSuccess ? kernel_error : launch_error;
 }
 
-std::string answer(Entry entry, const Request& request) {
+std::string answer(const Request& request) {
   ReplyHeader header;
   const auto succeeds = [&](Stage stage, cudaError_t error) {
     if (error == cudaSuccess) return true;
@@ -77,7 +73,7 @@ std::string answer(Entry entry, const Request& request) {
   std::string reply(sizeof header, '\0');
   PlacedMemory memory(request);
   if (succeeds(Stage::preparing, memory.place()) &&
-      succeeds(Stage::running, call(entry, request, memory))) {
+      succeeds(Stage::running, call(request, memory))) {
     succeeds(Stage::collecting, memory.collect(reply));
   }
   std::memcpy(reply.data(), &header, sizeof header);
@@ -85,12 +81,10 @@ std::string answer(Entry entry, const Request& request) {
   return reply;
 }
 
-/// Null if the module cannot be loaded, having said why.
-Entry load(const char* module_path) {
-  void* module = dlopen(module_path, RTLD_NOW);
-  void* entry = module != nullptr ? dlsym(module, "workbook_entry") : nullptr;
-  if (entry == nullptr) std::fprintf(stderr, "%s\n", dlerror());
-  return reinterpret_cast<Entry>(entry);
+bool start_backend(const char* module_path) {
+  const cudaError_t error = backend::start(module_path);
+  if (error != cudaSuccess) std::fprintf(stderr, "%s\n", cudaGetErrorString(error));
+  return error == cudaSuccess;
 }
 
 /// Makes one call from a file, with no grader, so that a tool can have the terminal.
@@ -101,11 +95,10 @@ int replay(const char* module_path, const char* case_path) {
     std::fprintf(stderr, "Cannot read %s. Run `workbook debug` again.\n", case_path);
     return 2;
   }
-  const Entry entry = load(module_path);
-  if (entry == nullptr) return 2;
+  if (!start_backend(module_path) || !backend::load(module_path)) return 2;
   PlacedMemory memory(request);
   cudaError_t error = memory.place(PlacedMemory::Outputs::left_unset);
-  if (error == cudaSuccess) error = call(entry, request, memory);
+  if (error == cudaSuccess) error = call(request, memory);
   if (error == cudaSuccess) return 0;
   std::fprintf(stderr, "The call ended with %s: %s.\n", cudaGetErrorName(error),
                cudaGetErrorString(error));
@@ -114,23 +107,17 @@ int replay(const char* module_path, const char* case_path) {
 
 int serve(const char* module_path) {
   fcntl(channel_descriptor, F_SETFD, FD_CLOEXEC);
-  // What was printed before a crash is often the best clue.
-  std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
-  if (const cudaError_t error = cudaFree(nullptr)) {
-    std::fprintf(stderr, "%s\n", cudaGetErrorString(error));
-    return 1;
-  }
+  if (!start_backend(module_path)) return 1;
   send_signal(Signal::started);
 
-  const Entry entry = load(module_path);
-  if (entry == nullptr) {
+  if (!backend::load(module_path)) {
     send_signal(Signal::cannot_load);
     return 1;
   }
   send_signal(Signal::loaded);
 
   for (Request request; receive(channel_descriptor, request);) {
-    const std::string reply = answer(entry, request);
+    const std::string reply = answer(request);
     if (!transfer_all(write, channel_descriptor, reply.data(), reply.size())) return 1;
   }
   return 0;

@@ -1,6 +1,5 @@
 #include "harness/worker/placed_memory.hpp"
 
-#include <cstdlib>
 #include <cstring>
 
 #include "harness/worker/backend.hpp"
@@ -22,15 +21,8 @@ cudaError_t allocate(const Allocation& allocation, void** start) {
   const std::size_t bytes = allocation.content.size() + 2 * guard_size(allocation);
   if (!allocation.on_host) return cudaMalloc(start, bytes);
   if (allocation.is_pinned) return cudaMallocHost(start, bytes);
-  *start = std::malloc(bytes);
+  *start = backend::allocate_on_host(bytes, host_guard_bytes);
   return *start != nullptr ? cudaSuccess : cudaErrorMemoryAllocation;
-}
-
-cudaError_t transfer(const Allocation& allocation, void* to, const void* from, std::size_t bytes,
-                     cudaMemcpyKind direction) {
-  if (!allocation.on_host) return cudaMemcpy(to, from, bytes, direction);
-  std::memcpy(to, from, bytes);
-  return cudaSuccess;
 }
 
 }  // namespace
@@ -40,7 +32,7 @@ PlacedMemory::~PlacedMemory() {
     if (request_.allocations[index].is_pinned) {
       cudaFreeHost(starts_[index]);
     } else if (request_.allocations[index].on_host) {
-      std::free(starts_[index]);
+      backend::free_on_host(starts_[index]);
     } else {
       cudaFree(starts_[index]);
     }
@@ -57,12 +49,11 @@ cudaError_t PlacedMemory::place(Outputs outputs) {
   for (int index = 0; index < std::ssize(starts_); ++index) {
     const Allocation& allocation = request_.allocations[index];
     std::string content = allocation.content;
-    if (allocation.on_host) backend::bound(starts_[index] + guard_size(allocation), content.size());
     if (allocation.is_garbage && outputs == Outputs::left_unset) continue;
     toggle_addresses(index, content);
     const std::string whole = guard_band(index) + content + guard_band(index);
-    if (const cudaError_t error = transfer(allocation, starts_[index], whole.data(), whole.size(),
-                                           cudaMemcpyHostToDevice)) {
+    if (const cudaError_t error = backend::copy(allocation, starts_[index], whole.data(),
+                                                whole.size(), cudaMemcpyHostToDevice)) {
       return error;
     }
     if (allocation.is_garbage && !allocation.on_host) backend::mark_unset(starts_[index]);
@@ -82,8 +73,8 @@ cudaError_t PlacedMemory::collect(std::string& reply) const {
     const Allocation& allocation = request_.allocations[index];
     const std::string guard = guard_band(index);
     std::string whole(allocation.content.size() + 2 * guard.size(), '\0');
-    if (const cudaError_t error = transfer(allocation, whole.data(), starts_[index], whole.size(),
-                                           cudaMemcpyDeviceToHost)) {
+    if (const cudaError_t error = backend::copy(allocation, whole.data(), starts_[index],
+                                                whole.size(), cudaMemcpyDeviceToHost)) {
       return error;
     }
     std::string content = whole.substr(guard.size(), allocation.content.size());

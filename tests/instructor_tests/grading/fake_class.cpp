@@ -48,7 +48,8 @@ FakeClass::FakeClass() {
   auto document = nlohmann::json::parse(read(cli::fs::path(BUILD_FOLDER) / "manifest.json"));
   document["root"] = path.string();
   document["exercises"] = nlohmann::json::array();
-  for (const char* tool : {"nvcc", "host_compiler", "sim_library", "sim_worker", "warden"}) {
+  for (const char* tool :
+       {"nvcc", "host_compiler", "sim_library", "sim_worker", "sim_host", "warden"}) {
     write(path / "built" / tool, "#!/bin/sh\necho 1\n");
     document["toolchain"][tool] = (path / "built" / tool).string();
   }

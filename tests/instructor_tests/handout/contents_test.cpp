@@ -29,7 +29,7 @@ std::string loose_ends(const FileSet& files, const std::string& path) {
       }
     } else if (const auto found = include.match(line); !found.empty()) {
       const std::vector<fs::path> folders = {folder, folder.parent_path(), "tests", "tools",
-                                             "tools/simulator"};
+                                             "tools/device"};
       if (std::ranges::none_of(folders, [&](const fs::path& in) { return has(in / found[1]); })) {
         loose += found[1] + ' ';
       }

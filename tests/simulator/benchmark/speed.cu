@@ -112,9 +112,10 @@ double median(std::vector<double> values) {
   return values[values.size() / 2];
 }
 
+/// Of the device, which is this program's parent.
 double resident_bytes() {
   double pages = 0;
-  std::ifstream("/proc/self/statm") >> pages >> pages;
+  std::ifstream("/proc/" + std::to_string(getppid()) + "/statm") >> pages >> pages;
   return pages * static_cast<double>(sysconf(_SC_PAGESIZE));
 }
 

@@ -21,7 +21,7 @@ std::string listed(const Names& names) {
 std::set<std::string> defined_calls() {
   std::set<std::string> calls;
   for (std::string address, kind, name; std::cin >> address >> kind >> name;) {
-    if (kind == "T" && name.starts_with("cuda")) calls.insert(name.substr(0, name.find("_v2")));
+    if (kind != "W" && name.starts_with("cuda")) calls.insert(name.substr(0, name.find("_v2")));
   }
   return calls;
 }

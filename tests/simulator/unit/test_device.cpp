@@ -63,8 +63,8 @@ Outcome run_module(const std::string& text, const Setup& setup) {
   sim::Device device;
   device.instructions_per_block = 200'000;
   device.memory.capacity = 64U << 20;
-  sim::HostCalls host_calls(device.sites);
-  sim::Findings findings(device, host_calls, file.path.c_str());
+  sim::HostCalls host_calls(device.host, device.sites);
+  sim::Findings findings(device, host_calls, file.descriptor);
   const std::vector<sim::Check> checks = sim::make_checks({device, host_calls, findings}, true);
 
   sim::Allocation& out = *device.memory.allocate(8 * out_words, sim::Origin::variable);

@@ -36,20 +36,22 @@ void print_findings(const std::vector<sim::Finding>& findings, std::size_t most)
   if (findings.size() > most) fmt::print(stderr, "{} more not shown.\n", findings.size() - most);
 }
 
-/// The simulator holds the device's memory in the program's process, and its checks take up to
-/// three times as much again.
-std::uint64_t memory_allowed(const RunOptions& options, const fs::path& stream) {
+/// The limit covers the device's process too. That holds the device's memory, and its checks take
+/// up to three times as much again.
+std::uint64_t memory_allowed(const RunOptions& options, const support::ReportFile& report) {
   constexpr std::uint64_t host_mb = 4096;
   constexpr std::uint64_t cost_of_device_memory = 4;
   if (options.host_memory_mb) return *options.host_memory_mb;
   const std::uint64_t machine_mb = support::machine_memory_mb();
-  const std::uint64_t device_mb = sim::device_memory_in(support::read_file(stream).value_or(""));
+  const std::uint64_t device_mb = sim::device_memory_in(report.text());
   return std::min(std::min(host_mb, machine_mb / 2) + cost_of_device_memory * device_mb,
                   machine_mb * 3 / 4);
 }
 
-Command simulated(const fs::path& program, const RunOptions& options, const fs::path& stream) {
-  Command command{{program}, {{"WORKBOOK_SIM_REPORT", stream}}};
+Command simulated(const fs::path& device, const fs::path& program, const RunOptions& options,
+                  const support::ReportFile& report) {
+  Command command{{device, program}};
+  command.report = &report;
   command.arguments.insert(command.arguments.end(), options.arguments.begin(),
                            options.arguments.end());
   const auto set = [&](const char* name, const auto& value) {
@@ -59,7 +61,7 @@ Command simulated(const fs::path& program, const RunOptions& options, const fs::
   set("WORKBOOK_SIM_SECONDS", options.seconds);
   set("WORKBOOK_SIM_INSTRUCTIONS", options.instructions);
   set("WORKBOOK_SIM_MEMORY_MB", options.memory_mb);
-  command.memory_limit = [options, stream] { return memory_allowed(options, stream); };
+  command.memory_limit = [&] { return memory_allowed(options, report); };
   return command;
 }
 
@@ -80,18 +82,12 @@ RunOutcome compile_and_run(const Workspace& workspace, const RunOptions& options
   }
   print_findings(compiled.warnings, most_compiler_messages);
 
-  const fs::path stream = folder.path() / "report.jsonl";
   unsetenv("WORKBOOK_SIM_PTX");  // Left over from a run by hand, it would swap the kernels.
-  support::write_file(stream, sim::report_start);
-  const Ending ending = run_attached(simulated(compiled.program, options, stream));
+  support::ReportFile report;
+  const Ending ending =
+      run_attached(simulated(toolchain.sim_device, compiled.program, options, report));
   if (ending.signal == SIGXFSZ) folder.require_room();
-  const std::string report = support::read_needed_file(stream);
-  if (!report.starts_with(sim::report_start)) {
-    throw support::Error(
-        "the simulator could not write its report, so nothing is known of the program. Make room "
-        "in the temporary folder, or set TMPDIR to another, and try again.");
-  }
-  return outcome_of(ending, sim::decode_report(report), source);
+  return outcome_of(ending, sim::decode_report(report.take()), source);
 }
 
 void print_finding_pages(const Workspace& workspace, const std::vector<sim::Finding>& findings) {

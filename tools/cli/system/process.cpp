@@ -59,12 +59,15 @@ std::vector<char*> null_terminated(std::vector<std::string>& strings) {
 }
 
 std::vector<std::string> environment_of(const Command& command) {
+  std::map<std::string, std::string> changes = command.environment;
+  if (command.report != nullptr)
+    changes[support::report_variable] = std::to_string(command.report->descriptor());
   std::vector<std::string> entries;
   for (char** inherited = environ; *inherited != nullptr; ++inherited) {
     const std::string entry = *inherited;
-    if (!command.environment.contains(entry.substr(0, entry.find('=')))) entries.push_back(entry);
+    if (!changes.contains(entry.substr(0, entry.find('=')))) entries.push_back(entry);
   }
-  for (const auto& [name, value] : command.environment) entries.push_back(name + '=' + value);
+  for (const auto& [name, value] : changes) entries.push_back(name + '=' + value);
   return entries;
 }
 
@@ -79,6 +82,10 @@ pid_t spawn(const Command& command, const Pipe* output, const Pipe* errors) {
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, output->write_end(), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, errors->write_end(), STDERR_FILENO);
+  }
+  if (command.report != nullptr) {
+    const int descriptor = command.report->descriptor();
+    posix_spawn_file_actions_adddup2(&actions, descriptor, descriptor);
   }
   if (!command.folder.empty()) {
     posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "support/memory_cap.hpp"
+#include "support/report_file.hpp"
 
 namespace cli {
 
@@ -17,6 +18,7 @@ struct Command {
   bool keeps_errors_apart = false;                   ///< See `Captured`.
   std::string folder{};                              ///< Where it runs, if not where we do.
   support::MemoryCap::Limit memory_limit{};
+  const support::ReportFile* report = nullptr;  ///< For a device to write to.
 };
 
 /// How a process ended.

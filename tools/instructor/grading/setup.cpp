@@ -51,7 +51,8 @@ std::string compiler_version(const std::string& program, const char* flag) {
 
 Facts shared_facts(const support::Manifest& manifest, const Confinement& confinement) {
   Files sources;
-  for (const char* folder : {"tests/harness", "tools/simulator", "tools/support", "tools/cmake"}) {
+  for (const char* folder : {"tests/harness", "tools/device", "tools/report", "tools/runtime",
+                             "tools/support", "tools/cmake"}) {
     add_source_tree(manifest.root / folder, sources);
   }
   const support::Toolchain& tools = manifest.toolchain;
@@ -76,6 +77,7 @@ Facts exercise_facts(const ExerciseSettings& settings) {
 
 Facts program_facts(const support::Toolchain& tools) {
   return {{"the worker", digest_of_file(tools.sim_worker)},
+          {"the answers' host", digest_of_file(tools.sim_host)},
           {"the warden", digest_of_file(tools.warden)},
           {"the simulator", digest_of_file(tools.sim_library)}};
 }
@@ -86,7 +88,8 @@ Facts program_facts(const support::Exercise& exercise) {
 
 Files files_in_use(const support::Toolchain& tools, const support::Exercise& exercise) {
   Files files = files_behind_verdicts(exercise);
-  files.insert({tools.sim_worker, tools.warden, tools.sim_library, exercise.grader});
+  files.insert(
+      {tools.sim_worker, tools.sim_host, tools.warden, tools.sim_library, exercise.grader});
   return files;
 }
 

@@ -25,14 +25,14 @@ const std::vector<std::string> optional_files = {".clang-format",
 
 // The other tests hold answers to exercises.
 const std::vector<std::string> machinery_folders = {
-    "docs",        "tests/harness",   "tools/book",    "tools/cli",
-    "tools/cmake", "tools/simulator", "tools/support", "tools/trace"};
+    "docs",         "tests/harness", "tools/book",    "tools/cli",     "tools/cmake",
+    "tools/device", "tools/report",  "tools/runtime", "tools/support", "tools/trace"};
 
 /// What the build or a program finds by listing a folder.
 const PathPatterns globbed_files = {
-    "docs/findings/*.cu", "docs/findings/*.md", "tests/harness/*/*.cpp",   "tools/book/*.cpp",
-    "tools/book/theme/*", "tools/cli/*/*.cpp",  "tools/simulator/*/*.cpp", "tools/support/*.cpp",
-    "tools/trace/*.css",  "tools/trace/*.js"};
+    "docs/findings/*.cu",  "docs/findings/*.md",  "tests/harness/*/*.cpp", "tools/book/*.cpp",
+    "tools/book/theme/*",  "tools/cli/*/*.cpp",   "tools/device/*/*.cpp",  "tools/report/*.cpp",
+    "tools/runtime/*.cpp", "tools/support/*.cpp", "tools/trace/*.css",     "tools/trace/*.js"};
 
 /// What is taken if another file names it.
 const PathPatterns named_files = {"*/CMakeLists.txt",

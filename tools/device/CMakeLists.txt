@@ -1,0 +1,37 @@
+find_package(fmt REQUIRED)
+
+# Each part is compiled as one unit, which more than halves the wait for a first verdict.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+
+function(workbook_simulator_part name optimisation)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  add_library(${name} OBJECT ${sources})
+  target_link_libraries(${name} PUBLIC workbook_report fmt::fmt)
+  target_include_directories(${name} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+  # An unoptimised interpreter is four times slower, so the build type has no say here.
+  target_compile_options(${name} PRIVATE ${optimisation})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+workbook_simulator_part(workbook_sim_ptx -O1 ptx/*.cpp)
+workbook_simulator_part(workbook_sim_decode -O1 engine/decode/*.cpp)
+workbook_simulator_part(workbook_sim_engine "-O2;-ftree-vectorize" engine/*.cpp)
+# Instructions must round as they are told to, and never be fused.
+workbook_simulator_part(workbook_sim_isa "-O2;-ftree-vectorize;-frounding-math;-ffp-contract=off"
+                        engine/isa/*.cpp)
+workbook_simulator_part(workbook_sim_checks -O1 checks/*.cpp)
+workbook_simulator_part(workbook_sim_shadows "-O2;-ftree-vectorize" checks/*/*.cpp)
+workbook_simulator_part(workbook_sim_server -O1 server/*.cpp server/api/*.cpp)
+
+target_compile_definitions(workbook_sim_checks PRIVATE "WORKBOOK_ADDR2LINE=\"${CMAKE_ADDR2LINE}\"")
+target_include_directories(workbook_sim_server SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+
+# The engine and its checks, which know nothing of the CUDA API.
+add_library(workbook_sim_core STATIC)
+target_link_libraries(workbook_sim_core PUBLIC workbook_sim_ptx workbook_sim_decode
+                      workbook_sim_engine workbook_sim_isa workbook_sim_checks workbook_sim_shadows)
+
+add_executable(workbook_device program/main.cpp)
+target_link_libraries(workbook_device PRIVATE workbook_sim_server workbook_sim_core)

@@ -1,0 +1,38 @@
+/// @file
+/// Host call stacks: cheap to take, and turned into lines only when a finding needs one.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "engine/memory.hpp"
+#include "engine/sites.hpp"
+
+namespace sim {
+
+class HostCalls {
+ public:
+  HostCalls(Host& host, Sites& sites) : host_(host), sites_(sites) {}
+
+  /// The call that is being served, or 0 while the device acts for itself.
+  HostCall capture();
+  /// The innermost line of the student's on that stack.
+  Site site_of(HostCall call);
+  /// The same for many calls, at the price of one.
+  std::vector<Site> sites_of(const std::vector<HostCall>& calls);
+
+ private:
+  using Stack = std::vector<std::uintptr_t>;
+
+  void look_up(const Stack& stack);
+
+  Host& host_;
+  Sites& sites_;
+  std::map<Stack, HostCall> numbers_;
+  std::vector<const Stack*> stacks_{nullptr};
+  std::map<std::uintptr_t, Site> sites_by_address_;
+};
+
+}  // namespace sim

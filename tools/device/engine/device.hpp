@@ -1,0 +1,45 @@
+/// @file
+/// The simulated GPU: what outlives any one kernel.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <string>
+
+#include "engine/memory.hpp"
+#include "engine/sites.hpp"
+#include "engine/subscriptions.hpp"
+#include "engine/target.hpp"
+#include "engine/timeline.hpp"
+
+namespace sim {
+
+struct Device : Subscriptions {
+  static constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max() / 2;
+
+  explicit Device(Host& its_host = Host::none()) : host(its_host), memory(its_host) {}
+
+  Host& host;
+  /// The oldest card, until a module is registered that was compiled for a newer one.
+  const Target* target = &target_for(0);
+  Memory memory;
+  Sites sites;
+  Timeline timeline;
+  bool tracks_unset = false;
+  /// Blocks start swapped in pairs, and warps and the lanes of an atomic go from last to first. A
+  /// result that depends on the order then differs.
+  bool is_reordered = false;
+  std::uint64_t heap_capacity = 8U << 20;  ///< For `malloc` in kernels.
+  std::uint64_t heap_used = 0;
+
+  /// Warp instructions so far. Budgets are counted in these, so that they hold on any machine.
+  std::uint64_t instructions = 0;
+  std::uint64_t last_allowed_instruction = unlimited;
+  std::uint64_t instructions_per_block = 200'000'000;
+
+  /// What kernels have printed. As on a GPU, it is shown when the host next waits.
+  std::string printed;
+  void show_printed();
+};
+
+}  // namespace sim

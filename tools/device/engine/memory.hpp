@@ -1,0 +1,113 @@
+/// @file
+/// Device memory: regions of storage, and the allocations that give them addresses.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/attachments.hpp"
+#include "engine/pages.hpp"
+#include "engine/sites.hpp"
+#include "ptx/types.hpp"
+
+namespace sim {
+
+using ptx::Space;
+
+/// A host call stack, by its number in the runtime's table. 0 is none.
+using HostCall = std::uint32_t;
+
+/// An array as the student knows it. Any part may be unknown.
+struct ArrayLabel {
+  std::string name;
+  std::string elements;  ///< In the plural: "floats".
+  std::uint64_t element_bytes = 0;
+  std::vector<std::uint64_t> sides = {};  ///< Of an array of arrays, outermost first.
+};
+
+/// Storage that checks can shadow: an allocation, a block's shared memory or a frame's locals.
+struct Region : Attachments {
+  Space space = Space::global;
+  std::uint8_t* data = nullptr;
+  std::uint64_t bytes = 0;
+};
+
+enum class Origin : std::uint8_t {
+  device,      ///< `cudaMalloc` and its relatives
+  managed,     ///< `cudaMallocManaged`
+  pinned,      ///< `cudaMallocHost`
+  registered,  ///< `cudaHostRegister`: the program's own memory
+  heap,        ///< `malloc` in a kernel
+  variable,    ///< `__device__`, `__constant__`, and the simulator's own
+  managed_variable,
+};
+
+constexpr bool is_variable(Origin origin) {
+  return origin == Origin::variable || origin == Origin::managed_variable;
+}
+
+struct Allocation : Region {
+  std::uint64_t address = 0;
+  Origin origin = Origin::device;
+  ArrayLabel label;
+  bool is_freed = false;
+  bool is_given_up = false;  ///< The program has tried to free it, with the wrong call.
+  bool is_poisoned = false;
+  bool is_pitched = false;
+  HostCall allocated_by = 0;
+  HostCall freed_by = 0;
+  Site allocated_at = no_site;  ///< If a kernel made it.
+  Pages pages;
+
+  [[nodiscard]] bool holds(std::uint64_t start, std::uint64_t count) const {
+    return start - address <= bytes && count <= bytes - (start - address);
+  }
+  /// The host may follow pointers into it.
+  [[nodiscard]] bool is_host_visible() const {
+    return origin != Origin::device && origin != Origin::heap && origin != Origin::variable;
+  }
+};
+
+class Memory {
+ public:
+  static constexpr std::uint64_t default_capacity = 4ULL << 30;
+
+  explicit Memory(Host& host = Host::none()) : host_(host) {}
+
+  /// Null when the memory is full. A freed address is not given out again, so a stale pointer stays
+  /// stale.
+  Allocation* allocate(std::uint64_t bytes, Origin origin);
+  /// The host cannot share memory that it had before, so the device works on a copy.
+  Allocation& adopt_host_memory(std::uint64_t address, std::uint64_t bytes);
+  /// Brings that copy up to date, once in each launch.
+  void borrow(Allocation& adopted);
+  /// Sends the host what the launch has changed.
+  void return_borrowed();
+  void free(Allocation& allocation);
+
+  /// The allocation, freed or not, that `address` is in or near.
+  [[nodiscard]] Allocation* near(std::uint64_t address) const;
+  /// In the order of their making, freed ones too.
+  std::deque<Allocation>& allocations() { return allocations_; }
+  [[nodiscard]] std::uint64_t available() const { return capacity - used_; }
+
+  std::uint64_t capacity = default_capacity;
+
+ private:
+  [[nodiscard]] std::optional<std::uint64_t> spare_slot(std::uint64_t bytes, Origin origin) const;
+
+  Host& host_;
+  std::map<Allocation*, std::vector<std::uint8_t>> borrowed_;  ///< With what each held at first.
+  std::deque<Allocation> allocations_;
+  std::vector<Allocation*> slots_;
+  std::deque<std::uint64_t> freed_slots_;
+  std::vector<Allocation*> granules_;
+  std::map<std::uint64_t, Allocation*> adopted_;
+  std::uint64_t used_ = 0;
+};
+
+}  // namespace sim

@@ -1,0 +1,14 @@
+// Usage: workbook_device PROGRAM [ARGUMENT...]
+// Starts a program that is linked with the simulator's runtime, is its device, and ends as it ends.
+#include <cstdio>
+
+#include "server/control.hpp"
+
+int main(int count, char** arguments) {
+  if (count < 2) {
+    std::fputs("`./workbook run FILE.cu` starts this program.\n", stderr);
+    return 2;
+  }
+  sim::start_program({arguments + 1, arguments + count}, sim::Trust::users_own);
+  while (true) sim::run_job({});
+}

@@ -1,0 +1,138 @@
+// The many spellings of copy and fill.
+#include "server/capture.hpp"
+#include "server/transfers.hpp"
+
+using namespace sim;
+
+namespace {
+
+constexpr Queue synchronous = std::nullopt;
+
+cudaError_t copy(Rows to, Rows from, Shape shape, cudaMemcpyKind kind, Queue queue) {
+  return api_call([&](Runtime& runtime) { copy_rows(runtime, to, from, shape, kind, queue); });
+}
+
+cudaError_t fill(Rows to, int value, Shape shape, Queue queue) {
+  return api_call([&](Runtime& runtime) { fill_rows(runtime, to, value, shape, queue); });
+}
+
+const Allocation& variable_named(Runtime& runtime, const void* symbol) {
+  const Allocation* variable = runtime.modules.variable(symbol);
+  if (variable == nullptr) {
+    runtime.refuse(
+        cudaErrorInvalidSymbol, "bad-copy",
+        {"not a device variable", "The symbol is not a __device__ or __constant__ variable.",
+         "Pass the variable itself: not its address, its name in quotes, or a pointer from "
+         "cudaMalloc."});
+  }
+  return *variable;
+}
+
+cudaError_t copy_symbol(const void* symbol, size_t offset, bool to_symbol, const void* other,
+                        size_t bytes, cudaMemcpyKind kind, Queue queue) {
+  return api_call([&](Runtime& runtime) {
+    const Rows variable{pointer_to(variable_named(runtime, symbol).address + offset), bytes};
+    if (kind == cudaMemcpyHostToHost ||
+        kind == (to_symbol ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice)) {
+      runtime.refuse(cudaErrorInvalidMemcpyDirection, "bad-copy",
+                     {"copy in the wrong direction",
+                      "The direction puts the symbol on the host, but symbols are on the device.",
+                      "Leave the last argument out when the other side is host memory."});
+    }
+    const Rows rest{other, bytes};
+    copy_rows(runtime, to_symbol ? variable : rest, to_symbol ? rest : variable, {bytes}, kind,
+              queue);
+  });
+}
+
+cudaError_t copy_volume(const cudaMemcpy3DParms* job, Queue queue) {
+  return api_call([&](Runtime& runtime) {
+    demand(job != nullptr && job->srcArray == nullptr && job->dstArray == nullptr);
+    if (job->extent.width == 0 || job->extent.height == 0 || job->extent.depth == 0) return;
+    if (Stream& stream = stream_for_work(runtime, queue.value_or(nullptr)); stream.capture)
+      return capture_work(runtime, stream, copy_node(runtime, *job));
+    for (size_t slice = 0; slice < job->extent.depth; ++slice) {
+      copy_rows(runtime, slice_of(job->dstPtr, job->dstPos, slice),
+                slice_of(job->srcPtr, job->srcPos, slice), {job->extent.width, job->extent.height},
+                job->kind, queue);
+    }
+  });
+}
+
+cudaError_t fill_volume(const cudaPitchedPtr& volume, int value, const cudaExtent& extent,
+                        Queue queue) {
+  return api_call([&](Runtime& runtime) {
+    for (size_t slice = 0; slice < extent.depth; ++slice) {
+      fill_rows(runtime, slice_of(volume, {}, slice), value, {extent.width, extent.height}, queue);
+    }
+  });
+}
+
+}  // namespace
+
+cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
+  return copy({to, bytes}, {from, bytes}, {bytes}, kind, synchronous);
+}
+cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
+                            cudaStream_t stream) {
+  return copy({to, bytes}, {from, bytes}, {bytes}, kind, stream);
+}
+cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                         size_t width, size_t height, cudaMemcpyKind kind) {
+  return copy({to, to_pitch}, {from, from_pitch}, {width, height}, kind, synchronous);
+}
+cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                              size_t width, size_t height, cudaMemcpyKind kind,
+                              cudaStream_t stream) {
+  return copy({to, to_pitch}, {from, from_pitch}, {width, height}, kind, stream);
+}
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* job) { return copy_volume(job, synchronous); }
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* job, cudaStream_t stream) {
+  return copy_volume(job, stream);
+}
+
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,
+                               cudaMemcpyKind kind) {
+  return copy_symbol(symbol, offset, true, from, bytes, kind, synchronous);
+}
+cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes,
+                                    size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy_symbol(symbol, offset, true, from, bytes, kind, stream);
+}
+cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset,
+                                 cudaMemcpyKind kind) {
+  return copy_symbol(symbol, offset, false, to, bytes, kind, synchronous);
+}
+cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset,
+                                      cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy_symbol(symbol, offset, false, to, bytes, kind, stream);
+}
+cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
+  return api_call([&](Runtime& runtime) {
+    give(pointer, pointer_to(variable_named(runtime, symbol).address));
+  });
+}
+cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
+  return api_call([&](Runtime& runtime) { give(bytes, variable_named(runtime, symbol).bytes); });
+}
+
+cudaError_t cudaMemset(void* to, int value, size_t bytes) {
+  return fill({to, bytes}, value, {bytes}, synchronous);
+}
+cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream) {
+  return fill({to, bytes}, value, {bytes}, stream);
+}
+cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
+  return fill({to, pitch}, value, {width, height}, synchronous);
+}
+cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
+                              cudaStream_t stream) {
+  return fill({to, pitch}, value, {width, height}, stream);
+}
+cudaError_t cudaMemset3D(cudaPitchedPtr volume, int value, cudaExtent extent) {
+  return fill_volume(volume, value, extent, synchronous);
+}
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr volume, int value, cudaExtent extent,
+                              cudaStream_t stream) {
+  return fill_volume(volume, value, extent, stream);
+}

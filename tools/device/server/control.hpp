@@ -1,0 +1,75 @@
+/// @file
+/// What the device process's own `main` can ask of it, beyond the CUDA API. The program under test
+/// can ask for none of this.
+///
+/// The device also reads these environment variables, and hides them from the program:
+///
+/// | variable | meaning |
+/// |---|---|
+/// | `WORKBOOK_SIM_REPORT` | descriptor for the report stream; if unset, text goes to stderr |
+/// | `WORKBOOK_SIM_PTX` | PTX file to run in place of the PTX in the object: the `-G` build |
+/// | `WORKBOOK_SIM_CHECKS` | `basic` leaves out the race and uninitialized checks |
+/// | `WORKBOOK_SIM_SECONDS` | processor time allowed to host code; 0 for no limit (default 60) |
+/// | `WORKBOOK_SIM_INSTRUCTIONS` | warp instructions allowed while no block ends; 0 for no limit |
+/// | `WORKBOOK_SIM_MEMORY_MB` | size of the device's memory (default 4096) |
+/// | `WORKBOOK_SIM_REORDER` | 1 runs blocks, warps and atomics in another order |
+/// | `WORKBOOK_SIM_TRACE` | file to record every access in; see `checks/trace/` |
+///
+/// After a `crash`, `timeout`, `device-pointer` or `unsupported` finding the program cannot go on:
+/// the finding is written, the output is flushed, and the device exits with `stopped_status`.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "server/remote_host.hpp"
+
+namespace sim {
+
+constexpr int stopped_status = 86;
+
+/// A program that is not trusted is also kept from signalling the device.
+enum class Trust : std::uint8_t { users_own, none };
+
+/// Starts the program, and serves it until it waits for a job. See `runtime/jobs.hpp`.
+void start_program(std::vector<std::string> command, Trust trust);
+
+/// Gives the program a job, serves it until it waits for the next, and returns the job's outcome.
+std::uint64_t run_job(std::span<const std::uint64_t> arguments);
+
+/// For the memory of a program that is waiting for a job.
+RemoteHost& program_under_test();
+
+/// `cudaMemcpy`, with this process's own memory on the host's side.
+cudaError_t copy_own_memory(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind);
+
+/// Names the allocation that holds `device`, so that a finding reads "`in` holds 66 floats".
+/// @param elements what it holds, in the plural: "floats"
+void name_buffer(const void* device, const char* name, const char* elements,
+                 std::size_t element_bytes);
+
+/// Declares that what the allocation holds is garbage, as an output's poison is.
+void mark_unset(const void* device);
+
+/// Starts a piece of code under test. Findings fold only within a scope.
+/// @param instructions warp instructions allowed to all its kernels together
+/// @param host_seconds processor time allowed to its host code
+/// @param logs_steps whether to report its `Step`s, whose lines take a run of addr2line to find
+void begin_scope(std::uint64_t instructions, double host_seconds, bool logs_steps = true);
+
+/// Waits for the device, reports as leaks the allocations made since `begin_scope` that still
+/// live, and writes a `BufferUse` for every allocation that is named or was used in the scope.
+void end_scope();
+
+/// From now on, remembers what writes each byte. This is slow and takes much memory.
+void log_writers();
+
+/// Writes a `Writer` for the byte at `address`, on the device or in a copy on the host.
+void report_writer(const void* address);
+
+}  // namespace sim

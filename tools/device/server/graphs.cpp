@@ -1,0 +1,106 @@
+#include "server/graphs.hpp"
+
+#include <algorithm>
+
+#include "server/handles.hpp"
+
+namespace sim {
+namespace {
+
+constexpr std::uint64_t first_graph_handle = 0x2d20'0000'0000;
+constexpr std::uint64_t first_node_handle = 0x2d40'0000'0000;
+constexpr std::uint64_t first_executable_handle = 0x2d60'0000'0000;
+
+template <class Object>
+Object& add_with_handle(std::deque<Object>& objects, std::uint64_t first_handle) {
+  Object& object = objects.emplace_back();
+  object.handle = newest_handle<decltype(object.handle)>(objects, first_handle);
+  return object;
+}
+
+constexpr HandleKind graph_part(const char* name, const char* if_never_created) {
+  return {name, cudaErrorInvalidValue, if_never_created,
+          "Destroy each once, after its last use. A graph takes its nodes with it."};
+}
+
+}  // namespace
+
+bool Graph::has_memory_nodes() const {
+  return std::ranges::any_of(nodes, [](const Node* node) {
+    return node->work.type == cudaGraphNodeTypeMemAlloc ||
+           node->work.type == cudaGraphNodeTypeMemFree;
+  });
+}
+
+Graph& Graphs::add_graph() { return add_with_handle(graphs_, first_graph_handle); }
+
+Node& Graphs::add_node(Graph& graph, Work work, const std::vector<Node*>& dependencies) {
+  Node& node = add_with_handle(nodes_, first_node_handle);
+  node.graph = &graph;
+  node.work = std::move(work);
+  graph.nodes.push_back(&node);
+  for (Node* dependency : dependencies) add_edge(*dependency, node);
+  return node;
+}
+
+Executable& Graphs::add_executable() {
+  return add_with_handle(executables_, first_executable_handle);
+}
+
+void Graphs::destroy(Graph& graph, HostCall call) {
+  for (Node* node : graph.nodes) {
+    *node = {};
+    node->destroyed_by = call;
+  }
+  graph.nodes = {};
+  graph.destroyed_by = call;
+}
+
+Graph* Graphs::find(cudaGraph_t handle) {
+  return find_by_handle(graphs_, first_graph_handle, handle);
+}
+Node* Graphs::find(cudaGraphNode_t handle) {
+  return find_by_handle(nodes_, first_node_handle, handle);
+}
+Executable* Graphs::find(cudaGraphExec_t handle) {
+  return find_by_handle(executables_, first_executable_handle, handle);
+}
+
+Graph& graph_of(Runtime& runtime, cudaGraph_t handle) {
+  return living(runtime, runtime.graphs.find(handle),
+                graph_part("graph",
+                           "It comes from cudaStreamEndCapture or cudaGraphCreate. Check that this "
+                           "was called, and succeeded."));
+}
+Node& node_of(Runtime& runtime, cudaGraphNode_t handle) {
+  return living(runtime, runtime.graphs.find(handle),
+                graph_part("graph node",
+                           "It comes from cudaGraphGetNodes or a call that adds a node. Check that "
+                           "this was called, and succeeded."));
+}
+Executable& executable_of(Runtime& runtime, cudaGraphExec_t handle) {
+  return living(
+      runtime, runtime.graphs.find(handle),
+      graph_part("executable graph",
+                 "It comes from cudaGraphInstantiate. Check that this was called, and succeeded."));
+}
+
+Node& node_in(Runtime& runtime, const Graph& graph, cudaGraphNode_t handle) {
+  Node& node = node_of(runtime, handle);
+  if (node.graph == &graph) return node;
+  refuse_graph(runtime, cudaErrorInvalidValue,
+               {"node of another graph", "A node given to this call belongs to another graph.",
+                "A dependency joins two nodes of one graph."},
+               node.work.call);
+}
+
+void add_edge(Node& from, Node& to) {
+  from.dependents.push_back(&to);
+  to.dependencies.push_back(&from);
+}
+
+void refuse_graph(Runtime& runtime, cudaError_t status, Explanation explanation, HostCall other) {
+  runtime.refuse(status, "bad-graph", std::move(explanation), runtime.host_calls.site_of(other));
+}
+
+}  // namespace sim

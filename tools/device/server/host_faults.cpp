@@ -1,0 +1,99 @@
+// Turns what goes wrong in host code into findings with a line.
+#include <fmt/format.h>
+
+#include <csignal>
+
+#include "checks/wording.hpp"
+#include "runtime/calls.hpp"
+#include "server/runtime.hpp"
+
+namespace sim {
+namespace {
+
+[[noreturn]] void stop_for_cuda_memory(Runtime& runtime, const Allocation& allocation,
+                                       std::uint64_t address) {
+  const ArrayWords array = words_for(runtime.context(), allocation);
+  const auto offset = static_cast<std::int64_t>(address - allocation.address);
+  if (!allocation.is_host_visible()) {
+    runtime.stop_at(
+        "device-pointer",
+        {"device pointer on the host",
+         fmt::format("Host code used byte {} of {}, which is in device memory.", offset,
+                     array.name()),
+         "The host cannot follow a pointer from cudaMalloc: move the data with cudaMemcpy, and "
+         "release it with cudaFree."});
+  }
+  if (allocation.is_freed) {
+    runtime.stop_at(
+        "use-after-free",
+        {"use after free", fmt::format("Host code used {} after it was freed.", array.name()),
+         "Free a buffer only after its last use."},
+        runtime.host_calls.site_of(allocation.freed_by));
+  }
+  runtime.stop_at("out-of-bounds", {"out-of-bounds access on the host",
+                                    fmt::format("Host code used byte {} of {}, which holds {}.",
+                                                offset, array.name(), array.capacity()),
+                                    "Check the index, and that the size was given in bytes."});
+}
+
+Explanation explain_crash(int signal) {
+  switch (signal) {
+    case SIGFPE:
+      return {"host crash", "Host code divided an integer by zero.",
+              "Check the divisor: a block size, perhaps."};
+    case SIGABRT:
+      return {
+          "host abort", "Host code called abort.",
+          "That is how a failed assert, an uncaught exception or a damaged heap ends a program."};
+    case SIGILL:
+    case SIGTRAP:
+      return {"host crash", "Host code ran into a trap.",
+              "Check that every function with a result returns one."};
+    default:
+      return {"host crash", "Host code used memory that it does not have (a segmentation fault).",
+              "Look for a null or unset pointer, an index far out of range, an endless recursion, "
+              "or an array too large for the stack."};
+  }
+}
+
+}  // namespace
+
+bool host_signalled(int signal, const void* address) {
+  Runtime& runtime = Runtime::get();
+  if (signal == SIGSEGV) {
+    for (Observer* observer : runtime.device.subscribers<&Observer::on_host_fault>()) {
+      const HostFault answer =
+          observer->on_host_fault(address_of(address), runtime.host_calls.capture());
+      if (answer != HostFault::fatal) return answer == HostFault::step;
+    }
+    if (const Allocation* allocation = runtime.device.memory.near(address_of(address)))
+      stop_for_cuda_memory(runtime, *allocation, address_of(address));
+  }
+  runtime.stop_at("crash", explain_crash(signal));
+}
+
+bool host_stepped() {
+  Runtime::get().device.tell<&Observer::on_host_step>();
+  return true;
+}
+
+bool host_freed_cuda_memory(const void* pointer) {
+  Runtime& runtime = Runtime::get();
+  const Allocation* allocation = runtime.device.memory.near(address_of(pointer));
+  runtime.stop_at(
+      "bad-free",
+      {"CUDA memory given to free or delete",
+       fmt::format("{} came from CUDA, and the host's allocator cannot take it back.",
+                   allocation != nullptr
+                       ? capitalised(words_for(runtime.context(), *allocation).name())
+                       : "The pointer"),
+       "Use cudaFree for cudaMalloc and cudaMallocManaged, and cudaFreeHost for cudaMallocHost."});
+}
+
+bool host_made_missing_call(HostText name) {
+  Runtime& runtime = Runtime::get();
+  runtime.stop_at("unsupported", explain_unsupported(
+                                     fmt::format("the runtime call `{}`", text_of(runtime, name))));
+}
+
+}  // namespace sim

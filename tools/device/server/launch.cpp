@@ -1,0 +1,252 @@
+#include "server/launch.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/grid_runner.hpp"
+#include "server/capture.hpp"
+#include "server/dispatch.hpp"
+#include "server/host_time.hpp"
+
+namespace sim {
+namespace {
+
+constexpr cudaError_t bad_shape =
+    CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
+
+struct Objection {
+  cudaError_t status;
+  std::string message;
+  std::string cause;
+};
+
+std::string shape_name(const Dim3& size) {
+  if (size[2] != 1) return fmt::format("{} x {} x {}", size[0], size[1], size[2]);
+  return size[1] != 1 ? fmt::format("{} x {}", size[0], size[1]) : std::to_string(size[0]);
+}
+
+std::optional<Objection> objection_to_shape(const Grid& grid) {
+  const Target& target = *grid.device->target;
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    if (grid.blocks[axis] != 0 && grid.threads[axis] != 0) continue;
+    return Objection{
+        bad_shape,
+        fmt::format("It asks for {} blocks of {} threads, and no size may be zero.",
+                    shape_name(grid.blocks), shape_name(grid.threads)),
+        "Integer division rounds down: the number of blocks is (n + threads - 1) / threads."};
+  }
+  const bool is_huge =
+      std::max({grid.threads[0], grid.threads[1], grid.threads[2]}) > most_threads_per_block;
+  if (is_huge || volume(grid.threads) > most_threads_per_block) {
+    return Objection{
+        bad_shape,
+        fmt::format("It asks for {} threads in a block, and the limit is {} in all.",
+                    shape_name(grid.threads), most_threads_per_block),
+        "Use more blocks rather than larger ones. Blocks come first: <<<blocks, threads>>>."};
+  }
+  if (grid.threads[2] > target.largest_block[2]) {
+    return Objection{bad_shape,
+                     fmt::format("It asks for {} threads along z, and the limit is {}.",
+                                 grid.threads[2], target.largest_block[2]),
+                     "Put the long side of the block along x."};
+  }
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    if (grid.blocks[axis] <= target.largest_grid[axis]) continue;
+    return Objection{
+        bad_shape,
+        fmt::format("It asks for {} blocks along {}, and the limit is {}.", grid.blocks[axis],
+                    "xyz"[axis], target.largest_grid[axis]),
+        "Put the long side of the grid along x, and check that the count is not negative."};
+  }
+  return std::nullopt;
+}
+
+std::optional<Objection> objection_to(const Grid& grid, const Modules::Entry& entry,
+                                      bool is_cooperative) {
+  if (std::optional<Objection> objection = objection_to_shape(grid)) return objection;
+  const Target& target = *grid.device->target;
+  const Kernel& kernel = *grid.kernel;
+  if (volume(grid.threads) > most_threads(kernel)) {
+    return Objection{
+        cudaErrorInvalidValue,
+        fmt::format(
+            "It asks for {} threads in a block, and the kernel's __launch_bounds__ allow {}.",
+            volume(grid.threads), most_threads(kernel)),
+        "Launch smaller blocks, or raise the bound."};
+  }
+  if (const std::uint64_t most = most_dynamic_shared_bytes(target, entry, kernel);
+      grid.dynamic_shared_bytes > most) {
+    return Objection{
+        cudaErrorInvalidValue,
+        fmt::format("It asks for {} bytes of dynamic shared memory, and this kernel can have {}.",
+                    grid.dynamic_shared_bytes, most),
+        "Shared memory belongs to one block: size it by the block and not by the whole input."};
+  }
+  const std::uint64_t resident =
+      target.multiprocessors *
+      target.resident_blocks_per_multiprocessor(
+          volume(grid.threads), kernel.static_shared_bytes + grid.dynamic_shared_bytes);
+  if (is_cooperative && volume(grid.blocks) > resident) {
+    return Objection{
+        cudaErrorCooperativeLaunchTooLarge,
+        fmt::format("It asks for {} blocks, and only {} can run at once on this device.",
+                    volume(grid.blocks), resident),
+        "Size a cooperative grid by cudaOccupancyMaxActiveBlocksPerMultiprocessor and the number "
+        "of multiprocessors."};
+  }
+  return std::nullopt;
+}
+
+cudaError_t status_after(Runtime& runtime, KernelStop::Reason reason) {
+  switch (reason) {
+    case KernelStop::Reason::illegal_address:
+    case KernelStop::Reason::stack_overflow: return cudaErrorIllegalAddress;
+    case KernelStop::Reason::misaligned_address: return cudaErrorMisalignedAddress;
+    case KernelStop::Reason::assertion: return cudaErrorAssert;
+    case KernelStop::Reason::bad_call: return cudaErrorInvalidPc;
+    case KernelStop::Reason::timeout:
+    case KernelStop::Reason::unsupported: runtime.stop();
+    default: return cudaErrorLaunchFailure;
+  }
+}
+
+/// Fails the call if no GPU would accept the launch.
+void describe_grid(Runtime& runtime, const LaunchRequest& request, Grid& grid) {
+  const Modules::Entry& entry = kernel_entry(runtime, request.function);
+  grid.device = &runtime.device;
+  grid.kernel = &runtime.modules.kernel(entry);
+  grid.blocks = {request.blocks.x, request.blocks.y, request.blocks.z};
+  grid.threads = {request.threads.x, request.threads.y, request.threads.z};
+  grid.dynamic_shared_bytes = request.shared_bytes;
+  if (const std::optional<Objection> objection =
+          objection_to(grid, entry, request.is_cooperative)) {
+    runtime.refuse(objection->status, "bad-launch",
+                   {"launch refused",
+                    fmt::format("`{}` did not run. {}", grid.kernel->name, objection->message),
+                    objection->cause});
+  }
+}
+
+KernelArguments read_arguments(Runtime& runtime, const Kernel& kernel, std::uint64_t list) {
+  const std::size_t count = kernel.parameters.size();
+  const std::vector addresses = read_array<std::uint64_t>(runtime, list, list != 0 ? count : 0);
+  KernelArguments arguments;
+  for (std::size_t index = 0; index < count; ++index) {
+    if (list == 0 || addresses[index] == 0) {
+      runtime.refuse(cudaErrorInvalidValue, "bad-launch",
+                     {"kernel argument missing",
+                      fmt::format("Argument {} of `{}` is not given.", index + 1, kernel.name),
+                      "Pass an array that holds the address of each argument."});
+    }
+    arguments.push_back(
+        read_array<std::uint8_t>(runtime, addresses[index], kernel.parameters[index].bytes));
+  }
+  return arguments;
+}
+
+/// Whoever reads the report holds all launches in memory.
+void count_launch(Runtime& runtime) {
+  constexpr std::uint64_t most_launches = 500'000;
+  if (++runtime.launches_in_scope <= most_launches) return;
+  runtime.report(
+      "timeout",
+      {"too many launches",
+       fmt::format("The simulator stops a program after {} launches.", most_launches),
+       "Check that the loop around this launch ends, or give each launch more of the work."});
+  runtime.stop();
+}
+
+void run_kernel(Runtime& runtime, Grid& grid, const KernelArguments& arguments,
+                bool is_cooperative) {
+  count_launch(runtime);
+  Device& device = runtime.device;
+  runtime.work_log.add(grid.operation, Step::Kind::kernel);
+  if (runtime.kernel_fault != cudaSuccess) return;
+
+  if (arguments.size() != grid.kernel->parameters.size()) stop_for_damage();
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    const Array& parameter = grid.kernel->parameters[index];
+    // The host can register another kernel under this one's name after a node was made.
+    if (arguments[index].size() != parameter.bytes) stop_for_damage();
+    std::ranges::copy(arguments[index], grid.kernel->parameter_memory->data + parameter.offset);
+  }
+  constexpr std::uint64_t workspace_bytes = 64;
+  Allocation* workspace =
+      is_cooperative ? device.memory.allocate(workspace_bytes, Origin::variable) : nullptr;
+  if (workspace != nullptr) grid.grid_workspace = workspace->address;
+
+  device.show_printed();
+  const RunningKernel running;
+  const std::optional<KernelStop::Reason> stop = run_grid(grid);
+  device.memory.return_borrowed();
+  runtime.findings.flush();
+  if (workspace != nullptr) device.memory.free(*workspace);
+  if (stop) runtime.kernel_fault = status_after(runtime, *stop);
+}
+
+}  // namespace
+
+Modules::Entry& kernel_entry(Runtime& runtime, const void* function) {
+  Modules::Entry* entry = runtime.modules.kernel_entry(function);
+  if (entry == nullptr) {
+    runtime.refuse(cudaErrorInvalidDeviceFunction, "bad-launch",
+                   {"not a kernel", "The function given to this call is not a kernel.",
+                    "Pass a __global__ function."});
+  }
+  return *entry;
+}
+
+std::uint64_t most_threads(const Kernel& kernel) {
+  return kernel.max_threads != 0 ? kernel.max_threads : most_threads_per_block;
+}
+
+std::uint64_t most_dynamic_shared_bytes(const Target& target, const Modules::Entry& entry,
+                                        const Kernel& kernel) {
+  if (entry.most_dynamic_shared_bytes != 0) return entry.most_dynamic_shared_bytes;
+  return target.shared_bytes_per_block -
+         std::min(kernel.static_shared_bytes, target.shared_bytes_per_block);
+}
+
+void launch(Runtime& runtime, const LaunchRequest& request) {
+  runtime.launching_call = runtime.host_calls.capture();
+  Stream& stream = stream_for_work(runtime, request.stream);
+  if (stream.capture == nullptr) {
+    Grid grid;
+    describe_grid(runtime, request, grid);
+    const KernelArguments arguments = read_arguments(runtime, *grid.kernel, request.arguments);
+    grid.operation = runtime.device.timeline.enqueue(stream.number, runtime.launching_call);
+    return run_kernel(runtime, grid, arguments, request.is_cooperative);
+  }
+  try {
+    capture_work(runtime, stream, kernel_node(runtime, request));
+  } catch (const ApiError&) {
+    stream.capture->is_invalidated = true;
+    throw;
+  }
+}
+
+Work kernel_node(Runtime& runtime, const LaunchRequest& request) {
+  Grid grid;
+  describe_grid(runtime, request, grid);
+  return {
+      .type = cudaGraphNodeTypeKernel,
+      .call = runtime.launching_call != 0 ? runtime.launching_call : runtime.host_calls.capture(),
+      .kernel = {pointer_to(address_of(request.function)), request.blocks, request.threads,
+                 static_cast<unsigned>(request.shared_bytes), nullptr, nullptr},
+      .arguments = std::make_shared<KernelArguments>(
+          read_arguments(runtime, *grid.kernel, request.arguments)),
+      .is_cooperative = request.is_cooperative};
+}
+
+void run_kernel_node(Runtime& runtime, const Work& work, const Operation& operation) {
+  const cudaKernelNodeParams& kernel = work.kernel;
+  const LaunchRequest request{kernel.func,           kernel.gridDim, kernel.blockDim,    0,
+                              kernel.sharedMemBytes, nullptr,        work.is_cooperative};
+  Grid grid;
+  describe_grid(runtime, request, grid);
+  grid.operation = operation;
+  run_kernel(runtime, grid, *work.arguments, work.is_cooperative);
+}
+
+}  // namespace sim

@@ -1,0 +1,32 @@
+/// @file
+/// Checks a launch and runs it.
+#pragma once
+
+#include "server/runtime.hpp"
+
+namespace sim {
+
+struct LaunchRequest {
+  const void* function = nullptr;
+  dim3 blocks;
+  dim3 threads;
+  std::uint64_t arguments = 0;  ///< The address of their addresses, in the host.
+  std::size_t shared_bytes = 0;
+  cudaStream_t stream = nullptr;
+  bool is_cooperative = false;
+};
+
+/// Runs the kernel, or adds it to the stream's capture.
+void launch(Runtime& runtime, const LaunchRequest& request);
+
+/// Checks the launch, and copies its arguments.
+Work kernel_node(Runtime& runtime, const LaunchRequest& request);
+void run_kernel_node(Runtime& runtime, const Work& work, const Operation& operation);
+
+/// Fails the call unless `function` is a kernel.
+Modules::Entry& kernel_entry(Runtime& runtime, const void* function);
+std::uint64_t most_threads(const Kernel& kernel);
+std::uint64_t most_dynamic_shared_bytes(const Target& target, const Modules::Entry& entry,
+                                        const Kernel& kernel);
+
+}  // namespace sim

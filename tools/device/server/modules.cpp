@@ -1,0 +1,87 @@
+#include "server/modules.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include "engine/isa/instruction_set.hpp"
+
+namespace sim {
+namespace {
+
+/// 75 for `.target sm_75`, and 0 if there is no such line.
+int target_of_ptx(std::string_view text) {
+  constexpr std::string_view directive = ".target sm_";
+  int target = 0;
+  if (const std::size_t at = text.find(directive); at != std::string_view::npos)
+    std::from_chars(text.data() + at + directive.size(), text.data() + text.size(), target);
+  return target;
+}
+
+std::string ptx_in_file(const char* path) {
+  const std::ifstream file(path);
+  if (!file)
+    throw Unsupported(std::string("WORKBOOK_SIM_PTX naming a file that cannot be read, ") + path);
+  std::ostringstream text;
+  text << file.rdbuf();
+  return std::move(text).str();
+}
+
+}  // namespace
+
+std::uint64_t Modules::add(std::string ptx) {
+  device_.target = &target_for(std::max(target_of_ptx(ptx), device_.target->compute_capability));
+  modules_.push_back({std::move(ptx), nullptr});
+  return modules_.size();
+}
+
+Modules::Module& Modules::numbered(std::uint64_t number) {
+  if (number - 1 >= modules_.size()) throw Unsupported("a module that was never registered");
+  return modules_[number - 1];
+}
+
+Program& Modules::program_of(Module& module) {
+  if (!module.program) {
+    const char* path = std::getenv("WORKBOOK_SIM_PTX");
+    std::string text = path != nullptr && *path != '\0' ? ptx_in_file(path) : std::move(module.ptx);
+    if (text.empty())
+      throw Unsupported("an object without plain PTX: compile it with -arch=sm_75 --no-compress");
+    module.program = std::make_unique<Program>(device_, std::move(text), decode_function);
+  }
+  return *module.program;
+}
+
+Modules::Entry* Modules::kernel_entry(const void* host_function) {
+  const auto found = kernels_.find(host_function);
+  return found == kernels_.end() ? nullptr : &found->second;
+}
+
+const Kernel& Modules::kernel(const Entry& entry) {
+  const Kernel* found = program_of(*entry.module).kernel(entry.name);
+  if (found == nullptr)
+    throw Unsupported("the kernel " + entry.name + ", which is missing from the PTX");
+  return *found;
+}
+
+Allocation* Modules::variable(const void* host_variable) {
+  const auto found = variables_.find(host_variable);
+  if (found != variables_.end())
+    return program_of(*found->second.module).variable(found->second.name);
+  // The name of a `__managed__` variable stands for the variable itself.
+  const auto address = reinterpret_cast<std::uint64_t>(host_variable);
+  Allocation* managed = device_.memory.near(address);
+  return managed != nullptr && managed->origin == Origin::managed_variable &&
+                 managed->address == address
+             ? managed
+             : nullptr;
+}
+
+void Modules::initialise_variables() {
+  for (Module& module : modules_) {
+    if (module.program) module.program->initialise_variables();
+  }
+}
+
+}  // namespace sim

@@ -1,0 +1,55 @@
+/// @file
+/// The device code that nvcc's start-up code registers, and the host names for its parts.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "engine/device.hpp"
+#include "engine/program.hpp"
+
+namespace sim {
+
+class Modules {
+ public:
+  struct Module {
+    std::string ptx;
+    std::unique_ptr<Program> program;  ///< Parsed on first use.
+  };
+  struct Entry {
+    Module* module = nullptr;
+    std::string name;
+    std::uint64_t most_dynamic_shared_bytes = 0;  ///< 0 unless the program has opted in to more.
+  };
+
+  explicit Modules(Device& device) : device_(device) {}
+
+  /// Code for a GPU newer than sm_75 makes the device an sm_80. Returns the module's number, which
+  /// is never 0.
+  std::uint64_t add(std::string ptx);
+  Module& numbered(std::uint64_t number);
+  void add_kernel(std::uint64_t module, const void* host_function, std::string name) {
+    kernels_[host_function] = {&numbered(module), std::move(name)};
+  }
+  void add_variable(std::uint64_t module, const void* host_variable, std::string name) {
+    variables_[host_variable] = {&numbered(module), std::move(name)};
+  }
+
+  /// These give null for a host address that stands for no such thing.
+  Entry* kernel_entry(const void* host_function);
+  Allocation* variable(const void* host_variable);
+
+  const Kernel& kernel(const Entry& entry);
+  Program& program_of(Module& module);
+  void initialise_variables();
+
+ private:
+  Device& device_;
+  std::deque<Module> modules_;
+  std::map<const void*, Entry> kernels_;
+  std::map<const void*, Entry> variables_;
+};
+
+}  // namespace sim

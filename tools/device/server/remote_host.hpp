@@ -1,0 +1,77 @@
+/// @file
+/// The device's side of its conversation with the program. See `runtime/protocol.hpp`.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/host.hpp"
+#include "runtime/protocol.hpp"
+
+namespace sim {
+
+class RemoteHost : public Host {
+ public:
+  void connect(int socket) { socket_ = socket; }
+  /// Serves calls until the program waits for a job, and returns how its last one ended.
+  std::uint64_t serve();
+  /// Ends that wait.
+  void give_job(std::uint64_t arguments_address);
+
+  bool has_memory_at(std::uint64_t address, std::uint64_t bytes) override;
+  void read(std::uint64_t address, void* into, std::uint64_t bytes) override;
+  void write(std::uint64_t address, const void* from, std::uint64_t bytes) override;
+  bool map(int file, std::uint64_t address, std::uint64_t bytes) override;
+  void unmap(std::uint64_t address, std::uint64_t bytes) override;
+  void protect(std::uint64_t address, std::uint64_t bytes, int protection) override;
+  void print(std::string_view text) override;
+  [[nodiscard]] const std::vector<std::uint64_t>* stack() const override;
+  std::optional<Object> object_at(std::uint64_t address) override;
+
+  Room room_at(std::uint64_t address, std::uint64_t wanted_bytes);
+  /// From the program's `malloc`; 0 if that fails. Copies may not touch `margin` bytes at each end.
+  std::uint64_t allocate(std::uint64_t bytes, std::uint64_t margin = 0);
+  void release(std::uint64_t address);
+  void call_function(std::uint64_t address, const std::array<std::uint64_t, 3>& arguments);
+  /// Waits until the program has obeyed all orders so far.
+  void settle() { ask({}); }
+
+  /// The program's number for the thread that made the last call.
+  [[nodiscard]] std::uint32_t thread() const { return thread_; }
+
+  /// A call's pointer parameter points to a copy of one element. This finds the whole array.
+  [[nodiscard]] std::uint64_t origin_of(const void* parameter) const;
+  void note_origin(const void* parameter, std::uint64_t address);
+
+  /// While this is set, host addresses are the device process's own.
+  bool uses_own_memory = false;
+
+ private:
+  struct Request {
+    CallHeader header;
+    std::vector<std::uint64_t> stack = {};
+    std::string arguments = {};
+    std::string window = {};
+    std::vector<std::pair<const void*, std::uint64_t>> origins = {};
+  };
+
+  void add(const Order& order, std::string_view bytes = {});
+  void send_batch(const Order& last, int file = -1);
+  /// The answer lasts until the next message.
+  std::string_view ask(const Order& order, int file = -1);
+  template <class Plain>
+  Plain ask_for(const Order& order, int file = -1);
+  /// Gives the header, and what follows it.
+  std::pair<CallHeader, std::string_view> receive();
+  void answer_call(const CallHeader& header, std::string_view body);
+
+  int socket_ = -1;
+  std::string batch_;
+  std::vector<char> message_ = std::vector<char>(largest_message);
+  std::vector<Request*> open_calls_;
+  std::uint32_t thread_ = 0;
+  bool is_awaiting_job_ = false;
+};
+
+}  // namespace sim

@@ -1,0 +1,158 @@
+/// @file
+/// The state behind the CUDA runtime API, and the frame that every call of it runs in.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <map>
+#include <optional>
+
+#include "checks/checks.hpp"
+#include "checks/counters/writer_log.hpp"
+#include "runtime/calls.hpp"
+#include "server/graphs.hpp"
+#include "server/modules.hpp"
+#include "server/remote_host.hpp"
+#include "server/streams.hpp"
+#include "server/work_log.hpp"
+
+namespace sim {
+
+/// No list of nodes, edges or attributes that a call is given can be longer.
+constexpr std::uint64_t longest_list = 1U << 22;
+
+/// Ends an API call with this status.
+struct ApiError {
+  cudaError_t status;
+};
+
+struct HostThread {
+  cudaStreamCaptureMode capture_mode = cudaStreamCaptureModeGlobal;
+  cudaStream_t stream = nullptr;  ///< What `cudaStreamPerThread` stands for, once it is used.
+};
+
+class Runtime {
+ public:
+  /// A device process serves one program.
+  static Runtime& get();
+
+  [[nodiscard]] CheckContext context() { return {device, host_calls, findings}; }
+  Site calling_site() {
+    return host_calls.site_of(launching_call != 0 ? launching_call : host_calls.capture());
+  }
+
+  /// Reports a mistake in the present call.
+  void report(std::string_view kind, Explanation explanation, Site other = no_site);
+  /// Reports it, and fails the call.
+  [[noreturn]] void refuse(cudaError_t status, std::string_view kind, Explanation explanation,
+                           Site other = no_site);
+  /// Writes what is still to be written, and ends the process.
+  [[noreturn]] void stop();
+  /// The same after a mistake at the host's present line.
+  [[noreturn]] void stop_at(std::string_view kind, Explanation explanation, Site other = no_site);
+  [[noreturn]] void stop_unsupported(const std::string& what);
+
+  /// The host waits for `work`. This is when a kernel's output appears and its fault comes to
+  /// light.
+  void wait_for(const Clock& work);
+  void wait_for_device() { wait_for(Clock(device.timeline.all_work())); }
+  /// A host function may use what came before it in its stream; the rest of the host still may not.
+  void call_back(const Operation& operation, std::uint64_t function,
+                 const std::array<std::uint64_t, 3>& arguments);
+  void release(Allocation& allocation);
+  /// So that the host's memory is not charged with the device's, though one limit covers both
+  /// processes.
+  void report_memory_in_use();
+
+  /// What CUDA keeps for the host thread that is calling.
+  HostThread& thread() { return threads_[host.thread()]; }
+
+  RemoteHost host;
+  Device device{host};
+  HostCalls host_calls{host, device.sites};
+  Findings findings;
+  Modules modules{device};
+  Streams streams{device.timeline};
+  Graphs graphs;
+  WorkLog work_log{context()};
+  std::optional<WriterLog> writer_log;  ///< Only once it is asked for, since it is slow.
+
+  /// A kernel has faulted. From the next wait on, every call fails with it.
+  cudaError_t kernel_fault = cudaSuccess;
+  bool is_fault_known = false;
+  bool has_had_scope = false;
+  bool has_been_timed = false;
+  std::uint64_t launches_in_scope = 0;
+  /// What to blame in place of the present call: the `<<<...>>>` behind a stub, or the call that
+  /// made the graph node that is running.
+  HostCall launching_call = 0;
+
+ private:
+  Runtime();
+  void let_host_see(const Clock& work);
+
+  std::map<std::uint32_t, HostThread> threads_;
+  std::vector<Check> checks_;
+  std::uint64_t reported_mb_ = 0;
+};
+
+cudaError_t run_api_call(void (*body)(Runtime&, const void*), const void* closure);
+
+/// Runs `body(runtime)`, and turns what it throws into a status.
+template <class Body>
+cudaError_t api_call(const Body& body) {
+  return run_api_call(
+      [](Runtime& runtime, const void* closure) { (*static_cast<const Body*>(closure))(runtime); },
+      &body);
+}
+
+inline void demand(bool holds, cudaError_t otherwise = cudaErrorInvalidValue) {
+  if (!holds) throw ApiError{otherwise};
+}
+
+/// Stores a call's result.
+template <class T, class Value>
+void give(T* out, const Value& value) {
+  demand(out != nullptr);
+  *out = static_cast<T>(value);
+}
+
+inline std::uint64_t address_of(const void* pointer) {
+  return reinterpret_cast<std::uint64_t>(pointer);
+}
+inline void* pointer_to(std::uint64_t address) { return reinterpret_cast<void*>(address); }
+
+/// Reads an array of the program's.
+template <class T>
+std::vector<T> read_array(Runtime& runtime, std::uint64_t address, std::uint64_t count) {
+  demand(count == 0 || (address != 0 && count <= longest_list));
+  std::vector<T> values(count);
+  runtime.host.read(address, values.data(), std::span(values).size_bytes());
+  return values;
+}
+
+/// The same for one that a parameter of the present call points to.
+template <class T>
+std::vector<T> array_at(Runtime& runtime, const T* parameter, std::uint64_t count) {
+  return read_array<T>(runtime, runtime.host.origin_of(parameter), count);
+}
+
+template <class T>
+void give_array(Runtime& runtime, T* parameter, const std::vector<T>& values) {
+  runtime.host.write(runtime.host.origin_of(parameter), values.data(),
+                     std::span(values).size_bytes());
+}
+
+/// For a call that returns a pointer to the runtime's own list. The copy lasts for good.
+template <class T>
+T* copy_for_host(Runtime& runtime, const std::vector<T>& values) {
+  const std::size_t bytes = std::span(values).size_bytes();
+  const std::uint64_t address = runtime.host.allocate(bytes);
+  demand(address != 0, cudaErrorMemoryAllocation);
+  runtime.host.write(address, values.data(), bytes);
+  return static_cast<T*>(pointer_to(address));
+}
+
+std::string text_of(Runtime& runtime, HostText text);
+
+}  // namespace sim

@@ -1,0 +1,92 @@
+#include "server/stream_memory.hpp"
+
+#include <fmt/format.h>
+
+#include "checks/wording.hpp"
+
+namespace sim {
+
+Allocation& allocation_to_free(Runtime& runtime, void* pointer, bool is_pinned) {
+  const auto refuse = [&](const char* title, std::string message, const char* cause,
+                          Site other = no_site) {
+    runtime.refuse(cudaErrorInvalidValue, "bad-free", {title, std::move(message), cause}, other);
+  };
+  constexpr const char* pairs =
+      "cudaFree goes with cudaMalloc and cudaMallocManaged, cudaFreeHost with cudaMallocHost, "
+      "free with malloc, and delete with new.";
+  Allocation* allocation = runtime.device.memory.near(address_of(pointer));
+  if (allocation == nullptr)
+    refuse("free of memory that CUDA did not allocate",
+           "The pointer did not come from a CUDA allocation.", pairs);
+  const auto name = [&] { return words_for(runtime.context(), *allocation).name(); };
+  if (allocation->is_freed) {
+    const Site other = runtime.host_calls.site_of(allocation->freed_by);
+    refuse("double free",
+           fmt::format("{} was already freed on {}.", capitalised(name()),
+                       line_name(runtime.context(), other)),
+           "Give each buffer one owner, which frees it once.", other);
+  }
+  if (allocation->address != address_of(pointer)) {
+    refuse(
+        "free of a pointer into a buffer",
+        fmt::format("The pointer is at byte {} of {}.",
+                    static_cast<std::int64_t>(address_of(pointer) - allocation->address), name()),
+        "Free the very pointer that the allocation gave, once for the whole buffer.");
+  }
+  const Origin origin = allocation->origin;
+  if (is_pinned ? origin != Origin::pinned
+                : origin != Origin::device && origin != Origin::managed) {
+    allocation->is_given_up = true;
+    refuse("free by the wrong call",
+           fmt::format("{} cannot be freed by this call.", capitalised(name())), pairs);
+  }
+  return *allocation;
+}
+
+void free_in_order(Runtime& runtime, void* pointer, const Operation& operation) {
+  runtime.work_log.add(operation, Step::Kind::other);
+  Allocation& allocation = allocation_to_free(runtime, pointer, false);
+  // To work in other streams, a release is as harmful as a write of every byte.
+  runtime.device.tell<&Observer::on_transfer>(
+      Transfer{operation, &allocation, 0, nullptr, 0, allocation.bytes, true, true});
+  runtime.release(allocation);
+}
+
+Work allocation_node(Runtime& runtime, std::uint64_t bytes) {
+  Allocation* allocation = runtime.device.memory.allocate(bytes, Origin::device);
+  demand(allocation != nullptr, cudaErrorMemoryAllocation);
+  allocation->allocated_by = allocation->freed_by = runtime.host_calls.capture();
+  allocation->is_freed = true;
+  runtime.graphs.memory.insert(allocation);
+  // Once no graph can allocate it again, it is memory like any other.
+  const auto disown = [&runtime](Allocation* memory) {
+    runtime.graphs.memory.erase(memory);
+    if (memory->is_freed) runtime.device.memory.free(*memory);
+  };
+  return {.type = cudaGraphNodeTypeMemAlloc,
+          .call = allocation->allocated_by,
+          .allocated = {allocation, disown}};
+}
+
+Work free_node(Runtime& runtime, void* pointer) {
+  const Allocation* allocation = runtime.device.memory.near(address_of(pointer));
+  if (!runtime.graphs.memory.contains(allocation) || allocation->address != address_of(pointer)) {
+    runtime.refuse(cudaErrorInvalidValue, "bad-free",
+                   {"graph frees memory from outside",
+                    "A graph can free only what a captured cudaMallocAsync has allocated.",
+                    "Free other memory outside the capture, after the graph's last launch."});
+  }
+  return {.type = cudaGraphNodeTypeMemFree, .call = runtime.host_calls.capture(), .freed = pointer};
+}
+
+void run_allocation_node(Runtime& runtime, Allocation& allocation, const Operation& operation) {
+  runtime.work_log.add(operation, Step::Kind::other);
+  allocation.is_freed = false;
+  if (allocation.is_poisoned) fill_with_poison(allocation.data, allocation.bytes);
+  // A node that uses the memory without depending on this one races with it.
+  runtime.device.tell<&Observer::on_transfer>(
+      Transfer{operation, &allocation, 0, nullptr, 0, allocation.bytes, false, true});
+  runtime.device.tell<&Observer::on_content_dropped>(allocation);
+}
+
+}  // namespace sim

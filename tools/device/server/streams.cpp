@@ -1,0 +1,65 @@
+#include "server/streams.hpp"
+
+#include <utility>
+
+#include "server/handles.hpp"
+
+namespace sim {
+namespace {
+
+constexpr std::uint64_t first_stream_handle = 0x2d00'0000'0000;
+constexpr std::uint64_t first_event_handle = 0x2d80'0000'0000;
+
+constexpr HandleKind stream_or_event(const char* name) {
+  return {name, cudaErrorInvalidResourceHandle,
+          "Streams and events must be created, with cudaStreamCreate or cudaEventCreate, before "
+          "they are used.",
+          "Destroy streams and events once, after their last use."};
+}
+
+}  // namespace
+
+cudaStream_t Streams::add_stream(unsigned flags, int priority) {
+  streams_.push_back(
+      {timeline_.add_stream((flags & cudaStreamNonBlocking) == 0), flags, priority, 0});
+  return newest_handle<cudaStream_t>(streams_, first_stream_handle);
+}
+
+cudaEvent_t Streams::add_event(unsigned flags) {
+  events_.emplace_back().flags = flags;
+  return newest_handle<cudaEvent_t>(events_, first_event_handle);
+}
+
+Stream* Streams::find(cudaStream_t handle) {
+  if (handle == nullptr || handle == cudaStreamLegacy) return &legacy_;
+  return find_by_handle(streams_, first_stream_handle, handle);
+}
+
+Event* Streams::find(cudaEvent_t handle) {
+  return find_by_handle(events_, first_event_handle, handle);
+}
+
+Stream& stream_of(Runtime& runtime, cudaStream_t handle) {
+  if (handle == cudaStreamPerThread) {
+    cudaStream_t& own = runtime.thread().stream;
+    if (own == nullptr) own = runtime.streams.add_stream(cudaStreamDefault, 0);
+    handle = own;
+  }
+  return living(runtime, runtime.streams.find(handle), stream_or_event("stream"));
+}
+Event& event_of(Runtime& runtime, cudaEvent_t handle) {
+  return living(runtime, runtime.streams.find(handle), stream_or_event("event"));
+}
+
+void report_early_timing(Runtime& runtime, Event& event) {
+  const HostCall call = std::exchange(event.timed_early_by, 0);
+  if (call == 0) return;
+  runtime.findings.on_host(
+      "race", runtime.host_calls.site_of(call), runtime.host_calls.site_of(event.recorded_by),
+      {"host does not wait for the event",
+       "The device may not have reached the second event yet, so this call returned "
+       "cudaErrorNotReady and no time.",
+       "cudaEventRecord only queues the event: call cudaEventSynchronize on it first."});
+}
+
+}  // namespace sim

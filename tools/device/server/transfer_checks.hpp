@@ -1,0 +1,46 @@
+/// @file
+/// Whether a copy or a fill fits its buffers. These report what is wrong, and fail the call.
+#pragma once
+
+#include "server/transfers.hpp"
+
+namespace sim {
+
+/// One end of a copy.
+struct End {
+  const char* role;
+  Rows rows;
+  Allocation* allocation;  ///< Null for plain host memory.
+
+  End(Runtime& runtime, const char* end_role, Rows end_rows)
+      : role(end_role),
+        rows(end_rows),
+        allocation(runtime.device.memory.near(address_of(rows.start))) {}
+
+  [[nodiscard]] bool is_device_only() const {
+    return allocation != nullptr && !allocation->is_host_visible();
+  }
+  [[nodiscard]] std::uint64_t offset(std::uint64_t row) const {
+    return allocation == nullptr ? 0
+                                 : address_of(rows.start) - allocation->address + row * rows.pitch;
+  }
+  [[nodiscard]] std::uint64_t address(std::uint64_t row) const {
+    return address_of(rows.start) + row * rows.pitch;
+  }
+  /// Only the host can reach its bytes. Of registered memory, the device has a copy.
+  [[nodiscard]] bool is_hosts_own() const {
+    return allocation == nullptr || allocation->origin == Origin::registered;
+  }
+  [[nodiscard]] std::uint8_t* data(std::uint64_t row) const {
+    return allocation != nullptr ? allocation->data + offset(row) : nullptr;
+  }
+};
+
+/// A node is checked when it is made, and again whenever it runs. Only then must its memory live.
+enum class Timing : std::uint8_t { now, later };
+
+void check_copy(Runtime& runtime, const End& to, const End& from, Shape shape, cudaMemcpyKind kind,
+                Timing timing);
+void check_fill(Runtime& runtime, const End& to, Shape shape, Timing timing);
+
+}  // namespace sim

@@ -1,0 +1,110 @@
+/// @file
+/// Everything that a program can ask of the device. The client makes a stub for each call, and the
+/// server a decoder, both from its declared type.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstdint>
+
+// Their header is a package of its own, which not every toolkit has.
+extern "C" cudaError_t cudaProfilerStart();
+extern "C" cudaError_t cudaProfilerStop();
+
+// clang-format off
+#if CUDART_VERSION >= 13000
+#define SIM_FOR_EACH_OLDER_CALL(DO)
+#else
+#define SIM_FOR_EACH_OLDER_CALL(DO) \
+  DO(cudaGraphAddDependencies_v2) DO(cudaGraphGetEdges_v2) DO(cudaGraphNodeGetDependencies_v2) \
+  DO(cudaGraphNodeGetDependentNodes_v2) DO(cudaGraphRemoveDependencies_v2) \
+  DO(cudaStreamGetCaptureInfo_v3)
+#endif
+
+#define SIM_FOR_EACH_CUDA_CALL(DO) \
+  SIM_FOR_EACH_OLDER_CALL(DO) \
+  DO(cudaChooseDevice) DO(cudaDeviceCanAccessPeer) DO(cudaDeviceGetAttribute) \
+  DO(cudaDeviceGetCacheConfig) DO(cudaDeviceGetDefaultMemPool) DO(cudaDeviceGetLimit) \
+  DO(cudaDeviceGetMemPool) DO(cudaDeviceGetSharedMemConfig) \
+  DO(cudaDeviceGetStreamPriorityRange) DO(cudaDeviceReset) DO(cudaDeviceSetCacheConfig) \
+  DO(cudaDeviceSetLimit) DO(cudaDeviceSetSharedMemConfig) DO(cudaDeviceSynchronize) \
+  DO(cudaDriverGetVersion) DO(cudaEventCreate) DO(cudaEventCreateWithFlags) \
+  DO(cudaEventDestroy) DO(cudaEventElapsedTime) DO(cudaEventQuery) DO(cudaEventRecord) \
+  DO(cudaEventRecordWithFlags) DO(cudaEventSynchronize) DO(cudaFree) DO(cudaFreeAsync) \
+  DO(cudaFreeHost) DO(cudaFuncGetAttributes) DO(cudaFuncSetAttribute) \
+  DO(cudaFuncSetCacheConfig) DO(cudaGetDevice) DO(cudaGetDeviceCount) DO(cudaGetDeviceFlags) \
+  DO(cudaGetDeviceProperties) DO(cudaGetSymbolAddress) DO(cudaGetSymbolSize) \
+  DO(cudaGraphAddDependencies) DO(cudaGraphAddEmptyNode) DO(cudaGraphAddHostNode) \
+  DO(cudaGraphAddKernelNode) DO(cudaGraphAddMemcpyNode) DO(cudaGraphAddMemcpyNode1D) \
+  DO(cudaGraphAddMemsetNode) DO(cudaGraphClone) DO(cudaGraphCreate) DO(cudaGraphDestroy) \
+  DO(cudaGraphDestroyNode) DO(cudaGraphExecDestroy) DO(cudaGraphExecHostNodeSetParams) \
+  DO(cudaGraphExecKernelNodeSetParams) DO(cudaGraphExecMemcpyNodeSetParams) \
+  DO(cudaGraphExecMemcpyNodeSetParams1D) DO(cudaGraphExecMemsetNodeSetParams) \
+  DO(cudaGraphExecUpdate) DO(cudaGraphGetEdges) DO(cudaGraphGetNodes) \
+  DO(cudaGraphGetRootNodes) DO(cudaGraphHostNodeGetParams) DO(cudaGraphHostNodeSetParams) \
+  DO(cudaGraphInstantiate) DO(cudaGraphInstantiateWithFlags) \
+  DO(cudaGraphInstantiateWithParams) DO(cudaGraphKernelNodeGetParams) \
+  DO(cudaGraphKernelNodeSetParams) DO(cudaGraphLaunch) DO(cudaGraphMemcpyNodeGetParams) \
+  DO(cudaGraphMemcpyNodeSetParams) DO(cudaGraphMemcpyNodeSetParams1D) \
+  DO(cudaGraphMemsetNodeGetParams) DO(cudaGraphMemsetNodeSetParams) \
+  DO(cudaGraphNodeFindInClone) DO(cudaGraphNodeGetDependencies) \
+  DO(cudaGraphNodeGetDependentNodes) DO(cudaGraphNodeGetEnabled) DO(cudaGraphNodeGetType) \
+  DO(cudaGraphNodeSetEnabled) DO(cudaGraphRemoveDependencies) DO(cudaGraphUpload) \
+  DO(cudaHostAlloc) DO(cudaHostGetDevicePointer) DO(cudaHostRegister) DO(cudaHostUnregister) \
+  DO(cudaLaunchCooperativeKernel) DO(cudaLaunchHostFunc) DO(cudaLaunchKernel) \
+  DO(cudaLaunchKernelExC) DO(cudaMalloc) DO(cudaMalloc3D) DO(cudaMallocAsync) \
+  DO(cudaMallocHost) DO(cudaMallocManaged) DO(cudaMallocPitch) DO(cudaMemAdvise) \
+  DO(cudaMemGetInfo) DO(cudaMemPoolSetAttribute) DO(cudaMemPoolTrimTo) \
+  DO(cudaMemPrefetchAsync) DO(cudaMemcpy) DO(cudaMemcpy2D) DO(cudaMemcpy2DAsync) \
+  DO(cudaMemcpy3D) DO(cudaMemcpy3DAsync) DO(cudaMemcpyAsync) DO(cudaMemcpyFromSymbol) \
+  DO(cudaMemcpyFromSymbolAsync) DO(cudaMemcpyToSymbol) DO(cudaMemcpyToSymbolAsync) \
+  DO(cudaMemset) DO(cudaMemset2D) DO(cudaMemset2DAsync) DO(cudaMemset3D) DO(cudaMemset3DAsync) \
+  DO(cudaMemsetAsync) DO(cudaOccupancyMaxActiveBlocksPerMultiprocessor) \
+  DO(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags) DO(cudaPointerGetAttributes) \
+  DO(cudaProfilerStart) DO(cudaProfilerStop) DO(cudaRuntimeGetVersion) DO(cudaSetDevice) \
+  DO(cudaSetDeviceFlags) DO(cudaStreamAddCallback) DO(cudaStreamAttachMemAsync) \
+  DO(cudaStreamBeginCapture) DO(cudaStreamCreate) DO(cudaStreamCreateWithFlags) \
+  DO(cudaStreamCreateWithPriority) DO(cudaStreamDestroy) DO(cudaStreamEndCapture) \
+  DO(cudaStreamGetCaptureInfo) DO(cudaStreamGetFlags) DO(cudaStreamGetPriority) \
+  DO(cudaStreamIsCapturing) DO(cudaStreamQuery) DO(cudaStreamSynchronize) \
+  DO(cudaStreamWaitEvent) DO(cudaThreadExchangeStreamCaptureMode)
+
+#define SIM_FOR_EACH_NOTICE(DO) \
+  DO(register_module) DO(register_kernel) DO(register_variable) DO(register_managed_variable) \
+  DO(host_signalled) DO(host_stepped) DO(host_ticked) DO(host_out_of_time) \
+  DO(host_freed_cuda_memory) DO(host_made_missing_call) DO(host_exits)
+// clang-format on
+
+namespace sim {
+
+/// Bytes in the program's memory.
+struct HostText {
+  std::uint64_t address;
+  std::uint64_t bytes;
+};
+
+// What the client tells the device beyond the CUDA API. Only the server defines these.
+/// @param ptx empty if the object has none that is plain
+std::uint64_t register_module(HostText ptx);
+cudaError_t register_kernel(std::uint64_t module, const void* host_function, HostText name);
+cudaError_t register_variable(std::uint64_t module, const void* host_variable, HostText name);
+cudaError_t register_managed_variable(std::uint64_t module, void** host_pointer, HostText name);
+/// Returns only if the instruction may run again, and says whether to trap after it.
+bool host_signalled(int signal, const void* address);
+bool host_stepped();
+/// The program has used `tick_microseconds` of processor time. True if it has none left.
+bool host_ticked();
+bool host_out_of_time();
+bool host_freed_cuda_memory(const void* pointer);
+bool host_made_missing_call(HostText name);
+bool host_exits(int status);
+
+#define SIM_ENUMERATOR(name) name,
+enum class CallNumber : std::uint32_t {
+  SIM_FOR_EACH_CUDA_CALL(SIM_ENUMERATOR) SIM_FOR_EACH_NOTICE(SIM_ENUMERATOR)
+      await_job,  ///< See `runtime/jobs.hpp`.
+  answer,         ///< Not a call: what the last order asked for.
+};
+#undef SIM_ENUMERATOR
+
+}  // namespace sim

@@ -1,0 +1,185 @@
+#include "runtime/connection.hpp"
+
+#include <execinfo.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+#include <utility>
+
+#include "runtime/jobs.hpp"
+#include "runtime/orders.hpp"
+
+// Signal handlers make calls too, so nothing here allocates.
+namespace sim {
+namespace {
+
+constexpr std::size_t window_bytes = 1024;
+
+int device_socket = -1;
+std::recursive_mutex turn;
+std::size_t open_calls = 0;
+std::array<std::array<char, largest_message>, deepest_call> batches;
+std::atomic<std::uint32_t> threads_seen;
+
+thread_local std::uint32_t thread_number = 0;
+thread_local std::atomic<bool> is_talking;
+thread_local Stack stack_to_blame;
+thread_local bool has_stack_to_blame = false;
+
+[[noreturn]] void lose_device() {
+  std::fputs("The program has closed or damaged its connection to the simulator.\n", stderr);
+  _exit(2);
+}
+
+bool send_parts(std::span<iovec> parts) {
+  const msghdr message{nullptr, 0, parts.data(), parts.size(), nullptr, 0, 0};
+  while (sendmsg(device_socket, &message, MSG_NOSIGNAL) < 0) {
+    if (errno != EINTR) return false;
+  }
+  return true;
+}
+
+void send_call(CallNumber call, std::span<const char> arguments) {
+  if (thread_number == 0) thread_number = ++threads_seen;
+  Stack stack = std::exchange(has_stack_to_blame, false) ? stack_to_blame : present_stack();
+  void* window = __builtin_frame_address(0);
+  CallHeader header{call, thread_number, stack.depth, static_cast<std::uint32_t>(arguments.size()),
+                    address_of(window)};
+  std::array<iovec, 4> parts{{{&header, sizeof header},
+                              {stack.frames.data(), stack.depth * sizeof(std::uint64_t)},
+                              {const_cast<char*>(arguments.data()), arguments.size()},
+                              {window, window_bytes}}};
+  // The window may reach past the end of a small stack.
+  if (!send_parts(parts) && !send_parts(std::span(parts).first(3))) lose_device();
+}
+
+void send_answer(std::span<char> answer) {
+  CallHeader header{CallNumber::answer};
+  std::array<iovec, 2> parts{{{&header, sizeof header}, {answer.data(), answer.size()}}};
+  if (!send_parts(parts)) lose_device();
+}
+
+Batch receive_batch(std::span<char> buffer) {
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
+  iovec data{buffer.data(), buffer.size()};
+  msghdr message{nullptr, 0, &data, 1, control.data(), control.size(), 0};
+  ssize_t size = 0;
+  while ((size = recvmsg(device_socket, &message, MSG_CMSG_CLOEXEC)) <= 0) {
+    if (size == 0 || errno != EINTR) lose_device();
+  }
+  Batch batch{buffer.first(size)};
+  if (const cmsghdr* header = CMSG_FIRSTHDR(&message)) {
+    std::memcpy(&batch.file, CMSG_DATA(header), sizeof batch.file);
+  }
+  return batch;
+}
+
+void call_host_function(const Order& order) {
+  using Function = void (*)(std::uint64_t, std::uint64_t, std::uint64_t);
+  is_talking = false;
+  reinterpret_cast<Function>(order.address)(order.words[0], order.words[1], order.words[2]);
+  is_talking = true;
+}
+
+std::uint64_t converse(CallNumber call, std::span<const char> arguments, std::span<char> buffer) {
+  send_call(call, arguments);
+  while (true) {
+    const Batch batch = receive_batch(buffer);
+    const Order last = obey_all_but_last(batch);
+    if (last.kind == Order::Kind::finish) return last.words[0];
+    if (last.kind == Order::Kind::call_function) call_host_function(last);
+    send_answer(buffer.first(answer_to(last, batch.file, buffer.data())));
+  }
+}
+
+}  // namespace
+
+Stack present_stack(std::uintptr_t interrupted) {
+  std::array<void*, deepest_stack> frames{};
+  Stack stack;
+  stack.depth = backtrace(frames.data(), frames.size());
+  for (std::uint32_t index = 0; index < stack.depth; ++index) {
+    // A return address can already belong to the line after the call.
+    const std::uint64_t address = address_of(frames[index]);
+    stack.frames[index] = address == interrupted ? address : address - 1;
+  }
+  return stack;
+}
+
+void blame_next_call_on(const Stack& stack) {
+  stack_to_blame = stack;
+  has_stack_to_blame = true;
+}
+
+bool connect_to_device() {
+  const char* number = std::getenv(device_variable);
+  if (number == nullptr) return false;
+  device_socket = static_cast<int>(std::strtol(number, nullptr, 10));
+  unsetenv(device_variable);
+  fcntl(device_socket, F_SETFD, FD_CLOEXEC);
+  pthread_atfork(nullptr, nullptr, [] { close(std::exchange(device_socket, -1)); });
+  present_stack();  // The first one loads a library, which must not happen in a signal handler.
+  return true;
+}
+
+bool has_device() { return device_socket >= 0; }
+
+void when_between_calls(void (*use)(void*), void* context) {
+  if (is_talking || !turn.try_lock()) return;
+  const std::lock_guard lock(turn, std::adopt_lock);
+  const Stack waiting = stack_to_blame;
+  const bool had_stack = has_stack_to_blame;
+  use(context);
+  stack_to_blame = waiting;
+  has_stack_to_blame = had_stack;
+}
+
+std::uint64_t call_device(CallNumber call, std::span<const char> arguments) {
+  if (!has_device()) return cudaErrorInitializationError;
+  const int saved_errno = errno;
+  const bool was_talking = is_talking.exchange(true);
+  std::unique_lock lock(turn);
+  if (open_calls == batches.size()) lose_device();
+  const std::uint64_t result = converse(call, arguments, batches[open_calls++]);
+  --open_calls;
+  lock.unlock();
+  is_talking = was_talking;
+  errno = saved_errno;
+  return result;
+}
+
+cudaError_t& last_error() {
+  thread_local cudaError_t error = cudaSuccess;
+  return error;
+}
+
+cudaError_t note_status(CallNumber call, std::uint64_t result) {
+  const auto status = static_cast<cudaError_t>(result);
+  if (call == CallNumber::cudaDeviceReset ||
+      (status != cudaSuccess && status != cudaErrorNotReady)) {
+    last_error() = status;
+  }
+  return status;
+}
+
+const std::uint64_t* await_job(std::uint64_t outcome) {
+  return static_cast<const std::uint64_t*>(
+      pointer_to(Stub<CallNumber::await_job, std::uint64_t(std::uint64_t)>::send(outcome)));
+}
+
+}  // namespace sim
+
+cudaError_t cudaGetLastError() {
+  const cudaError_t error = cudaPeekAtLastError();
+  sim::last_error() = cudaSuccess;
+  return error;
+}
+
+cudaError_t cudaPeekAtLastError() { return sim::last_error(); }

@@ -1,0 +1,107 @@
+#include "runtime/orders.hpp"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstdio>
+#include <cstdlib>
+#include <string_view>
+
+#include "runtime/connection.hpp"
+#include "runtime/host_extents.hpp"
+
+namespace sim {
+namespace {
+
+template <class Plain>
+std::size_t put_answer(char* answer, const Plain& value) {
+  std::memcpy(answer, &value, sizeof value);
+  return sizeof value;
+}
+
+const link_map* object_at(const void* address) {
+  Dl_info info;
+  void* object = nullptr;
+  const bool found = dladdr1(address, &info, &object, RTLD_DL_LINKMAP) != 0;
+  return found ? static_cast<const link_map*>(object) : nullptr;
+}
+
+/// The system's libraries and this one hold no line of the student's.
+bool is_searched(const link_map* object) {
+  if (object == nullptr || object == object_at(reinterpret_cast<void*>(&object_at))) return false;
+  const std::string_view path = object->l_name;
+  const std::string_view name = path.substr(path.rfind('/') + 1);
+  return std::ranges::none_of(
+      std::array{"libc.so", "libm.so", "libstdc++", "libgcc", "libpthread", "ld-linux"},
+      [&](const char* prefix) { return name.starts_with(prefix); });
+}
+
+std::size_t locate(const void* address, char* answer) {
+  const link_map* object = object_at(address);
+  if (!is_searched(object)) return 0;
+  char* path = answer + put_answer(answer, std::uint64_t{object->l_addr});
+  const int length = *object->l_name != '\0'
+                         ? std::snprintf(path, PATH_MAX, "%s", object->l_name)
+                         : std::snprintf(path, PATH_MAX, "/proc/%d/exe", getpid());
+  return path + std::min(length, PATH_MAX) - answer;
+}
+
+bool map_shared(int file, void* wanted, std::size_t bytes) {
+  void* view = mmap(wanted, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  close(file);
+  if (view != wanted && view != MAP_FAILED) munmap(view, bytes);
+  return view == wanted;
+}
+
+std::uint64_t allocate_with_margins(std::uint64_t bytes, std::uint64_t margin) {
+  const std::uint64_t start = address_of(std::malloc(bytes));
+  if (start != 0 && margin != 0) list_inner_block(start + margin, bytes - 2 * margin);
+  return start;
+}
+
+}  // namespace
+
+Order obey_all_but_last(const Batch& batch) {
+  for (const char* next = batch.orders.data();;) {
+    Order order;
+    std::memcpy(&order, next, sizeof order);
+    next += sizeof order;
+    void* pointer = pointer_to(order.address);
+    switch (order.kind) {
+      case Order::Kind::write:
+        std::memcpy(pointer, next, order.bytes);
+        next += order.bytes;
+        break;
+      case Order::Kind::print:
+        std::fwrite(next, 1, order.bytes, stdout);
+        std::fflush(stdout);
+        next += order.bytes;
+        break;
+      case Order::Kind::protect:
+        mprotect(pointer, order.bytes, static_cast<int>(order.words[0]));
+        break;
+      case Order::Kind::unmap: munmap(pointer, order.bytes); break;
+      case Order::Kind::release: std::free(pointer); break;
+      default: return order;
+    }
+  }
+}
+
+std::size_t answer_to(const Order& order, int file, char* answer) {
+  void* pointer = pointer_to(order.address);
+  switch (order.kind) {
+    case Order::Kind::read: std::memcpy(answer, pointer, order.bytes); return order.bytes;
+    case Order::Kind::measure: return put_answer(answer, room_at(order.address, order.bytes));
+    case Order::Kind::locate: return locate(pointer, answer);
+    case Order::Kind::map: return put_answer(answer, map_shared(file, pointer, order.bytes));
+    case Order::Kind::allocate:
+      return put_answer(answer, allocate_with_margins(order.bytes, order.words[0]));
+    default: return 0;
+  }
+}
+
+}  // namespace sim

@@ -1,0 +1,68 @@
+/// @file
+/// What a program and its device say to each other, over a socket that keeps messages apart.
+///
+/// The program sends a call. The device sends back batches of orders, and the last order of each
+/// either wants an answer or finishes the call. So the device is always waiting while the program
+/// obeys, and a fault or a host function in the middle can make a call of its own.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace sim {
+
+enum class CallNumber : std::uint32_t;
+
+/// Names the program's end of the socket.
+constexpr const char* device_variable = "WORKBOOK_SIM_DEVICE";
+constexpr std::size_t largest_piece = 64 << 10;
+constexpr std::size_t largest_message = largest_piece + 1024;
+constexpr std::size_t deepest_stack = 64;
+constexpr std::size_t deepest_call = 8;
+constexpr long tick_microseconds = 20'000;
+
+/// It is followed by the return addresses, the arguments, and a window on the caller's stack. Most
+/// pointers that are passed point into that window, which spares the device a question.
+struct CallHeader {
+  CallNumber call;
+  std::uint32_t thread = 0;
+  std::uint32_t frames = 0;
+  std::uint32_t argument_bytes = 0;
+  std::uint64_t window_address = 0;
+};
+
+struct Order {
+  enum class Kind : std::uint64_t {
+    write,    ///< The bytes follow.
+    print,    ///< The bytes follow. Standard output is flushed.
+    protect,  ///< With the protection in the first word.
+    unmap,
+    release,  ///< What `allocate` gave.
+
+    // These end a batch. All but the last are answered.
+    proceed,
+    read,
+    measure,        ///< Is answered by a `Room`.
+    locate,         ///< By an object's base address and path, or nothing if it is the system's.
+    map,            ///< The file that came with the batch. By a byte, which is 1 on success.
+    allocate,       ///< With a margin in the first word, which copies may not touch. By an address.
+    call_function,  ///< With the words as arguments.
+    finish,         ///< With the call's result in the first word.
+  };
+
+  Kind kind = Kind::proceed;
+  std::uint64_t address = 0;
+  std::uint64_t bytes = 0;
+  std::array<std::uint64_t, 3> words{};
+};
+
+/// How far the program's memory reaches from an address.
+struct Room {
+  enum class Kind : std::uint64_t { none, heap_block, stack_frame, mapped };
+
+  Kind kind = Kind::none;
+  std::uint64_t bytes = 0;  ///< To the end of the block or frame.
+};
+
+}  // namespace sim
