@@ -1,6 +1,7 @@
 // The machine is kept safe from the code, and the code is not blamed for the machine.
 #include <doctest/doctest.h>
 
+#include "run/compile.hpp"
 #include "sandbox.hpp"
 #include "support/text.hpp"
 
@@ -57,14 +58,13 @@ TEST_SUITE("machine") {
 
   TEST_CASE_FIXTURE(Machine, "a report that cannot be written is no clean run") {
     write("a.cu", R"(#include <sys/resource.h>
-      #include <csignal>
+      #include <unistd.h>
       __global__ void overrun(int* cell) { cell[1] = 0; }
       int main() {
         int* cell;
         cudaMalloc(&cell, sizeof(int));
-        signal(SIGXFSZ, SIG_IGN);
         const rlimit as_if_full{};
-        setrlimit(RLIMIT_FSIZE, &as_if_full);
+        prlimit(getppid(), RLIMIT_FSIZE, &as_if_full, nullptr);
         overrun<<<1, 1>>>(cell);
         cudaFree(cell);
       })");
@@ -72,6 +72,29 @@ TEST_SUITE("machine") {
     CHECK(result.status == 2);
     CHECK_MESSAGE(contains(result.err, "could not write its report"), result.err);
     CHECK(nlohmann::json::parse(read("report.json"))["status"] == "error");
+  }
+
+  TEST_CASE_FIXTURE(Machine, "neither the device nor its program outlives the other") {
+    // Its kernel is as good as endless. A lock is let go only when all who hold it are gone.
+    write("a.cu", R"(#include <unistd.h>
+      #include <csignal>
+      #include <cstdio>
+      #include <thread>
+      __global__ void nothing() {}
+      int main(int count, char**) {
+        std::thread([count] {
+          usleep(200'000);
+          if (count > 1) raise(SIGKILL);
+          fclose(fopen("started", "w"));
+        }).detach();
+        nothing<<<0x7fffffff, 1024>>>();
+      })");
+    const support::Toolchain& tools = manifest.toolchain;
+    const cli::Compiled compiled = cli::compile_program(tools, path / "a.cu", true, path, "");
+    const std::string start = "exec 9>lock; flock 9; ulimit -t 100; " + support::shell_word(tools.sim_device.string()) + ' ' + support::shell_word(compiled.program.string());
+    const std::string end = "; wait $!; echo $?; exec 9>&-; flock -w 60 lock echo gone";
+    CHECK(shell(start + " kills-itself & :" + end).out == "137\ngone\n");
+    CHECK(shell(start + " & until [ -e started ]; do sleep 0.05; done; kill -9 $!" + end).out == "137\ngone\n");
   }
 
   TEST_CASE_FIXTURE(Machine, "a compiler that cannot write its files is no compile error") {

@@ -10,7 +10,7 @@ add_dependencies(harness_tests grade_vector_add workbook_warden workbook_worker_
 
 # The suites that compile answers are slow, so CTest gets them apart and can run them side by side.
 foreach(suite logic process buffers build-problems mishaps marks explanations saved-files
-              untrusted-view untrusted-limits)
+              tampering untrusted-view untrusted-limits)
   add_test(NAME harness.${suite} COMMAND harness_tests --test-suite=${suite})
   set_tests_properties(harness.${suite} PROPERTIES
     LABELS unit SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "test cases: +0 ")

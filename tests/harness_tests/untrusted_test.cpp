@@ -7,7 +7,7 @@
 
 #include <csignal>
 
-#include "graded.hpp"
+#include "untrusted.hpp"
 #include "harness/answer/compile.hpp"
 #include "harness/sandbox/sandbox.hpp"
 
@@ -15,43 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using harness::Limit;
-
-harness::Manifest vector_add_manifest() {
-  return harness::read_manifest(BUILD_FOLDER "/manifest.json", "vector_add");
-}
-
-/// Students need no sandbox, so their self-test goes on without one. CI's does not.
-void skip_without_bubblewrap() {
-  harness::Process trial(
-      {{"bwrap", "--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"}});
-  if (trial.wait().succeeded() || vector_add_manifest().werror) return;
-  fmt::print("bubblewrap does not work here: {}\n", trial.take_output().err);
-  std::exit(77);
-}
-
-Graded grade_untrusted(const std::string& code, std::vector<std::string> flags = {}) {
-  skip_without_bubblewrap();
-  const support::TempFolder scratch;
-  const std::string file = scratch.path("vector_add.cu");
-  support::write_file(file, code);
-  fs::permissions(file, fs::perms::owner_read);
-  // The warden only samples, so a hard cap stands behind it.
-  flags.insert(flags.begin(), {"sh", "-c", R"(ulimit -d 3000000 && exec "$0" "$@")", grader,
-                               "--file", file, "--json", "--confine", "bubblewrap"});
-  harness::Process process({flags, {{"TMPDIR", scratch.path()}, {"SECRET", "1"}}, scratch.path()});
-  const int exit_status = process.wait().status;
-  const harness::Output output = process.take_output();
-  REQUIRE_MESSAGE(output.err.empty(), output.err);
-  fs::remove(file);
-  CHECK(fs::is_empty(scratch.path()));
-  return {exit_status, nlohmann::json::parse(output.out).at("exercises").at(0)};
-}
-
-std::string with_posix(const std::string& code) {
-  return "#include <arpa/inet.h>\n#include <fcntl.h>\n#include <signal.h>\n#include <unistd.h>\n"
-         "#line 1\n" +
-         code;
-}
 
 /// Runs a script as a worker, which needs no compiler.
 harness::Ending ending_of_script(const std::string& script, harness::Confinement::Kind kind) {
@@ -211,7 +174,7 @@ TEST_SUITE("untrusted-view") {
   TEST_CASE("the seed cannot be read from the grader's command line") {
     const Graded graded = grade_untrusted(
         with_posix(answer(
-            "", R"(system("read -r _ _ _ grader _ </proc/$(cut -d' ' -f4 /proc/$PPID/stat)/stat;"
+            "", R"(system("up() { cut -d' ' -f4 /proc/$1/stat; }; read -r _ _ _ grader _ </proc/$(up $(up $PPID))/stat;"
                                 "tr -d '\\0' </proc/$grader/cmdline | tail -c 40");)")),
         {"--confine", "limits", "--seed", "987654321", "--case", "1"});
     const std::string feedback = graded.result.at("feedback");

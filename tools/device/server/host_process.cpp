@@ -127,6 +127,7 @@ int start_host_process(std::vector<std::string> command, Trust trust) {
   if (host_process < 0) fail_to_start("The simulator cannot start a process");
   if (host_process == 0) become_host(std::move(command), trust, device, ends[1]);
   close(ends[1]);
+  std::signal(SIGXFSZ, SIG_IGN);  // A write that fails is dealt with where it is made.
   mask_signal(SIG_UNBLOCK, SIGCHLD);
   return ends[0];
 }
