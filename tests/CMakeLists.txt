@@ -1,7 +1,3 @@
-find_package(doctest REQUIRED)
-
-add_subdirectory(harness)
-
 # A handout has the harness alone.
 if(WORKBOOK_SELFTEST AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/doctest_main.cpp")
   # doctest's main(), compiled once for all the unit tests.

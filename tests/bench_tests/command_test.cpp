@@ -1,8 +1,8 @@
 // `./workbook bench` as a student runs it, with any GPU hidden.
 #include <doctest/doctest.h>
 
+#include "bench/run_bench.hpp"
 #include "cli/sandbox.hpp"
-#include "harness/bench/run_bench.hpp"
 #include "support/text.hpp"
 
 namespace {

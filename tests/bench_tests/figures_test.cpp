@@ -6,7 +6,7 @@
 #include "bench/bench_json.hpp"
 #include "bench/bench_text.hpp"
 #include "bench/chart.hpp"
-#include "harness/bench/run_bench.hpp"
+#include "bench/run_bench.hpp"
 #include "support/text.hpp"
 
 namespace {

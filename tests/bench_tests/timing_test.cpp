@@ -4,8 +4,8 @@
 #include <cstdlib>
 #include <map>
 
-#include "harness/bench/timing.hpp"
-#include "harness/bench/timing_program.hpp"
+#include "bench/timing.hpp"
+#include "bench/timing_program.hpp"
 #include "support/files.hpp"
 #include "support/temp_folder.hpp"
 #include "support/text.hpp"

@@ -33,7 +33,8 @@ std::set<std::string> kinds_in_use() {
   constexpr const char* made =
       R"re((make_finding|in_kernel|once|refuse|report|stop_at)\([^";]*"([a-z-]+)"[,;])re";
   std::set<std::string> kinds;
-  for (const char* folder : {"tools/device", "tests/harness", "chapters"}) {
+  for (const char* folder :
+       {"tools/device", "tools/compile", "tools/grader", "tests/harness", "chapters"}) {
     for (const auto& entry : fs::recursive_directory_iterator(folder)) {
       const fs::path& file = entry.path();
       if (file.extension() == ".cpp") add_matches(kinds, made, read_needed_file(file));

@@ -41,3 +41,12 @@ endforeach()
 
 add_test(NAME cli.pristine COMMAND workbook_cli pristine --check)
 set_tests_properties(cli.pristine PROPERTIES LABELS unit)
+
+if(WORKBOOK_HAS_INSTRUCTOR_PACKAGES)
+  set(help_script "${CMAKE_CURRENT_SOURCE_DIR}/help_text.sh")
+  set(help_arguments $<TARGET_FILE:workbook_cli> "${PROJECT_SOURCE_DIR}/tools/cli/launcher/help.txt")
+  add_custom_target(help_text COMMAND "${help_script}" write ${help_arguments} VERBATIM)
+  add_dependencies(help_text workbook_instructor)
+  add_test(NAME cli.help_text COMMAND "${help_script}" check ${help_arguments})
+  set_tests_properties(cli.help_text PROPERTIES LABELS unit)
+endif()

@@ -5,8 +5,8 @@
 
 #include "course/task_text.hpp"
 #include "display/comparison.hpp"
-#include "display/layout.hpp"
 #include "display/verdict_lines.hpp"
+#include "system/layout.hpp"
 #include "watch/page.hpp"
 
 using namespace cli;

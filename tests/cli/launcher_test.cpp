@@ -32,6 +32,16 @@ TEST_CASE_FIXTURE(Checkout, "the command keeps its folder, arguments, input, out
   }
 }
 
+TEST_CASE_FIXTURE(Checkout,
+                  "help builds nothing, and a copy without instructors' commands hides them") {
+  shell("rm -rf book/tools/instructor");
+  const std::string help = shell("book/workbook --help").out;
+  CHECK(contains(help, "selftest"));
+  CHECK_FALSE(contains(help, "gradescope"));
+  CHECK(contains(shell("book/workbook run -h").out, "--optimized"));
+  CHECK_FALSE(fs::exists(path / "book/.workbook"));
+}
+
 TEST_CASE_FIXTURE(Folder, "editors get a CUDA command for every starter and solution") {
   const fs::path build = BUILD_FOLDER;
   std::map<fs::path, std::string> commands;

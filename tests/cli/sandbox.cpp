@@ -36,6 +36,8 @@ Sandbox::Sandbox() {
   auto document = nlohmann::json::parse(read(fs::path(BUILD_FOLDER) / "manifest.json"));
   fs::create_directory(path / "graders");
   fs::create_directory_symlink(fs::path(SOURCE_FOLDER) / "tests", path / "tests");
+  fs::create_directory(path / "tools");
+  fs::create_directory_symlink(fs::path(SOURCE_FOLDER) / "tools/compile", path / "tools/compile");
   nlohmann::json course = nlohmann::json::array();
   for (nlohmann::json exercise : document.at("exercises")) {
     const auto name = exercise.at("name").get<std::string>();

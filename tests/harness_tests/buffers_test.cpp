@@ -1,10 +1,10 @@
 // Every kind of argument, carried to real code on the simulator and back.
 #include <numeric>
 
+#include "exercise/manifest.hpp"
+#include "grader/judge/judge.hpp"
+#include "grader/workers.hpp"
 #include "harness/cases.hpp"
-#include "harness/exercise/manifest.hpp"
-#include "harness/grader/workers.hpp"
-#include "harness/judge/judge.hpp"
 #include "support/files.hpp"
 #include "support/temp_folder.hpp"
 #include "support/text.hpp"

@@ -1,4 +1,4 @@
-#include "harness/judge/compare.hpp"
+#include "grader/judge/compare.hpp"
 
 #include <limits>
 #include <stdexcept>

@@ -1,4 +1,4 @@
-#include "harness/answer/diagnostics.hpp"
+#include "compile/diagnostics.hpp"
 
 #include <doctest/doctest.h>
 

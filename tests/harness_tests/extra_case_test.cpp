@@ -1,4 +1,4 @@
-#include "harness/grader/extra_case.hpp"
+#include "grader/extra_case.hpp"
 
 #include <doctest/doctest.h>
 

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "harness/process/process.hpp"
+#include "process/process.hpp"
 #include "support/files.hpp"
 #include "support/temp_folder.hpp"
 #include "support/text.hpp"

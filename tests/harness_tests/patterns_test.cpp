@@ -1,10 +1,10 @@
-#include "harness/explain/patterns.hpp"
+#include "grader/explain/patterns.hpp"
 
 #include <numeric>
 
+#include "grader/explain/cell_map.hpp"
+#include "grader/explain/pictures.hpp"
 #include "harness/cases.hpp"
-#include "harness/explain/cell_map.hpp"
-#include "harness/explain/pictures.hpp"
 #include "support/text.hpp"
 
 using namespace harness;

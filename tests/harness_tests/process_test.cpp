@@ -1,4 +1,4 @@
-#include "harness/process/process.hpp"
+#include "process/process.hpp"
 
 #include <doctest/doctest.h>
 #include <fcntl.h>

@@ -3,7 +3,7 @@
 
 #include <stdexcept>
 
-#include "harness/answer/wrong_answer.hpp"
+#include "compile/wrong_answer.hpp"
 #include "support/fingerprint.hpp"
 
 using namespace harness;

@@ -3,8 +3,8 @@
 
 #include <fmt/format.h>
 
+#include "exercise/manifest.hpp"
 #include "graded.hpp"
-#include "harness/exercise/manifest.hpp"
 
 inline harness::Manifest vector_add_manifest() {
   return harness::read_manifest(BUILD_FOLDER "/manifest.json", "vector_add");

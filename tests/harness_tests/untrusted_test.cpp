@@ -7,9 +7,9 @@
 
 #include <csignal>
 
+#include "compile/compile.hpp"
+#include "process/sandbox/sandbox.hpp"
 #include "untrusted.hpp"
-#include "harness/answer/compile.hpp"
-#include "harness/sandbox/sandbox.hpp"
 
 namespace {
 
@@ -174,7 +174,8 @@ TEST_SUITE("untrusted-view") {
   TEST_CASE("the seed cannot be read from the grader's command line") {
     const Graded graded = grade_untrusted(
         with_posix(answer(
-            "", R"(system("up() { cut -d' ' -f4 /proc/$1/stat; }; read -r _ _ _ grader _ </proc/$(up $(up $PPID))/stat;"
+            "",
+            R"(system("up() { cut -d' ' -f4 /proc/$1/stat; }; read -r _ _ _ grader _ </proc/$(up $(up $PPID))/stat;"
                                 "tr -d '\\0' </proc/$grader/cmdline | tail -c 40");)")),
         {"--confine", "limits", "--seed", "987654321", "--case", "1"});
     const std::string feedback = graded.result.at("feedback");

@@ -1,8 +1,8 @@
-#include "harness/grader/verdict.hpp"
+#include "grader/verdict.hpp"
 
 #include <doctest/doctest.h>
 
-#include "harness/judge/mishaps.hpp"
+#include "grader/judge/mishaps.hpp"
 
 using namespace harness;
 

@@ -19,16 +19,24 @@ layer(${device}/server ${device}/checks ${device}/engine ${device}/ptx tools/rep
       tools/runtime/calls.hpp tools/runtime/protocol.hpp)
 layer(${device}/program ${device}/server)
 layer(tools/support tools/report)
-layer(tools/cli tools/support tools/report)
-layer(tools/book tools/support tools/report)
-layer(tools/instructor tools/cli tools/support tools/report)
-layer(tests/harness tools/support tools/report tools/runtime/jobs.hpp ${device}/server/control.hpp
-      ${device}/server/host_process.hpp)
+set(base tools/support tools/report)
+layer(tests/harness ${base})
+layer(tools/exercise ${base})
+layer(tools/process tools/exercise ${base})
+layer(tools/compile tools/process tools/exercise tests/harness/api/finding.hpp ${base})
+set(grading tools/compile tools/process tools/exercise tests/harness ${base})
+layer(tools/grader ${grading} tools/bench/run_bench.hpp tools/runtime/jobs.hpp
+      ${device}/server/control.hpp ${device}/server/host_process.hpp)
+layer(tools/bench tools/grader ${grading})
+layer(tools/book ${base})
+layer(tools/workspace ${base})
+layer(tools/cli tools/workspace ${base})
+layer(tools/instructor tools/workspace ${base})
 layer(chapters tests/harness starter)
 layer(starter chapters)
 layer(solutions chapters)
 
-set(include_folders tools/device tools/cli tools tools/instructor tools/book tests)
+set(include_folders tools/device tools/cli tools/workspace tools tools/instructor tools/book tests)
 
 # The file that an #include names, from the root; empty if it is generated or not ours.
 function(resolve file name result)

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "harness/process/process.hpp"
+#include "process/process.hpp"
 #include "support/temp_folder.hpp"
 
 namespace trace_tests {

@@ -1,9 +1,9 @@
 // The parts of a trace that need neither a compiler nor a browser.
 #include <doctest/doctest.h>
 
-#include "harness/trace/case_choice.hpp"
-#include "harness/trace/page.hpp"
-#include "harness/trace/traced_case.hpp"
+#include "grader/trace/case_choice.hpp"
+#include "grader/trace/page.hpp"
+#include "grader/trace/traced_case.hpp"
 #include "support/text.hpp"
 
 using namespace harness;

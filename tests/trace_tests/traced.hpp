@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/process/process.hpp"
+#include "process/process.hpp"
 #include "support/files.hpp"
 #include "support/temp_folder.hpp"
 

@@ -8,9 +8,10 @@ if(NOT DEFINED CMAKE_UNITY_BUILD)
 endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp ../workspace/*/*.cpp)
 add_library(workbook_commands STATIC ${sources})
-target_include_directories(workbook_commands PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_include_directories(workbook_commands
+  PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/tools/workspace")
 target_compile_definitions(workbook_commands PRIVATE
   "WORKBOOK_BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\""
   "WORKBOOK_LAUNCHER=\"${PROJECT_SOURCE_DIR}/workbook\""

@@ -8,8 +8,8 @@
 #include "course/instructor_packages.hpp"
 #include "course/nearest_match.hpp"
 #include "course/pristine.hpp"
-#include "option_kinds.hpp"
-#include "parsing.hpp"
+#include "options/option_kinds.hpp"
+#include "options/parsing.hpp"
 #include "support/error.hpp"
 
 namespace cli {

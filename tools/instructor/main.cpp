@@ -1,5 +1,5 @@
 #include "commands/verbs.hpp"
-#include "parsing.hpp"
+#include "options/parsing.hpp"
 #include "system/program.hpp"
 
 int main(int argc, char** argv) {

@@ -1,4 +1,4 @@
-// The shapes of the data: first what tests/harness/trace/ writes, then what is made of it.
+// The shapes of the data: first what tools/grader/trace/ writes, then what is made of it.
 
 /**
  * @typedef {object} PageData

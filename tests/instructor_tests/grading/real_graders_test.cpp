@@ -3,10 +3,10 @@
 namespace {
 
 struct RealClass : Folder {
-  ShellResult grade() {
+  ShellResult grade(const std::string& limits = "") {
     environment["WORKBOOK_CMAKE"] = "true";  // Other tests are using what it would rebuild.
     const bool has_sandbox = shell("bwrap --unshare-all --ro-bind / / true").status == 0;
-    return shell(support::shell_word(BUILD_FOLDER "/workbook-instructor") +
+    return shell(limits + support::shell_word(BUILD_FOLDER "/workbook-instructor") +
                  " grade class --course course.yml --out out -j 1" +
                  (has_sandbox ? "" : " --no-sandbox"));
   }
@@ -14,8 +14,7 @@ struct RealClass : Folder {
 
 std::string round_trip(const std::string& kernel, const std::string& launch,
                        const std::string& last) {
-  return "#include <csignal>\n#include <sys/resource.h>\n"
-         "__global__ void add(const float* a, const float* b, float* c, int n) {\n"
+  return "__global__ void add(const float* a, const float* b, float* c, int n) {\n"
          "  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * "
          "blockDim.x)\n" +
          kernel + R"(
@@ -59,17 +58,15 @@ TEST_SUITE("real_graders") {
     CHECK_SAYS(read("out/feedback/leak.html"), "The results are right, but memory is not freed.");
   }
 
-  TEST_CASE_FIXTURE(RealClass, "a report that cannot be written is no verdict, and is not cached") {
-    const std::string as_if_full =
-        "signal(SIGXFSZ, SIG_IGN); rlimit none{}; setrlimit(RLIMIT_FSIZE, &none);";
-    write("class/ann/vector_add_roundtrip.cu",
-          round_trip(sum, as_if_full + in_parallel, "cudaFree(all);"));
+  TEST_CASE_FIXTURE(RealClass, "files that cannot be written give no verdict, and none is cached") {
     write("course.yml", "format: 1\n");
-    const ShellResult result = grade();
-    CHECK(result.status == 2);
-    CHECK(read("out/grades.csv") == "student,vector_add_roundtrip,total\nann,,\n");
-    CHECK_SAYS(result.out, "could not write its report");
-    CHECK(shell("grep -r SIGXFSZ out/.grading/cache").status == 1);
+    write("class/ann/vector_add_roundtrip.cu", round_trip(sum, in_parallel, "cudaFree(all);"));
+    REQUIRE(grade().status == 0);
+    write("class/bob/vector_add_roundtrip.cu", round_trip(sum, in_parallel, "cudaFree(all + 0);"));
+    CHECK(grade("ulimit -f 400; ").status == 2);
+    CHECK(read("out/grades.csv").ends_with("\nann,10,10\n"));
+    CHECK(grade().status == 0);
+    CHECK(read("out/grades.csv").ends_with("\nann,10,10\nbob,10,10\n"));
   }
 
   TEST_CASE_FIXTURE(RealClass, "answers of the example class get their marks") {

@@ -18,7 +18,7 @@ function(add_program_test mode program)
     string(APPEND test .optimized)
   endif()
   add_test(NAME ${test} COMMAND run_program ${mode} "${program}" ${ARGN})
-  set_tests_properties(${test} PROPERTIES LABELS unit)
+  set_tests_properties(${test} PROPERTIES LABELS "unit;simulator-programs")
 endfunction()
 
 foreach(folder mistakes correct probes)

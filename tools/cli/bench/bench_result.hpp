@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "bench/statistics.hpp"
-#include "check/grader.hpp"
+#include "course/grader.hpp"
 
 namespace cli {
 

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "check/grader.hpp"
+#include "course/grader.hpp"
 #include "course/progress.hpp"
 #include "support/manifest.hpp"
 #include "system/files.hpp"

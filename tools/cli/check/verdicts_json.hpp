@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "check/grader.hpp"
+#include "course/grader.hpp"
 
 namespace cli {
 

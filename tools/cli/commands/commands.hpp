@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "check/grader.hpp"
+#include "course/grader.hpp"
 #include "course/workspace.hpp"
 #include "system/exit.hpp"
 

@@ -6,9 +6,9 @@
 #include "commands/commands.hpp"
 #include "course/selection.hpp"
 #include "display/course_lines.hpp"
-#include "display/layout.hpp"
 #include "support/json_text.hpp"
 #include "support/manifest.hpp"
+#include "system/layout.hpp"
 
 namespace cli {
 namespace {

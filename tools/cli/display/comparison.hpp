@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "display/layout.hpp"
-#include "display/style.hpp"
 #include "support/manifest.hpp"
+#include "system/layout.hpp"
+#include "system/style.hpp"
 
 namespace cli {
 

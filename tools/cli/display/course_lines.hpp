@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "course/selection.hpp"
-#include "display/style.hpp"
+#include "system/style.hpp"
 
 namespace cli {
 

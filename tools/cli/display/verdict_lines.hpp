@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include "check/grader.hpp"
-#include "display/layout.hpp"
-#include "display/style.hpp"
+#include "course/grader.hpp"
+#include "system/layout.hpp"
+#include "system/style.hpp"
 
 namespace cli {
 

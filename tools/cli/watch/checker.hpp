@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "check/grader.hpp"
+#include "course/grader.hpp"
 #include "course/workspace.hpp"
 #include "watch/job.hpp"
 #include "watch/save_watcher.hpp"

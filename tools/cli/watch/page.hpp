@@ -4,8 +4,8 @@
 
 #include <string>
 
-#include "display/layout.hpp"
-#include "display/style.hpp"
+#include "system/layout.hpp"
+#include "system/style.hpp"
 
 namespace cli {
 

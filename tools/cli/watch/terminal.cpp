@@ -9,8 +9,8 @@
 #include <cerrno>
 #include <csignal>
 
-#include "display/style.hpp"
 #include "support/interrupt.hpp"
+#include "system/style.hpp"
 
 namespace cli {
 namespace {

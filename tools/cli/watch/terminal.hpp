@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-#include "display/layout.hpp"
+#include "system/layout.hpp"
 #include "watch/keys.hpp"
 
 namespace cli {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "check/grader.hpp"
+#include "course/grader.hpp"
 #include "display/course_lines.hpp"
 #include "watch/page.hpp"
 

@@ -2,7 +2,7 @@
 /// The instructors' commands, one to a file. Each adds its options and what it does.
 #pragma once
 
-#include "option_kinds.hpp"
+#include "options/option_kinds.hpp"
 
 namespace instructor {
 

@@ -37,7 +37,7 @@ bool is_chapter_header(const fs::path& file, const support::Manifest& manifest) 
 void close_sources(const fs::path& source, const support::Manifest& manifest) {
   const support::Toolchain& tools = manifest.toolchain;
   std::vector<fs::path> needed = {tools.sim_library, tools.sim_worker, tools.sim_host, tools.warden,
-                                  manifest.root / "tests/harness/answer/entry.hpp"};
+                                  manifest.root / "tools/compile/entry.hpp"};
   close_to_others(source);
   for (fs::recursive_directory_iterator entry(source), end; entry != end; ++entry) {
     const fs::path& path = entry->path();

@@ -7,13 +7,13 @@
 #include <map>
 #include <set>
 
-#include "display/layout.hpp"
-#include "display/style.hpp"
 #include "grading/overrides.hpp"
 #include "grading/publish.hpp"
 #include "report/earlier_reports.hpp"
 #include "report/totals.hpp"
 #include "support/text.hpp"
+#include "system/layout.hpp"
+#include "system/style.hpp"
 
 namespace instructor {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "check/grader.hpp"
 #include "course/build.hpp"
+#include "course/grader.hpp"
 #include "keeping/marks_json.hpp"
 #include "support/json_text.hpp"
 #include "support/temp_folder.hpp"

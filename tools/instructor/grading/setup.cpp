@@ -51,8 +51,9 @@ std::string compiler_version(const std::string& program, const char* flag) {
 
 Facts shared_facts(const support::Manifest& manifest, const Confinement& confinement) {
   Files sources;
-  for (const char* folder : {"tests/harness", "tools/device", "tools/report", "tools/runtime",
-                             "tools/support", "tools/cmake"}) {
+  for (const char* folder :
+       {"tests/harness", "tools/compile", "tools/exercise", "tools/grader", "tools/process",
+        "tools/device", "tools/report", "tools/runtime", "tools/support", "tools/cmake"}) {
     add_source_tree(manifest.root / folder, sources);
   }
   const support::Toolchain& tools = manifest.toolchain;

@@ -25,14 +25,22 @@ const std::vector<std::string> optional_files = {".clang-format",
 
 // The other tests hold answers to exercises.
 const std::vector<std::string> machinery_folders = {
-    "docs",         "tests/harness", "tools/book",    "tools/cli",     "tools/cmake",
-    "tools/device", "tools/report",  "tools/runtime", "tools/support", "tools/trace"};
+    "docs",           "tests/harness", "tools/bench",   "tools/book",
+    "tools/cli",      "tools/cmake",   "tools/compile", "tools/device",
+    "tools/exercise", "tools/grader",  "tools/process", "tools/report",
+    "tools/runtime",  "tools/support", "tools/trace",   "tools/workspace"};
 
 /// What the build or a program finds by listing a folder.
-const PathPatterns globbed_files = {
-    "docs/findings/*.cu",  "docs/findings/*.md",  "tests/harness/*/*.cpp", "tools/book/*.cpp",
-    "tools/book/theme/*",  "tools/cli/*/*.cpp",   "tools/device/*/*.cpp",  "tools/report/*.cpp",
-    "tools/runtime/*.cpp", "tools/support/*.cpp", "tools/trace/*.css",     "tools/trace/*.js"};
+const PathPatterns globbed_files = {"docs/findings/*.cu",     "docs/findings/*.md",
+                                    "tests/harness/*/*.cpp",  "tools/bench/*.cpp",
+                                    "tools/book/*.cpp",       "tools/book/theme/*",
+                                    "tools/cli/*/*.cpp",      "tools/cli/launcher/help.txt",
+                                    "tools/compile/*.cpp",    "tools/device/*/*.cpp",
+                                    "tools/exercise/*.cpp",   "tools/grader/*.cpp",
+                                    "tools/process/*.cpp",    "tools/report/*.cpp",
+                                    "tools/runtime/*.cpp",    "tools/support/*.cpp",
+                                    "tools/trace/*.css",      "tools/trace/*.js",
+                                    "tools/workspace/*/*.cpp"};
 
 /// What is taken if another file names it.
 const PathPatterns named_files = {"*/CMakeLists.txt",

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "check/grader.hpp"
 #include "course/build.hpp"
+#include "course/grader.hpp"
 #include "course/pristine.hpp"
 #include "course/selection.hpp"
 #include "scaffold/changes.hpp"

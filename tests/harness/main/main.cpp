@@ -1,3 +1,0 @@
-#include "harness/main/run_grader.hpp"
-
-int main(int argc, char** argv) { return harness::run_grader(argc, argv); }

@@ -1,0 +1,14 @@
+/// @file
+/// What stands in for times where there are none.
+#pragma once
+
+#include "bench/record.hpp"
+#include "grader/options.hpp"
+
+namespace harness {
+
+/// Runs the answer and the solution on the simulator, in the largest measured case. A right answer
+/// has its counts even if it misses a budget.
+BenchRecord count_on_simulator(const Manifest& manifest, Options options);
+
+}  // namespace harness

@@ -1,0 +1,44 @@
+#include "bench/entrants.hpp"
+
+#include <filesystem>
+
+#include "report/render.hpp"
+#include "support/files.hpp"
+#include "support/fingerprint.hpp"
+
+namespace harness {
+
+void Entrant::reject(sim::Finding finding) {
+  if (finding.where.file.empty()) finding.where = {contender.name, 0};
+  contender.message = sim::render(finding, std::filesystem::current_path());
+  if (finding.kind == "unsupported") {
+    contender.status = "unsupported";
+  } else if (module.problem) {
+    contender.status = "compile-error";
+  } else {
+    contender.status = is_untouched_starter ? "not-started" : "failed";
+  }
+}
+
+std::list<Entrant> compile_entrants(const Manifest& manifest, const std::string& file,
+                                    const std::string& gpu_architecture) {
+  std::list<Entrant> entrants;
+  const auto enter = [&](Role role, const std::string& source) {
+    Entrant& entrant = entrants.emplace_back();
+    entrant.contender = {role, source};
+    entrant.module = compile_answer(
+        manifest, {.file = source, .gpu_architecture = gpu_architecture}, entrant.scratch);
+    if (entrant.module.problem) {
+      entrant.reject(*entrant.module.problem);
+      return;
+    }
+    entrant.is_untouched_starter =
+        support::matches_starter_fingerprint(manifest.exercise, support::read_needed_file(source));
+  };
+  const std::filesystem::path& solution = manifest.exercise.solution;
+  if (file != solution) enter(Role::answer, file);
+  if (file == solution || std::filesystem::exists(solution)) enter(Role::solution, solution);
+  return entrants;
+}
+
+}  // namespace harness

@@ -1,0 +1,29 @@
+/// @file
+/// The answer and the solution, compiled to be compared.
+#pragma once
+
+#include <list>
+#include <string>
+
+#include "bench/record.hpp"
+#include "compile/compile.hpp"
+
+namespace harness {
+
+struct Entrant {
+  Contender contender;
+  Module module;
+  support::TempFolder scratch;
+  bool is_untouched_starter = false;
+
+  bool is_in() const { return contender.status == "passed"; }
+  /// Takes it out, and says why.
+  void reject(sim::Finding finding);
+};
+
+/// The file and then the solution, once each. A checkout may have no solutions.
+/// @param gpu_architecture empty for the simulator
+std::list<Entrant> compile_entrants(const Manifest& manifest, const std::string& file,
+                                    const std::string& gpu_architecture);
+
+}  // namespace harness

@@ -1,0 +1,111 @@
+#include "bench/timing_program.hpp"
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+
+#include "process/process.hpp"
+#include "support/file_lock.hpp"
+#include "support/files.hpp"
+#include "support/includes.hpp"
+#include "support/nvcc.hpp"
+#include "support/temp_folder.hpp"
+#include "support/text.hpp"
+
+namespace harness {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct ProgramRecipe {
+  std::vector<std::string> nvcc_flags;
+  std::vector<std::string> link_flags;
+};
+
+ProgramRecipe program_recipe(const Toolchain& tools, const std::string& gpu_architecture) {
+  const bool on_gpu = !gpu_architecture.empty();
+  const fs::path runtime = on_gpu ? tools.gpu_library : tools.sim_library;
+  ProgramRecipe recipe{on_gpu ? tools.gpu_object_flags : tools.sim_object_flags,
+                       {runtime, "-ldl", "-Wl,--allow-shlib-undefined", "-Wl,--disable-new-dtags",
+                        "-Xlinker", "-rpath", "-Xlinker", runtime.parent_path()}};
+  if (on_gpu) {
+    // The libraries get the build that their users would give them.
+    std::erase(recipe.nvcc_flags, "-g");
+    std::erase(recipe.nvcc_flags, "-lineinfo");
+    recipe.nvcc_flags.insert(recipe.nvcc_flags.end(),
+                             {"-arch=" + gpu_architecture, "-O2", "-DNDEBUG"});
+  }
+  const fs::path cublas = runtime.parent_path() / "libcublas.so";
+  if (fs::exists(cublas)) {
+    recipe.link_flags.insert(recipe.link_flags.end(), {"-Wl,--as-needed", cublas});
+  } else {
+    recipe.nvcc_flags.emplace_back("-DWORKBOOK_NO_CUBLAS");
+  }
+  return recipe;
+}
+
+std::string run_build_step(const std::vector<std::string>& words, const fs::path& scratch) {
+  Process step({words,
+                {{"NVCC_PREPEND_FLAGS", ""}, {"NVCC_APPEND_FLAGS", ""}, {"TMPDIR", scratch}},
+                scratch});
+  const bool succeeded = step.wait().succeeded();
+  const Output output = step.take_output();
+  if (succeeded) return output.out;
+  throw std::runtime_error(
+      "cannot build the benchmark. Your answer is not the cause: see the exercise's bench.cu, and "
+      "that the toolkit has CUB and Thrust.\n" +
+      support::quoted_tail(output.err + output.out, 20));
+}
+
+}  // namespace
+
+fs::path benchmark_file(const Exercise& exercise) {
+  return exercise.task.parent_path() / "bench.cu";
+}
+
+fs::path bench_folder(const Exercise& exercise) {
+  const fs::path folder = exercise.grader.parent_path().parent_path() / "benchmarks";
+  fs::create_directories(folder);
+  return folder;
+}
+
+std::string text_with_includes(const fs::path& file) {
+  std::string text;
+  for (const fs::path& source : support::with_included_files(file, {})) {
+    text += support::read_file(source).value_or("");
+  }
+  return text;
+}
+
+fs::path timing_program(const Manifest& manifest, const std::string& gpu_architecture) {
+  const Toolchain& tools = manifest.toolchain;
+  const fs::path main = manifest.root / "tests/harness/bench/program/main.cu";
+  const fs::path declaration = benchmark_file(manifest.exercise);
+  const ProgramRecipe recipe = program_recipe(tools, gpu_architecture);
+  const support::TempFolder scratch;
+
+  const std::vector<std::string> compile =
+      support::nvcc_arguments(tools, recipe.nvcc_flags, "includer.cu", "program.o");
+  std::vector<std::string> link = {tools.host_compiler, "program.o"};
+  link.insert(link.end(), recipe.link_flags.begin(), recipe.link_flags.end());
+
+  std::string key = run_build_step({tools.nvcc, "--version"}, scratch.path()) +
+                    text_with_includes(main) + text_with_includes(declaration);
+  for (const std::string& word : compile) key += word + '\n';
+  for (const std::string& word : link) key += word + '\n';
+  const fs::path program =
+      bench_folder(manifest.exercise) / fmt::format("{:016x}", std::hash<std::string>()(key));
+
+  const support::FileLock turn(program.string() + ".lock");
+  if (fs::exists(program)) return program;
+  support::write_file(scratch.path("includer.cu"),
+                      support::include_line(declaration) + support::include_line(main));
+  run_build_step(compile, scratch.path());
+  const std::string draft = program.string() + ".new";
+  link.insert(link.end(), {"-o", draft});
+  run_build_step(link, scratch.path());
+  fs::rename(draft, program);
+  return program;
+}
+
+}  // namespace harness

@@ -1,0 +1,37 @@
+#include "grader/gpu.hpp"
+
+#include <cstdlib>
+
+#include "grader/worker/protocol.hpp"
+#include "process/process.hpp"
+#include "support/text.hpp"
+
+namespace harness {
+
+std::string gpu_architecture(const Toolchain& toolchain) {
+  Process probe({{toolchain.gpu_worker, "--probe"}});
+  const Ending ending = probe.wait();
+  const Output answer = probe.take_output();
+  if (ending.status == skipped_status) throw NoGpu();
+  if (!ending.succeeded()) {
+    throw std::runtime_error("cannot use the GPU: " + support::trimmed(answer.err) +
+                             ". Check that the driver is as new as the toolkit");
+  }
+  const long card = std::strtol(answer.out.c_str(), nullptr, 10);
+
+  Process nvcc({{toolchain.nvcc, "--list-gpu-code"}});
+  nvcc.wait();
+  long nearest = 0;
+  for (const std::string& line : support::split_lines(nvcc.take_output().out)) {
+    const long known = line.starts_with("sm_") ? std::strtol(&line[3], nullptr, 10) : 0;
+    if (known <= card && known > nearest) nearest = known;
+  }
+  if (nearest == 0) {
+    throw std::runtime_error("this GPU (sm_" + std::to_string(card) +
+                             ") is too old for this nvcc. Use CUDA 12, or --backend sim");
+  }
+  // For a card newer than the toolkit, the driver finishes the job from PTX.
+  return (nearest == card ? "sm_" : "compute_") + std::to_string(nearest);
+}
+
+}  // namespace harness

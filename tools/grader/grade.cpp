@@ -1,0 +1,129 @@
+#include "grader/grade.hpp"
+
+#include <fmt/format.h>
+
+#include "compile/compile.hpp"
+#include "grader/explain/pictures.hpp"
+#include "grader/gpu.hpp"
+#include "grader/suite.hpp"
+#include "grader/workers.hpp"
+#include "report/render.hpp"
+#include "support/course_headers.hpp"
+#include "support/files.hpp"
+#include "support/fingerprint.hpp"
+#include "support/temp_folder.hpp"
+
+namespace harness {
+namespace {
+
+/// A tool gives its own verdict as its exit status, having printed its reports along the way.
+void hear_tool(Runner& runner, Verdict& verdict) {
+  if (verdict.options.under.empty()) return;
+  const std::optional<std::string> last_words = runner.finish();
+  if (!last_words) return;
+  std::string printed;
+  for (const CaseResult& result : verdict.cases) printed += result.printed;
+  verdict.tool_complaint = printed + *last_words;
+}
+
+/// Only for a student's own check: an author's solution and self-tests go with the author's
+/// headers.
+std::optional<sim::Finding> use_of_changed_header(const Manifest& manifest,
+                                                  const Options& options) {
+  if (options.confinement.kind != Confinement::Kind::none || !options.selftest.empty() ||
+      options.file == manifest.exercise.solution) {
+    return std::nullopt;
+  }
+  const auto changed = support::changed_header(manifest.exercise, options.file);
+  if (!changed) return std::nullopt;
+  sim::Finding finding =
+      changed->is_added
+          ? make_finding("compile-error", "error",
+                         "this is not a header that the course gives to answers.",
+                         "Your answer is graded without it. Move what you need into your own file.")
+          : make_finding("compile-error", "error", "this header of the course has been changed.",
+                         "Your answer is graded with the original. Move what you need into your "
+                         "own file, and bring the header back with `git restore` or from a fresh "
+                         "copy of the course.");
+  if (std::filesystem::exists(manifest.root / "docs/writing-exercises.md")) {
+    finding.cause += fmt::format(" If you are the course's author, run: {} new --refresh {}",
+                                 support::workbook_command(manifest.root), manifest.exercise.name);
+  }
+  finding.where.file = changed->file;
+  return finding;
+}
+
+}  // namespace
+
+Verdict open_verdict(const Manifest& manifest, const Options& options, const Module& module) {
+  Verdict verdict;
+  verdict.options = options;
+  verdict.build_problem = module.problem;
+  verdict.is_untouched_starter =
+      !module.problem && support::matches_starter_fingerprint(
+                             manifest.exercise, support::read_needed_file(options.file));
+  return verdict;
+}
+
+Verdict grade(const Manifest& manifest, const Options& options) {
+  if (const auto finding = use_of_changed_header(manifest, options)) {
+    return open_verdict(manifest, options, {.library = "", .debug_ptx = "", .problem = finding});
+  }
+  const Toolchain& tools = manifest.toolchain;
+  const support::TempFolder scratch;
+  std::optional<Sandbox> sandbox;
+  if (options.confinement.kind != Confinement::Kind::none) {
+    sandbox.emplace(options.confinement, manifest, options.file, scratch);
+    // With #line, an answer could have any file of ours quoted in its feedback.
+    sim::quote_only_from(options.file);
+  }
+  const CompileJob job = {.file = options.file,
+                          .gpu_architecture = options.on_gpu ? gpu_architecture(tools) : "",
+                          .warnings = options.warnings,
+                          .sim_architecture = options.architecture,
+                          .sandbox = sandbox ? &*sandbox : nullptr,
+                          .memory_mb = options.confinement.memory_mb};
+  const Module module = compile_answer(manifest, job, scratch);
+
+  Verdict verdict = open_verdict(manifest, options, module);
+  if (module.problem) {
+    scratch.require_room();
+    return verdict;
+  }
+
+  const auto runner = [&](WorkerKind kind) {
+    RunnerSetup setup = worker_setup(kind, tools, module, options, scratch);
+    return Runner(sandbox ? confined(std::move(setup), *sandbox) : std::move(setup));
+  };
+  Explainer explainer;
+  const Listener listener = [&](const Hearing& hearing, CaseResult& result) {
+    explainer.hear(hearing, result);
+    if (options.selftest.empty() && !sandbox &&
+        (result.shape.is_measured || !options.only_case.empty())) {
+      auto pictures = save_pictures(hearing, manifest.outputs("pictures"));
+      if (!pictures.empty()) verdict.pictures = std::move(pictures);
+    }
+  };
+  const auto run_cases = [&](const Judge& judge) {
+    verdict.cases = run_suite(options, judge, [&] { return explainer.is_curious(); });
+  };
+  if (options.on_gpu) {
+    Runner gpu = runner(WorkerKind::gpu);
+    run_cases([&](Case& test) { return judge_on_gpu(test, gpu, listener); });
+    hear_tool(gpu, verdict);
+  } else {
+    Runner debug = runner(WorkerKind::debug);
+    Runner optimised = runner(WorkerKind::optimised);
+    run_cases([&](Case& test) { return judge_on_simulator(test, debug, optimised, listener); });
+    hear_tool(optimised, verdict);
+  }
+  const CaseResult* failure = verdict.failure();
+  // An answer that was stopped at a limit may have filled the disk itself.
+  if (failure != nullptr && !has_kind(failure->findings, "limit")) scratch.require_room();
+  if (failure != nullptr && failure->shape.name == explainer.explanation().of_case) {
+    verdict.explanation = explainer.explanation();
+  }
+  return verdict;
+}
+
+}  // namespace harness

@@ -1,0 +1,139 @@
+#include "grader/judge/layout.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+#include <numeric>
+
+namespace harness {
+namespace {
+
+// Signalling NaNs: arithmetic changes them, so a cell that still holds one was never written.
+constexpr std::uint64_t float_poison = 0x7fa5a5a5;
+constexpr std::uint64_t double_poison = 0x7ff5a5a5a5a5a5a5;
+
+std::string poisoned_cells(const Buffer& buffer, Random& random) {
+  constexpr int most_draws = 64;
+  const std::size_t size = buffer.element.bytes;
+  const std::size_t count = buffer.cells();
+  std::string cells(buffer.bytes(), '\0');
+  for (std::size_t cell = 0; cell < count; ++cell) {
+    char* at = cells.data() + cell * size;
+    if (buffer.element.kind == Element::Kind::real) {
+      std::memcpy(at, size == sizeof(float) ? &float_poison : &double_poison, size);
+      continue;
+    }
+    // Any integer may be a right answer, so draw until this one is not.
+    for (int draw = 0; draw < most_draws; ++draw) {
+      const std::uint64_t bits = random.next();
+      std::memcpy(at, &bits, size);
+      if (!buffer.accepts(cell, buffer.value(cells, cell))) break;
+    }
+  }
+  return cells;
+}
+
+std::string with_padding(const Buffer& buffer, const std::string& cells, Random& random) {
+  const std::size_t row_bytes = buffer.cols * buffer.element.bytes;
+  std::string padded;
+  for (std::size_t start = 0; start < cells.size(); start += row_bytes) {
+    padded.append(cells, start, row_bytes);
+    padded += detail::bytes_of(random.bytes(buffer.pitch_bytes - row_bytes));
+  }
+  return padded;
+}
+
+int add_allocation(Request& request, const Buffer& buffer, std::string name, std::string content) {
+  request.allocations.push_back({.name = std::move(name),
+                                 .elements = buffer.elements(),
+                                 .element_bytes = buffer.element.bytes,
+                                 .on_host = buffer.on_host,
+                                 .is_pinned = buffer.is_pinned,
+                                 .is_garbage = !buffer.is_input,
+                                 .content = std::move(content),
+                                 .targets = {}});
+  return static_cast<int>(request.allocations.size()) - 1;
+}
+
+Placement place_rows(Request& request, const Buffer& buffer, const std::string& cells,
+                     Random& random) {
+  const std::size_t rows = buffer.row_lengths.size();
+  std::vector<std::size_t> starts = {0};
+  for (const int row_length : buffer.row_lengths) {
+    starts.push_back(starts.back() + row_length * buffer.element.bytes);
+  }
+  std::vector<std::size_t> order(rows);
+  std::iota(order.begin(), order.end(), 0);
+  for (std::size_t left = rows; left > 1; --left) {
+    std::swap(order[left - 1], order[random.next() % left]);
+  }
+
+  std::vector<int> targets(rows, no_allocation);
+  for (const std::size_t row : order) {
+    if (buffer.row_lengths[row] == 0) continue;
+    targets[row] = add_allocation(request, buffer, fmt::format("{}[{}]", buffer.name, row),
+                                  cells.substr(starts[row], starts[row + 1] - starts[row]));
+  }
+  Placement placement{.table = static_cast<int>(request.allocations.size()), .pieces = targets};
+  std::erase(placement.pieces, no_allocation);
+  request.allocations.push_back({.name = buffer.name,
+                                 .elements = "row pointers",
+                                 .element_bytes = sizeof(void*),
+                                 .on_host = buffer.on_host,
+                                 .content = std::string(rows * sizeof(void*), '\0'),
+                                 .targets = targets});
+  return placement;
+}
+
+Placement place_buffer(Request& request, const Buffer& buffer, Random& random) {
+  std::string cells = buffer.is_input ? buffer.initial : poisoned_cells(buffer, random);
+  if (!buffer.row_lengths.empty()) return place_rows(request, buffer, cells, random);
+  if (buffer.pitch_bytes > 0) cells = with_padding(buffer, cells, random);
+  return {.pieces = {add_allocation(request, buffer, buffer.name, std::move(cells))}};
+}
+
+template <class Content>
+std::string cells_among(const Buffer& buffer, const Placement& placement, const Content& content) {
+  std::string cells;
+  if (buffer.pitch_bytes == 0) {
+    for (const int piece : placement.pieces) cells += content(piece);
+    return cells;
+  }
+  const std::string& padded = content(placement.pieces[0]);
+  for (std::size_t start = 0; start < padded.size(); start += buffer.pitch_bytes) {
+    cells.append(padded, start, buffer.cols * buffer.element.bytes);
+  }
+  return cells;
+}
+
+}  // namespace
+
+Layout lay_out(const Call& call, Random& random) {
+  Layout layout;
+  for (const Buffer& buffer : call.buffers) {
+    layout.placements.push_back(place_buffer(layout.request, buffer, random));
+  }
+  for (const Parameter& parameter : call.parameters) {
+    Word word{.bits = parameter.bits};
+    if (parameter.buffer >= 0) {
+      const Placement& placement = layout.placements[parameter.buffer];
+      word.allocation = placement.table != no_allocation ? placement.table : placement.pieces[0];
+    }
+    layout.request.arguments.push_back(word);
+  }
+  return layout;
+}
+
+std::string gather_cells(const Buffer& buffer, const Placement& placement,
+                         const std::vector<std::string>& contents) {
+  return cells_among(buffer, placement,
+                     [&](int piece) -> const std::string& { return contents[piece]; });
+}
+
+std::string cells_on_entry(const Buffer& buffer, const Placement& placement, const Layout& layout) {
+  return cells_among(buffer, placement, [&](int piece) -> const std::string& {
+    return layout.request.allocations[piece].content;
+  });
+}
+
+}  // namespace harness

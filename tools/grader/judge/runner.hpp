@@ -1,0 +1,72 @@
+/// @file
+/// The grader's side of a worker: it starts one when needed and turns its fate into findings.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grader/worker/protocol.hpp"
+#include "process/process.hpp"
+#include "report/report.hpp"
+#include "support/report_file.hpp"
+
+namespace harness {
+
+struct RunnerSetup {
+  Command command;
+  bool is_simulated = false;
+  TimeLimits limits;         ///< For each call.
+  double total_seconds = 0;  ///< For all calls together, running or asleep; 0 for no limit.
+};
+
+/// What became of one call.
+struct Run {
+  sim::Report report;  ///< With findings for a crash, a hang, a CUDA error or a written guard band.
+  Output output;
+  std::vector<std::string> contents;  ///< Of each allocation; complete if there are no findings.
+};
+
+class Runner {
+ public:
+  explicit Runner(RunnerSetup setup) : setup_(std::move(setup)) {}
+
+  /// Throws if the machine, and not the answer, is at fault.
+  Run run(const Request& request);
+
+  /// Sets the worker going on a request, which the next `run` must then be given.
+  void begin(const Request& request);
+  /// Gives up on the request that was begun, if one was.
+  void abandon();
+  /// The next request gets a new worker.
+  void dismiss() { worker_.reset(); }
+
+  /// Whether the simulator runs threads in another order than the ascending one.
+  void reorder(bool is_reordered);
+
+  bool is_simulated() const { return setup_.is_simulated; }
+
+  /// Lets the worker end by itself. If it fails to, returns what it printed.
+  std::optional<std::string> finish();
+
+ private:
+  static constexpr TimeLimits loading_limits = {.processor_seconds = 20, .asleep_seconds = 20};
+
+  Run call(const Request& request);
+  std::optional<std::string> exchange(std::string_view message, std::size_t reply_bytes,
+                                      const TimeLimits& limits);
+  Run call_that_ended();
+  bool start();
+  Run collect();
+
+  RunnerSetup setup_;
+  std::unique_ptr<support::ReportFile> report_;
+  std::unique_ptr<Process> worker_;
+  bool is_reordered_ = false;
+  bool is_begun_ = false;
+  double seconds_spent_ = 0;
+  std::uint64_t stalled_instructions_ = 0;  ///< What the worker was started with.
+};
+
+}  // namespace harness

@@ -1,0 +1,73 @@
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+
+#include "grader/worker/backend.hpp"
+#include "server/control.hpp"
+#include "server/host_process.hpp"
+
+namespace harness::backend {
+
+cudaError_t start(const char* module_path) {
+  const auto host =
+      std::filesystem::read_symlink("/proc/self/exe").replace_filename("workbook_host");
+  sim::start_program({host, module_path}, sim::Trust::none);
+  on_exit([](int status, void* /*unused*/) { sim::end_both(status); }, nullptr);
+  return cudaSuccess;
+}
+
+bool load(const char* /*module_path*/) { return sim::run_job({}) == 0; }
+
+cudaError_t call(const std::vector<std::uint64_t>& arguments) {
+  return static_cast<cudaError_t>(sim::run_job(arguments));
+}
+
+void* allocate_on_host(std::size_t bytes, std::size_t margin) {
+  return reinterpret_cast<void*>(sim::program_under_test().allocate(bytes, margin));
+}
+
+void free_on_host(void* start) {
+  sim::program_under_test().release(reinterpret_cast<std::uint64_t>(start));
+}
+
+cudaError_t copy(const Allocation& allocation, void* to, const void* from, std::size_t bytes,
+                 cudaMemcpyKind direction) {
+  if (!allocation.on_host) return sim::copy_own_memory(to, from, bytes, direction);
+  if (direction == cudaMemcpyHostToDevice) {
+    sim::program_under_test().write(reinterpret_cast<std::uint64_t>(to), from, bytes);
+  } else {
+    sim::program_under_test().read(reinterpret_cast<std::uint64_t>(from), to, bytes);
+  }
+  return cudaSuccess;
+}
+
+// The simulator checks every access itself, to the byte.
+std::size_t guard_bytes() { return 0; }
+
+void name(const void* device, const Allocation& allocation) {
+  sim::name_buffer(device, allocation.name.c_str(), allocation.elements.c_str(),
+                   allocation.element_bytes);
+}
+
+void mark_unset(const void* device) { sim::mark_unset(device); }
+
+void before_call(const Request& request) {
+  if (!request.questioned.empty()) sim::log_writers();
+  // Steps are dear, and only those of the optimised code are looked at.
+  const bool is_optimised = std::getenv("WORKBOOK_SIM_PTX") == nullptr;
+  sim::begin_scope(request.instructions, request.host_seconds, request.needs_steps && is_optimised);
+}
+
+void after_call() {
+  sim::end_scope();
+  sim::program_under_test().settle();  // What kernels printed is on its way.
+}
+
+void report_writer(const void* address) { sim::report_writer(address); }
+
+int probe() {
+  std::puts("75");
+  return 0;
+}
+
+}  // namespace harness::backend

@@ -1,0 +1,20 @@
+/// @file
+/// How the workers for a compiled answer are started, and what they are allowed.
+#pragma once
+
+#include "compile/compile.hpp"
+#include "grader/judge/runner.hpp"
+#include "grader/options.hpp"
+#include "support/temp_folder.hpp"
+
+namespace harness {
+
+enum class WorkerKind { debug, optimised, gpu };
+
+RunnerSetup worker_setup(WorkerKind kind, const Toolchain& toolchain, const Module& module,
+                         const Options& options, const support::TempFolder& scratch);
+
+/// The same worker for an answer that is not trusted.
+RunnerSetup confined(RunnerSetup setup, const Sandbox& sandbox);
+
+}  // namespace harness
