@@ -1,5 +1,9 @@
 #include "run/report_json.hpp"
 
+#include <fmt/format.h>
+
+#include <map>
+
 #include "support/json_text.hpp"
 
 namespace cli {
@@ -20,25 +24,52 @@ nlohmann::json finding_json(const sim::Finding& finding) {
   return record;
 }
 
-nlohmann::json counters_json(const sim::SourceLine& where, const sim::Counters& counters) {
-  nlohmann::json record = place_json(where);
-  for (const sim::CounterField& field : sim::counter_fields()) {
-    record[std::string(field.name)] = counters.*field.member;
+/// Writes launches as text, one to a line. There can be half a million, and a tree of them would
+/// take a minute and gigabytes.
+class LaunchLines {
+ public:
+  LaunchLines() {
+    for (const sim::CounterField& field : sim::counter_fields()) {
+      keys_.push_back(fmt::format(R"(, "{}": )", field.name));
+    }
   }
-  return record;
-}
 
-nlohmann::json launch_json(const sim::Launch& launch) {
-  nlohmann::json record = counters_json(launch.where, launch.totals);
-  record["kernel"] = launch.kernel;
-  record["grid"] = launch.grid;
-  record["block"] = launch.block;
-  record["lines"] = nlohmann::json::array();
-  for (const sim::LineCounters& line : launch.lines) {
-    record["lines"].push_back(counters_json(line.where, line.counters));
+  void add(const sim::Launch& launch) {
+    text += fmt::format(R"({}{{"kernel": {}, "grid": [{}, {}, {}], "block": [{}, {}, {}], )",
+                        text.empty() ? "\n    " : ",\n    ", quoted(launch.kernel), launch.grid[0],
+                        launch.grid[1], launch.grid[2], launch.block[0], launch.block[1],
+                        launch.block[2]);
+    add_counters(launch.where, launch.totals);
+    text += R"(, "lines": [)";
+    for (const sim::LineCounters& line : launch.lines) {
+      text += &line == launch.lines.data() ? "{" : ", {";
+      add_counters(line.where, line.counters);
+      text += '}';
+    }
+    text += "]}";
   }
-  return record;
-}
+
+  std::string text;
+
+ private:
+  const std::string& quoted(const std::string& name) {
+    std::string& known = quoted_[name];
+    if (known.empty()) known = support::json_line(name);
+    return known;
+  }
+
+  void add_counters(const sim::SourceLine& where, const sim::Counters& counters) {
+    text += fmt::format(R"("file": {}, "line": {})", quoted(where.file), where.line);
+    const std::string* key = keys_.data();
+    for (const sim::CounterField& field : sim::counter_fields()) {
+      const fmt::format_int count(counters.*field.member);
+      text.append(*key++).append(count.data(), count.size());
+    }
+  }
+
+  std::vector<std::string> keys_;
+  std::map<std::string, std::string> quoted_;
+};
 
 }  // namespace
 
@@ -53,10 +84,12 @@ std::string report_json(const RunOutcome& outcome) {
     document["findings"].push_back(finding_json(finding));
   }
   document["launches"] = nlohmann::json::array();
-  for (const sim::Launch& launch : outcome.launches) {
-    document["launches"].push_back(launch_json(launch));
-  }
-  return support::json_text(document);
+  LaunchLines launches;
+  for (const sim::Launch& launch : outcome.launches) launches.add(launch);
+  std::string text = support::json_text(document);
+  // Within a string, its quotation marks would be escaped.
+  constexpr std::string_view list_start = R"("launches": [)";
+  return std::move(text.insert(text.find(list_start) + list_start.size(), launches.text));
 }
 
 }  // namespace cli
