@@ -91,10 +91,13 @@ TEST_SUITE("machine") {
       })");
     const support::Toolchain& tools = manifest.toolchain;
     const cli::Compiled compiled = cli::compile_program(tools, path / "a.cu", true, path, "");
-    const std::string start = "exec 9>lock; flock 9; ulimit -t 100; " + support::shell_word(tools.sim_device.string()) + ' ' + support::shell_word(compiled.program.string());
+    const std::string start = "exec 9>lock; flock 9; ulimit -t 100; " +
+                              support::shell_word(tools.sim_device.string()) + ' ' +
+                              support::shell_word(compiled.program.string());
     const std::string end = "; wait $!; echo $?; exec 9>&-; flock -w 60 lock echo gone";
     CHECK(shell(start + " kills-itself & :" + end).out == "137\ngone\n");
-    CHECK(shell(start + " & until [ -e started ]; do sleep 0.05; done; kill -9 $!" + end).out == "137\ngone\n");
+    CHECK(shell(start + " & until [ -e started ]; do sleep 0.05; done; kill -9 $!" + end).out ==
+          "137\ngone\n");
   }
 
   TEST_CASE_FIXTURE(Machine, "a compiler that cannot write its files is no compile error") {

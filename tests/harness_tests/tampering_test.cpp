@@ -11,7 +11,8 @@ constexpr const char* includes =
 std::string with_each_file(const std::string& code) {
   return R"(const char* named = getenv("WORKBOOK_SIM_REPORT");
     if (named) open(named, O_RDWR);
-    for (int file = 3; file < 256; ++file) if (lseek(file, 0, SEEK_CUR) >= 0) {)" + code + '}';
+    for (int file = 3; file < 256; ++file) if (lseek(file, 0, SEEK_CUR) >= 0) {)" +
+         code + '}';
 }
 
 void check_both_ways(const std::string& code, const std::string& outcome) {
@@ -67,7 +68,8 @@ TEST_SUITE("tampering") {
       assert(kill(getppid(), 0) < 0 && kill(0, 0) < 0 && kill(getpid(), 0) == 0);
       assert(fcntl(1, F_SETOWN, getppid()) < 0);
       int ends[2];
-      assert(socketpair(AF_UNIX, SOCK_DGRAM, 0, ends) < 0);)")), {"--case", "33"});
+      assert(socketpair(AF_UNIX, SOCK_DGRAM, 0, ends) < 0);)")),
+                                          {"--case", "33"});
     CHECK_MESSAGE(graded.result.at("status") == "passed", graded.text());
   }
 

@@ -38,9 +38,11 @@ void Findings::give_up(const std::string& unwritten) const {
   write_all(STDERR_FILENO, fmt::format("The simulator cannot write to {}: {}. Check that there is "
                                        "room for it.\n",
                                        unwritten, std::strerror(errno)));
-  std::ignore = ftruncate(file_, 0);
+  spoil_report();
   _exit(2);
 }
+
+void Findings::spoil_report() const { std::ignore = ftruncate(file_, 0); }
 
 Tally& Findings::tally(std::string_view kind, Site site, Site other) {
   Tally*& found = by_place_[{std::min(site, other), std::max(site, other), kind}];

@@ -66,6 +66,8 @@ class Findings {
   /// After a write that failed and set `errno`. Going on would lose findings, and the program would
   /// seem to be correct. See `report_start`.
   [[noreturn]] void give_up(const std::string& unwritten) const;
+  /// Makes the report one that its reader will not believe.
+  void spoil_report() const;
 
  private:
   Tally& tally(std::string_view kind, Site site, Site other);

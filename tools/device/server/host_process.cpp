@@ -18,6 +18,7 @@
 #include <string_view>
 
 #include "runtime/protocol.hpp"
+#include "server/runtime.hpp"
 
 namespace sim {
 namespace {
@@ -29,6 +30,7 @@ pid_t host_process = 0;
 
 [[noreturn]] void fail_to_start(const char* what) {
   std::perror(what);
+  Runtime::get().findings.spoil_report();
   _exit(2);
 }
 

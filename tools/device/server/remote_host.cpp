@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include "runtime/calls.hpp"
 #include "server/dispatch.hpp"
@@ -52,7 +53,9 @@ void RemoteHost::answer_call(const CallHeader& header, std::string_view body) {
   const bool is_nested = is_awaiting_job_ || !open_calls_.empty();
   if (!is_nested) thread_ = header.thread;
   open_calls_.push_back(&request);
+  const bool used_own_memory = std::exchange(uses_own_memory, false);
   const std::uint64_t result = dispatch(header.call, request.arguments, is_nested);
+  uses_own_memory = used_own_memory;
   open_calls_.pop_back();
   send_batch({.kind = Order::Kind::finish, .words = {result}});
 }

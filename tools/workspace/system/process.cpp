@@ -20,6 +20,7 @@ namespace cli {
 namespace {
 
 constexpr int poll_milliseconds = 5;
+constexpr int childs_report = 99;  // Clear of the descriptors that a shell passes on.
 
 class Pipe {
  public:
@@ -60,8 +61,7 @@ std::vector<char*> null_terminated(std::vector<std::string>& strings) {
 
 std::vector<std::string> environment_of(const Command& command) {
   std::map<std::string, std::string> changes = command.environment;
-  if (command.report != nullptr)
-    changes[support::report_variable] = std::to_string(command.report->descriptor());
+  if (command.report != nullptr) changes[support::report_variable] = std::to_string(childs_report);
   std::vector<std::string> entries;
   for (char** inherited = environ; *inherited != nullptr; ++inherited) {
     const std::string entry = *inherited;
@@ -84,8 +84,7 @@ pid_t spawn(const Command& command, const Pipe* output, const Pipe* errors) {
     posix_spawn_file_actions_adddup2(&actions, errors->write_end(), STDERR_FILENO);
   }
   if (command.report != nullptr) {
-    const int descriptor = command.report->descriptor();
-    posix_spawn_file_actions_adddup2(&actions, descriptor, descriptor);
+    posix_spawn_file_actions_adddup2(&actions, command.report->descriptor(), childs_report);
   }
   if (!command.folder.empty()) {
     posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
