@@ -1,4 +1,6 @@
 // What a handout and an autograder need, so that students are checked as they will be graded.
+#include <algorithm>
+
 #include "checkout.hpp"
 #include "gradescope/zip.hpp"
 #include "support/course_headers.hpp"

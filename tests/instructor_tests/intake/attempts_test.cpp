@@ -1,4 +1,6 @@
 // The downloads that hold every attempt.
+#include <doctest/doctest.h>
+
 #include "classroom.hpp"
 
 namespace classroom {

@@ -24,7 +24,7 @@ struct Argument {
   }
   void give_back() const {}
 
-  T value{};
+  T value{};  // NOLINT(bugprone-invalid-enum-default-initialization): `take` sets it.
 };
 
 /// The function gets a pointer to a copy, and so never follows one of the program's.

@@ -18,7 +18,7 @@ namespace {
 template <class Plain>
 Plain take_plain(std::string_view& bytes) {
   Plain value{};
-  std::memcpy(&value, take_bytes(bytes, sizeof value).data(), sizeof value);
+  take_bytes(bytes, sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
   return value;
 }
 

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 #include "checks/wording.hpp"
 #include "ptx/lexer.hpp"

@@ -9,6 +9,7 @@
 #include "keeping/class_file.hpp"
 #include "keeping/recovery.hpp"
 #include "report/earlier_reports.hpp"
+#include "support/text.hpp"
 
 namespace instructor {
 namespace {

@@ -192,6 +192,7 @@ std::vector<std::string> add_batch(KeptClass& kept, KeptClass batch) {
   }
 
   std::vector<std::string> lines;
+  lines.reserve(passed_over.size());
   for (const auto& [fate, answers] : passed_over) {
     lines.push_back(fmt::format(
         fate == Fate::lacking

@@ -65,6 +65,7 @@ void call_from_threads() {
   std::vector<std::vector<int>> results(4, std::vector<int>(count, 1));
   std::vector<cudaError_t> errors(results.size());
   std::vector<std::thread> threads;
+  threads.reserve(results.size());
   for (int number = 0; number < 4; ++number) {
     threads.emplace_back([&, number] {
       int* cells = nullptr;
