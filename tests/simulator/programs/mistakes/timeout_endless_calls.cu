@@ -1,6 +1,6 @@
 // The time that the device spends on a call counts as the host's.
 // expect: timeout
-// flags: --max-seconds 0.5
+// flags: --max-seconds 1
 int main() {
   constexpr int bytes = 1 << 22;
   char* cells = nullptr;
