@@ -27,6 +27,8 @@ workbook_simulator_part(workbook_sim_server -O1 server/*.cpp server/api/*.cpp)
 
 target_compile_definitions(workbook_sim_checks PRIVATE "WORKBOOK_ADDR2LINE=\"${CMAKE_ADDR2LINE}\"")
 target_include_directories(workbook_sim_server SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+# A program may pass any number for one of the C API's enums, and the server must refuse it.
+target_compile_options(workbook_sim_server PRIVATE -fno-sanitize=enum)
 
 # The engine and its checks, which know nothing of the CUDA API.
 add_library(workbook_sim_core STATIC)
