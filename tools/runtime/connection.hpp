@@ -57,10 +57,6 @@ struct Stub<call, Result(Parameters...)> {
 
 #define SIM_SEND(name) sim::Stub<sim::CallNumber::name, decltype(sim::name)>::send
 
-inline std::uint64_t address_of(const void* pointer) {
-  return reinterpret_cast<std::uint64_t>(pointer);
-}
-inline void* pointer_to(std::uint64_t address) { return reinterpret_cast<void*>(address); }
 inline HostText host_text(const char* text) { return {address_of(text), std::strlen(text)}; }
 
 }  // namespace sim

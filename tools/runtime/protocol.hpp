@@ -22,6 +22,11 @@ constexpr std::size_t deepest_stack = 64;
 constexpr std::size_t deepest_call = 8;
 constexpr long tick_microseconds = 20'000;
 
+inline std::uint64_t address_of(const void* pointer) {
+  return reinterpret_cast<std::uint64_t>(pointer);
+}
+inline void* pointer_to(std::uint64_t address) { return reinterpret_cast<void*>(address); }
+
 /// It is followed by the return addresses, the arguments, and a window on the caller's stack. Most
 /// pointers that are passed point into that window, which spares the device a question.
 struct CallHeader {

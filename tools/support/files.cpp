@@ -27,9 +27,8 @@ void write_content(const fs::path& path, std::string_view content, bool to_disk)
 
 }  // namespace
 
-std::optional<std::string> read_file(const fs::path& path, std::size_t offset) {
+std::optional<std::string> read_file(const fs::path& path) {
   std::ifstream file(path, std::ios::binary);
-  if (offset > 0) file.seekg(static_cast<std::streamoff>(offset));
   if (!file) return std::nullopt;
   std::string content;
   std::array<char, 1 << 16> block;
@@ -39,8 +38,8 @@ std::optional<std::string> read_file(const fs::path& path, std::size_t offset) {
   return file.bad() ? std::nullopt : std::optional(std::move(content));
 }
 
-std::string read_needed_file(const fs::path& path, std::size_t offset) {
-  std::optional<std::string> content = read_file(path, offset);
+std::string read_needed_file(const fs::path& path) {
+  std::optional<std::string> content = read_file(path);
   if (!content)
     throw Error("cannot read " + shown_path(path) + ". Check its name and permissions.");
   return std::move(*content);

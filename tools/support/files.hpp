@@ -15,11 +15,11 @@ namespace support {
 
 namespace fs = std::filesystem;
 
-/// The file from `offset` to its end, or nothing if it cannot be read.
-std::optional<std::string> read_file(const fs::path& path, std::size_t offset = 0);
+/// The whole file, or nothing if it cannot be read.
+std::optional<std::string> read_file(const fs::path& path);
 
 /// The same, for a file that must be there. @throws Error
-std::string read_needed_file(const fs::path& path, std::size_t offset = 0);
+std::string read_needed_file(const fs::path& path);
 
 /// Writes in place, so `path` may also be a pipe or a device. @throws Error
 void write_file(const fs::path& path, std::string_view content);

@@ -117,11 +117,6 @@ void give(T* out, const Value& value) {
   *out = static_cast<T>(value);
 }
 
-inline std::uint64_t address_of(const void* pointer) {
-  return reinterpret_cast<std::uint64_t>(pointer);
-}
-inline void* pointer_to(std::uint64_t address) { return reinterpret_cast<void*>(address); }
-
 /// Reads an array of the program's.
 template <class T>
 std::vector<T> read_array(Runtime& runtime, std::uint64_t address, std::uint64_t count) {

@@ -69,7 +69,6 @@ void blame_order(sim::Finding& finding) {
 /// A leak says nothing of the output, so it is set aside until that has been judged.
 Run without_leaks(Run run, Findings& leaks) {
   Findings& findings = run.report.findings;
-  const auto is_leak = [](const sim::Finding& finding) { return finding.kind == "leak"; };
   if (!run.contents.empty() && std::ranges::all_of(findings, is_leak)) {
     if (leaks.empty()) leaks = findings;
     findings.clear();

@@ -12,7 +12,6 @@
 #include "harness/api/finding.hpp"
 #include "process/sandbox/sandbox.hpp"
 #include "report/stream.hpp"
-#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace harness {
@@ -36,8 +35,6 @@ void read_contents(std::string_view body, const Request& request, Run& run) {
     body.remove_prefix(1 + allocation.content.size());
   }
 }
-
-bool is_leak(const sim::Finding& finding) { return finding.kind == "leak"; }
 
 /// Scratch memory that is kept for the next call looks like a leak, but a second call adds none.
 /// A function that is given host buffers has freeing as part of its task.

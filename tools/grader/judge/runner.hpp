@@ -28,6 +28,8 @@ struct Run {
   std::vector<std::string> contents;  ///< Of each allocation; complete if there are no findings.
 };
 
+inline bool is_leak(const sim::Finding& finding) { return finding.kind == "leak"; }
+
 class Runner {
  public:
   explicit Runner(RunnerSetup setup) : setup_(std::move(setup)) {}

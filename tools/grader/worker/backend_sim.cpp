@@ -23,20 +23,18 @@ cudaError_t call(const std::vector<std::uint64_t>& arguments) {
 }
 
 void* allocate_on_host(std::size_t bytes, std::size_t margin) {
-  return reinterpret_cast<void*>(sim::program_under_test().allocate(bytes, margin));
+  return sim::pointer_to(sim::program_under_test().allocate(bytes, margin));
 }
 
-void free_on_host(void* start) {
-  sim::program_under_test().release(reinterpret_cast<std::uint64_t>(start));
-}
+void free_on_host(void* start) { sim::program_under_test().release(sim::address_of(start)); }
 
 cudaError_t copy(const Allocation& allocation, void* to, const void* from, std::size_t bytes,
                  cudaMemcpyKind direction) {
   if (!allocation.on_host) return sim::copy_own_memory(to, from, bytes, direction);
   if (direction == cudaMemcpyHostToDevice) {
-    sim::program_under_test().write(reinterpret_cast<std::uint64_t>(to), from, bytes);
+    sim::program_under_test().write(sim::address_of(to), from, bytes);
   } else {
-    sim::program_under_test().read(reinterpret_cast<std::uint64_t>(from), to, bytes);
+    sim::program_under_test().read(sim::address_of(from), to, bytes);
   }
   return cudaSuccess;
 }
