@@ -111,6 +111,15 @@ TEST_SUITE("batches") {
     CHECK(rows() == "ann,10,10\nbob,0,0\n");
   }
 
+  TEST_CASE_FIXTURE(GradedClass, "may_lower takes `all`, or students of the class") {
+    for (const std::string who : {"all", "bob", "[ann, bob]"}) {
+      write_course("canvas: {may_lower: " + who + "}");
+      CHECK_MESSAGE(grade_batch("--course course.yml").status == 0, who);
+    }
+    write_course("canvas: {may_lower: [bobb]}");
+    CHECK_SAYS(grade_batch("--course course.yml").err, "the class has no student 'bobb'");
+  }
+
   TEST_CASE_FIXTURE(GradedClass, "a student leaves only by --remove") {
     cli::fs::remove_all(path / "class/bob");
     grade();

@@ -158,6 +158,7 @@ void read_canvas_keys(const Field& canvas, Course& course) {
   }
   if (const auto field = canvas.find("may_lower")) {
     course.canvas.may_lower_all = field->is_word("all");
+    if (course.canvas.may_lower_all) return;
     for (const Field& student : field->items()) course.canvas.may_lower.push_back(student.text());
   }
 }
