@@ -20,18 +20,15 @@ if(CLI11_FOUND AND EXISTS "${PROJECT_SOURCE_DIR}/tools/instructor")
   include(InstructorPackages)
 endif()
 
+add_subdirectory(tools/support)
 add_subdirectory(tools/report)
+add_subdirectory(tools/process)
+add_subdirectory(tools/compile)
 add_subdirectory(tools/device)
 add_subdirectory(tools/runtime)
-# The C library has iconv, but where GNU libiconv is installed, as in conda, its header comes first.
-find_library(WORKBOOK_ICONV_LIBRARY iconv)
-if(WORKBOOK_ICONV_LIBRARY)
-  target_link_libraries(workbook_report PRIVATE "${WORKBOOK_ICONV_LIBRARY}")
-endif()
-add_subdirectory(tools/support)
-add_subdirectory(tools/process)
 find_package(doctest REQUIRED)
 add_subdirectory(tools/grader)
+add_subdirectory(tools/book)
 add_subdirectory(tests)
 
 if(CLI11_FOUND)
@@ -45,9 +42,8 @@ endif()
 
 if(WORKBOOK_HAS_INSTRUCTOR_PACKAGES)
   add_subdirectory(tools/instructor)
+  include(CourseSettings)
 endif()
-
-add_subdirectory(tools/book)
 
 include(Exercise)
 workbook_add_chapters()

@@ -16,10 +16,12 @@ dependencies:
   - cli11
   - doctest
   - fmt
+  - icu
+  - libxml2-devel
   - nlohmann_json
   - doxygen
+  - cmark-gfm # x86_64 only
 # For instructors. These go into .workbook/instructor-env, when one of their commands needs them.
   - libarchive
-  - libutf8proc
   - yaml-cpp
   - bubblewrap

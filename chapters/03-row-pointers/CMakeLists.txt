@@ -1,6 +1,4 @@
-workbook_exercise(row_pointers_add TITLE "Add two tables of rows"
-                  POINTS 10 STARTER_FINGERPRINT 4d1c5d74)
+workbook_exercise(row_pointers_add TITLE "Add two tables of rows" POINTS 10)
 workbook_exercise(row_pointers_roundtrip TITLE "Take tables of rows to the device and back"
-                  POINTS 10 STARTER_FINGERPRINT 49506fe3)
-workbook_exercise(jagged_row_sums TITLE "Sum rows of different lengths"
-                  POINTS 10 STARTER_FINGERPRINT 9ca098f4)
+                  POINTS 10)
+workbook_exercise(jagged_row_sums TITLE "Sum rows of different lengths" POINTS 10)

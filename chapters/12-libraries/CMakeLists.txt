@@ -1,6 +1,3 @@
-workbook_exercise(thrust_drops TITLE "Let Thrust write the kernels"
-                  POINTS 10 STARTER_FINGERPRINT 3f728ef1)
-workbook_exercise(cub_sort_rows TITLE "A kernel from CUB's parts"
-                  POINTS 10 STARTER_FINGERPRINT 9dc1e2e4)
-workbook_exercise(groups_rebase TITLE "A barrier for the whole grid"
-                  POINTS 10 STARTER_FINGERPRINT 58e49dd0)
+workbook_exercise(thrust_drops TITLE "Let Thrust write the kernels" POINTS 10)
+workbook_exercise(cub_sort_rows TITLE "A kernel from CUB's parts" POINTS 10)
+workbook_exercise(groups_rebase TITLE "A barrier for the whole grid" POINTS 10)

@@ -35,7 +35,7 @@ cli::BenchResult through_grader(const std::string& name, const harness::BenchRec
 }
 
 void take_out(harness::BenchRecord& record, int place, const char* status, const char* message) {
-  record.contenders[place].status = status;
+  record.contenders[place].status = support::status_named(status).value();
   record.contenders[place].message = message;
   std::erase_if(record.sizes[0].samples, [&](const harness::Samples& samples) {
     return samples.role == record.contenders[place].role;

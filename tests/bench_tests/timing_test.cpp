@@ -49,10 +49,10 @@ void check_rejected(const std::string& mistake, const char* says, double asleep_
   INFO(mistake);
   const BenchRecord record =
       time_fixture("transpose", {{"ANSWER_MISTAKE", mistake}}, asleep_seconds);
-  CHECK(record.contenders.at(0).status == "failed");
+  CHECK(record.contenders.at(0).status == support::Status::failed);
   INFO(record.contenders.at(0).message);
   CHECK(support::contains(record.contenders.at(0).message, says));
-  CHECK(record.contenders.at(1).status == "passed");
+  CHECK(record.contenders.at(1).status == support::Status::passed);
   CHECK(timed_roles(record) == std::vector{Role::solution, Role::copy});
 }
 
@@ -70,7 +70,7 @@ TEST_SUITE("timing") {
     CHECK(record.sizes[0].samples[0].work == 2 * 127 * 127 * sizeof(float));
     CHECK(record.sizes[0].samples[0].unit == "bytes");
     CHECK(record.contenders.at(2).name == "cublasSgeam");
-    CHECK(record.contenders.at(2).status == "unavailable");
+    CHECK(record.contenders.at(2).status == support::Status::unavailable);
     CHECK(support::contains(record.contenders.at(2).message, "libcublas-dev"));
   }
 
@@ -96,8 +96,8 @@ TEST_SUITE("timing") {
 
   TEST_CASE("a broken solution is not blamed on the answer") {
     const BenchRecord record = time_fixture("transpose", {{"SOLUTION_MISTAKE", "one short"}});
-    CHECK(record.contenders.at(0).status == "passed");
-    CHECK(record.contenders.at(1).status == "failed");
+    CHECK(record.contenders.at(0).status == support::Status::passed);
+    CHECK(record.contenders.at(1).status == support::Status::failed);
     CHECK(timed_roles(record) == std::vector{Role::answer, Role::copy});
   }
 
@@ -108,7 +108,7 @@ TEST_SUITE("timing") {
     CHECK(single.sizes[0].samples[0].unit == "flops");
     const BenchRecord tf32 =
         time_fixture("multiply", {{"MULTIPLY", "1"}, {"ANSWER_MISTAKE", "tf32"}});
-    CHECK(tf32.contenders.at(0).status == "failed");
+    CHECK(tf32.contenders.at(0).status == support::Status::failed);
     CHECK(timed_roles(tf32).empty());
   }
 

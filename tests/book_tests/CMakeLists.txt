@@ -25,7 +25,7 @@ target_link_libraries(book_tests PRIVATE workbook_commands workbook_harness)
 target_compile_definitions(book_tests PRIVATE
   "BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\"" "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\""
   "MADE_UP_COURSE=\"${made_up_course}\"")
-add_dependencies(book_tests workbook_book workbook_cli workbook_sim workbook_warden
+add_dependencies(book_tests workbook_cli workbook_sim workbook_warden
   book_grade_negate book_grade_print_squares)
 
 foreach(suite browser findings pages site)
@@ -36,7 +36,9 @@ foreach(suite browser findings pages site)
 endforeach()
 
 find_program(DOXYGEN_EXECUTABLE doxygen)
-if(NOT DOXYGEN_EXECUTABLE)
+if(DOXYGEN_EXECUTABLE AND TARGET workbook_book)
+  add_dependencies(book_tests workbook_book)
+else()
   set_tests_properties(book.browser book.pages book.site PROPERTIES DISABLED ON)
 endif()
 find_program(WORKBOOK_CHROMIUM NAMES chromium chromium-browser google-chrome)

@@ -5,14 +5,14 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "compile/program.hpp"
 #include "finding_pages.hpp"
+#include "process/process.hpp"
 #include "report/render.hpp"
 #include "report/stream.hpp"
-#include "run/compile.hpp"
 #include "run/outcome.hpp"
 #include "support/temp_folder.hpp"
 #include "support/text.hpp"
-#include "system/process.hpp"
 
 namespace {
 
@@ -78,10 +78,10 @@ std::string joined_programs(const std::vector<std::string>& files) {
 }
 
 cli::RunOutcome run_joined(const fs::path& program, const std::string& file) {
-  support::ReportFile report;
-  cli::Command command{{program, file}, {{"WORKBOOK_SIM_INSTRUCTIONS", "1000000"}}};
+  process::ReportFile report;
+  process::Command command{{program, file}, {{"WORKBOOK_SIM_INSTRUCTIONS", "1000000"}}};
   command.report = &report;
-  const cli::Captured ending = cli::run_captured(command);
+  const process::Captured ending = process::run_captured(command);
   return cli::outcome_of(ending, sim::decode_report(report.take()), file);
 }
 
@@ -106,16 +106,16 @@ void write_made_up_manifest() {
 }
 
 nlohmann::json graded(const std::string& exercise, const std::string& file) {
-  cli::Command grader{{MADE_UP_COURSE "/graders/" + exercise, "--file", file, "--json"}};
+  process::Command grader{{MADE_UP_COURSE "/graders/" + exercise, "--file", file, "--json"}};
   if (contains(file, "/limit/")) {
-    grader.arguments.insert(grader.arguments.end(), {"--memory-mb", "512"});
+    grader.words.insert(grader.words.end(), {"--memory-mb", "512"});
     // A hard cap, which still leaves room for the 4 GB that the answer asks for.
-    grader.arguments.insert(grader.arguments.begin(),
-                            {"sh", "-c", R"(ulimit -d 5000000 && exec "$0" "$@")"});
+    grader.words.insert(grader.words.begin(),
+                        {"sh", "-c", R"(ulimit -d 5000000 && exec "$0" "$@")"});
   }
-  const cli::Captured result = cli::run_captured(grader);
-  REQUIRE_MESSAGE(result.output.starts_with('{'), result.output);
-  return nlohmann::json::parse(result.output).at("exercises").at(0);
+  const process::Captured result = process::run_captured(grader);
+  REQUIRE_MESSAGE(result.out.starts_with('{'), result.out);
+  return nlohmann::json::parse(result.out).at("exercises").at(0);
 }
 
 }  // namespace
@@ -155,16 +155,16 @@ TEST_SUITE("findings") {
     }
     const support::TempFolder folder;
     support::write_file(folder.path("all.cu"), joined_programs(files));
-    const cli::Compiled all =
-        cli::compile_program(support::read_manifest(BUILD_FOLDER "/manifest.json").toolchain,
-                             folder.path("all.cu"), false, folder.path(), "sm_75");
+    const compile::Program all =
+        compile::compile_program(support::read_manifest(BUILD_FOLDER "/manifest.json").toolchain,
+                                 folder.path("all.cu"), false, folder.path(), "");
     REQUIRE_MESSAGE(all.errors.empty(), sim::render(all.errors[0], ""));
 
     for (const FindingPage& page : pages) {
       CAPTURE(page.kind);
-      CHECK(run_joined(all.program, page.repaired()).status() == "passed");
+      CHECK(run_joined(all.file, page.repaired()).status() == support::Status::passed);
       if (page.kind == "compile-error") continue;
-      std::vector<sim::Finding> findings = run_joined(all.program, page.wrong()).findings;
+      std::vector<sim::Finding> findings = run_joined(all.file, page.wrong()).findings;
       REQUIRE(findings.size() == 1);
       CHECK(findings[0].kind == page.kind);
       findings[0].message = without_namespaces(findings[0].message);
@@ -176,7 +176,7 @@ TEST_SUITE("findings") {
     for (const FindingPage& page : finding_pages()) {
       if (page.kind != "race" && page.kind != "compile-error") continue;
       const std::string output =
-          cli::run_captured({{BUILD_FOLDER "/workbook", "run", page.wrong()}}).output;
+          process::run_captured({{BUILD_FOLDER "/workbook", "run", page.wrong()}}).out;
       CAPTURE(output);
       CHECK(contains(output, page.block("text")));
       CHECK(contains(output, ": docs/findings/" + page.kind + ".md\n"));

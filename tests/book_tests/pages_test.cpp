@@ -4,10 +4,10 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "process/process.hpp"
 #include "support/files.hpp"
 #include "support/temp_folder.hpp"
 #include "support/text.hpp"
-#include "system/process.hpp"
 
 namespace {
 
@@ -54,15 +54,15 @@ struct TinyCourse {
     support::write_file(root / file, text);
   }
 
-  cli::Captured build(std::map<std::string, std::string> environment = {}) const {
+  process::Captured build(std::map<std::string, std::string> environment = {}) const {
     environment["TMPDIR"] = root;
-    return cli::run_captured(
+    return process::run_captured(
         {{BUILD_FOLDER "/workbook-book", root / "manifest.json", out}, environment});
   }
 
   void build_cleanly() const {
-    const cli::Captured result = build();
-    REQUIRE(result.output == "");
+    const process::Captured result = build();
+    REQUIRE(result.out == "");
     REQUIRE(result.status == 0);
   }
 
@@ -149,10 +149,10 @@ unseen -->
 
   TEST_CASE_FIXTURE(TinyCourse, "a broken link fails with its line, except in a handout") {
     write("docs/notes.md", "# Notes\n\n[a](gone.md)\n[b](../README.md#gone)\n\n![c](gone.svg)\n");
-    const cli::Captured result = build();
+    const process::Captured result = build();
     CHECK(result.status == 1);
-    check_parts(result.output, {"docs/notes.md:3: no such file", "docs/notes.md:4: no such heading",
-                                "docs/notes.md:6: no such file"});
+    check_parts(result.out, {"docs/notes.md:3: no such file", "docs/notes.md:4: no such heading",
+                             "docs/notes.md:6: no such file"});
 
     fs::remove_all(root / "solutions");
     fs::remove(root / "chapters/07-x/twice/hints.md");
@@ -164,15 +164,15 @@ unseen -->
   TEST_CASE_FIXTURE(TinyCourse, "a warning of Doxygen's fails") {
     write("docs/harness-api.md", "# API\n\n| h |\n|---|\n| [Bad](../bad.hpp) |\n");
     write("bad.hpp", "/// @file\nnamespace a {\n/// @nonsense\nvoid f();\n}  // namespace a\n");
-    const cli::Captured result = build();
+    const process::Captured result = build();
     CHECK(result.status == 1);
-    CHECK(contains(result.output, "nonsense"));
+    CHECK(contains(result.out, "nonsense"));
   }
 
   TEST_CASE_FIXTURE(TinyCourse, "with no Doxygen, nothing is written") {
-    const cli::Captured result = build({{"WORKBOOK_DOXYGEN", root / "none"}});
+    const process::Captured result = build({{"WORKBOOK_DOXYGEN", root / "none"}});
     CHECK(result.status == 2);
-    CHECK(contains(result.output, "Install the package doxygen"));
+    CHECK(contains(result.out, "Install the package doxygen"));
     CHECK(!fs::exists(out));
   }
 
@@ -193,7 +193,7 @@ unseen -->
     CHECK(page("index.html") == "mine");
     CHECK(std::distance(fs::directory_iterator(out), {}) == 1);
     out /= "index.html";
-    CHECK(contains(build().output, "is a file"));
+    CHECK(contains(build().out, "is a file"));
   }
 
   TEST_CASE_FIXTURE(TinyCourse, "a second build replaces and removes only what the first wrote") {
@@ -210,9 +210,9 @@ unseen -->
 
     support::write_file(out / "exercises.html", "edited");
     write("README.md", "# Newer front\n");
-    const cli::Captured result = build();
+    const process::Captured result = build();
     CHECK(result.status == 2);
-    CHECK(contains(result.output, "exercises.html"));
+    CHECK(contains(result.out, "exercises.html"));
     CHECK(page("exercises.html") == "edited");
     CHECK(!contains(page("index.html"), "Newer"));
   }

@@ -2,10 +2,10 @@
 #include <doctest/doctest.h>
 
 #include "../trace_tests/browser.hpp"
+#include "process/process.hpp"
 #include "support/manifest.hpp"
 #include "support/temp_folder.hpp"
 #include "support/text.hpp"
-#include "system/process.hpp"
 
 namespace {
 
@@ -20,10 +20,10 @@ struct RealBook {
 
   // A broken link is for the `docs` target to report. The site is written all the same.
   RealBook() {
-    const cli::Captured result = cli::run_captured(
+    const process::Captured result = process::run_captured(
         {{BUILD_FOLDER "/workbook", "docs", "--out", out},
          {{"WORKBOOK_CMAKE", "true"}, {"WORKBOOK_PROGRESS", folder.path("progress.json")}}});
-    REQUIRE_MESSAGE(contains(result.output, "the%20book/index.html"), result.output);
+    REQUIRE_MESSAGE(contains(result.out, "the%20book/index.html"), result.out);
   }
 
   std::string page(const std::string& name) const { return support::read_needed_file(out / name); }

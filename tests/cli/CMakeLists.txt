@@ -39,8 +39,6 @@ foreach(suite doctor reset terminal watch)
     LABELS unit FAIL_REGULAR_EXPRESSION "test cases: +0 ")
 endforeach()
 
-add_test(NAME cli.pristine COMMAND workbook_cli pristine --check)
-set_tests_properties(cli.pristine PROPERTIES LABELS unit)
 
 if(WORKBOOK_HAS_INSTRUCTOR_PACKAGES)
   set(help_script "${CMAKE_CURRENT_SOURCE_DIR}/help_text.sh")

@@ -1,10 +1,10 @@
 #include <doctest/doctest.h>
 
-#include "run/compiler_messages.hpp"
-#include "run/cuda_libraries.hpp"
-#include "run/linker_messages.hpp"
+#include "compile/cuda_libraries.hpp"
+#include "compile/link.hpp"
+#include "compile/program.hpp"
 
-using namespace cli;
+using namespace compile;
 
 namespace {
 
@@ -19,13 +19,13 @@ std::string summary(const std::vector<sim::Finding>& findings) {
 }
 
 std::string errors_in(const std::string& output) {
-  return summary(read_compiler_messages(output, source).errors);
+  return summary(read_messages(output, source, Subject::program).errors);
 }
 
 }  // namespace
 
 TEST_CASE("messages of nvcc, GCC and ptxas become findings, once each") {
-  const auto messages = read_compiler_messages(
+  const auto messages = read_messages(
       "/my work (2)/a.cu(3): warning #177-D: variable \"u\" was declared but never referenced\n"
       "/my work (2)/a.cu(4): error: expected a \";\"\n"
       "  puts(\"x(1): error: quoted source\")\n"
@@ -33,7 +33,7 @@ TEST_CASE("messages of nvcc, GCC and ptxas become findings, once each") {
       "/my work (2)/a.cu:1:10: fatal error: mine.h: No such file or directory\n"
       "ptxas error   : Entry function '_Z1kv' uses too much shared data\n"
       "ptxas fatal   : Ptx assembly aborted due to errors\n",
-      source);
+      source, Subject::program);
   REQUIRE(summary(messages.errors) == "compile-error@4 compile-error@1 compile-error@0 ");
   CHECK(messages.errors[0].where.file == source.string());
   CHECK(messages.errors[0].message == "expected a \";\"");
@@ -89,4 +89,38 @@ TEST_CASE("each undefined symbol is one finding, on the line of its first use") 
   CHECK(summary(read_linker_messages(cublas + "(.text+0x17): undefined reference to `main'\n",
                                      source)) == "compile-error@0 ");
   CHECK(read_linker_messages("ld: final link failed: No space left on device\n", source).empty());
+}
+
+TEST_CASE("an answer may lack a newer GPU, but needs no other flags or libraries") {
+  const auto errors = [](const std::string& output) {
+    return summary(read_messages(output, "a.cu", Subject::answer).errors);
+  };
+  const std::string redux = "a.cu(2): error: identifier \"__reduce_add_sync\" is undefined\n";
+  CHECK(errors(redux) == "unsupported@2 ");
+  CHECK(errors(redux + "a.cu(3): error: expected a \";\"\n") == "compile-error@3 ");
+  CHECK(errors("a.cu:2:10: fatal error: cublas_v2.h: No such file or directory") ==
+        "compile-error@2 ");
+}
+
+TEST_CASE("signatures are shown as people write them") {
+  CHECK(as_written("f(int const* const*, unsigned char const*, int* const*)") ==
+        "f(const int* const*, const unsigned char*, int* const*)");
+  CHECK(declaration_of("f", "/// void f(x)\nvoid f(int a,\n       int b);\n") ==
+        "void f(int a, int b)");
+}
+
+TEST_CASE("errors that mislead a beginner get advice, and others none") {
+  const auto advice = [](const char* message, const char* source) {
+    sim::Finding error;
+    error.message = message;
+    error.where.line = 1;
+    return advice_on_error(error, source);
+  };
+  CHECK(advice("expected a \";\"", "void f() { if (x) { }").starts_with("A `{` above"));
+  CHECK(advice("expected a declaration", "void f() { } }").starts_with("There is one `}`"));
+  CHECK(advice("expected a \";\"", "f() { g(\"{\\\"\", '{', 1'000) /* { */ } // {").empty());
+  CHECK(advice("extended character is not valid", "if\xC2\xA0(x)")
+            .starts_with("Character 3 of this line is a no-break space"));
+  CHECK(advice_on_error({}, std::string("i\0n\0t\0", 6)).ends_with("Save it as UTF-8."));
+  CHECK(advice("a host function call cannot be configured", "").ends_with("__global__."));
 }

@@ -35,7 +35,7 @@ FakeCourse::FakeCourse() {
   document["exercises"] = nlohmann::json::array();
   for (const std::string name : {"first", "second", "third"}) {
     const std::string starter = "blank " + name + '\n';
-    const nlohmann::json exercise = fake_exercise(path, name, starter);
+    const nlohmann::json exercise = fake_exercise(path, name);
     const auto file = [&](const char* key) { return exercise.at(key).get<std::string>(); };
     document["exercises"].push_back(exercise);
 

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "support/fingerprint.hpp"
+#include "support/starter.hpp"
 #include "support/text.hpp"
 #include "tiny_checkout.hpp"
 
@@ -149,7 +149,7 @@ TEST_CASE_FIXTURE(Folder, "the program has the launcher's version, and its init"
     const auto copy = path / "copy" / exercise.task.lexically_relative(SOURCE_FOLDER);
     if (!cli::fs::exists(copy.parent_path() / "pristine.txt")) continue;
     const std::string starter = read("copy" / exercise.starter.lexically_relative(SOURCE_FOLDER));
-    CHECK_MESSAGE(support::matches_starter_fingerprint(exercise, starter), exercise.name);
+    CHECK_MESSAGE(support::is_original_starter(exercise, starter), exercise.name);
   }
   CHECK(contains(read("copy/starter/01-vectors/vector_add.cu"), "TODO"));
 }

@@ -20,8 +20,6 @@ struct BareMachine : Checkout {
       include(tools/cmake/InstructorPackages.cmake))");
     write("packages/include/archive.h", "");
     write("packages/lib/libarchive.so", "");
-    write("packages/include/utf8proc.h", "");
-    write("packages/lib/libutf8proc.so", "");
     write("packages/lib/cmake/yaml-cpp/yaml-cpp-config.cmake", "");
     write("packages/lib/cmake/yaml-cpp/yaml-cpp-config-version.cmake",
           "set(PACKAGE_VERSION 0.8.0)\nset(PACKAGE_VERSION_COMPATIBLE ON)");
@@ -52,13 +50,11 @@ TEST_CASE_FIXTURE(BareMachine, "without conda, the command is given, and its eff
   const ShellResult refused = workbook("grade");
   CHECK(refused.status == 2);
   CHECK(refused.out.empty());
-  CHECK(contains(refused.err,
-                 "sudo apt install libarchive-dev libutf8proc-dev libyaml-cpp-dev bubblewrap\n"));
+  CHECK(contains(refused.err, "sudo apt install libarchive-dev libyaml-cpp-dev bubblewrap\n"));
   write("bin/dnf", "#!/bin/sh\n");
   add_conda();
   environment["WORKBOOK_TOOLCHAIN"] = "installed";
-  CHECK(contains(workbook("new").err,
-                 "sudo dnf install libarchive-devel utf8proc-devel yaml-cpp-devel\n"));
+  CHECK(contains(workbook("new").err, "sudo dnf install libarchive-devel yaml-cpp-devel\n"));
 
   shell("cp -r packages system");
   CHECK(workbook("handout").out == "my work [handout] \n");
@@ -80,7 +76,7 @@ TEST_CASE_FIXTURE(BareMachine, "conda installs them once, and apart from the too
 
   CHECK(workbook("gradescope").out == "my work [gradescope] \n");
   CHECK(workbook("grade").err.empty());
-  CHECK(read("installs").ends_with("conda-forge libarchive libutf8proc yaml-cpp bubblewrap\n"));
+  CHECK(read("installs").ends_with("conda-forge libarchive yaml-cpp bubblewrap\n"));
   CHECK(support::split_lines(read("installs")).size() == 1);
   CHECK_FALSE(cli::fs::exists(path / "book/.workbook/env"));
 

@@ -1,7 +1,7 @@
 // The machine is kept safe from the code, and the code is not blamed for the machine.
 #include <doctest/doctest.h>
 
-#include "run/compile.hpp"
+#include "compile/program.hpp"
 #include "sandbox.hpp"
 #include "support/text.hpp"
 
@@ -90,10 +90,11 @@ TEST_SUITE("machine") {
         nothing<<<0x7fffffff, 1024>>>();
       })");
     const support::Toolchain& tools = manifest.toolchain;
-    const cli::Compiled compiled = cli::compile_program(tools, path / "a.cu", true, path, "");
+    const compile::Program compiled =
+        compile::compile_program(tools, path / "a.cu", true, path, "");
     const std::string start = "exec 9>lock; flock 9; ulimit -t 100; " +
                               support::shell_word(tools.sim_device.string()) + ' ' +
-                              support::shell_word(compiled.program.string());
+                              support::shell_word(compiled.file.string());
     const std::string end = "; wait $!; echo $?; exec 9>&-; flock -w 60 lock echo gone";
     CHECK(shell(start + " kills-itself & :" + end).out == "137\ngone\n");
     CHECK(shell(start + " & until [ -e started ]; do sleep 0.05; done; kill -9 $!" + end).out ==

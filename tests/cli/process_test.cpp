@@ -1,4 +1,4 @@
-#include "system/process.hpp"
+#include "process/process.hpp"
 
 #include <doctest/doctest.h>
 
@@ -12,33 +12,33 @@ using namespace support;
 
 TEST_CASE("a command's output, environment and status arrive whole") {
   std::vector<std::string> lines;
-  const Captured result =
-      run_captured({{"sh", "-c", R"(echo "$1"; echo "$WORD" >&2; cat; exit 3)", "-", "a  b"},
-                    {{"WORD", "hello"}}},
-                   [&](const std::string& line) { lines.push_back(line); });
+  const process::Captured result = process::run_captured(
+      {{"sh", "-c", R"(echo "$1"; echo "$WORD" >&2; cat; exit 3)", "-", "a  b"},
+       {{"WORD", "hello"}}},
+      [&](const std::string& line) { lines.push_back(line); });
   CHECK(result.status == 3);
-  CHECK(result.output == "a  b\nhello\n");
+  CHECK(result.out == "a  b\nhello\n");
   CHECK(lines == std::vector<std::string>{"a  b", "hello"});
-  CHECK(run_captured({{"head", "-c", "1000000", "/dev/zero"}}).output.size() == 1000000);
+  CHECK(process::run_captured({{"head", "-c", "1000000", "/dev/zero"}}).out.size() == 1000000);
 }
 
 TEST_CASE("a command can run in another folder") {
-  CHECK(run_captured({.arguments = {"pwd", "-P"}, .folder = "/"}).output == "/\n");
+  CHECK(process::run_captured({.words = {"pwd", "-P"}, .folder = "/"}).out == "/\n");
 }
 
 TEST_CASE("a signal is told apart from an exit status") {
-  CHECK(run_attached({{"sh", "-c", "kill -KILL $$"}}).signal == SIGKILL);
-  CHECK(run_attached({{"sh", "-c", "exit 137"}}).signal == 0);
+  CHECK(process::run_attached({{"sh", "-c", "kill -KILL $$"}}).signal == SIGKILL);
+  CHECK(process::run_attached({{"sh", "-c", "exit 137"}}).signal == 0);
 }
 
 TEST_CASE("a program that does not exist is an error") {
-  CHECK_THROWS_AS(run_captured({{"/no/such/program"}}), Error);
+  CHECK_THROWS_AS(process::run_captured({{"/no/such/program"}}), Error);
 }
 
 TEST_CASE("work done side by side is reported in order, and its exception reaches the caller") {
   std::string order;
   const auto report = [&](std::size_t n) { order += std::to_string(n); };
-  run_side_by_side(10, 4, [](std::size_t) { run_captured({{"true"}}); }, report);
+  run_side_by_side(10, 4, [](std::size_t) { process::run_captured({{"true"}}); }, report);
   CHECK(order == "0123456789");
   CHECK_THROWS_AS(run_side_by_side(3, 2, [](std::size_t) { throw Error("no"); }, report), Error);
 }

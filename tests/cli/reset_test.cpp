@@ -27,44 +27,12 @@ TEST_CASE_FIXTURE(FakeCourse, "reset needs no git and no earlier call, and keeps
   CHECK(content("starter/second.cu") == "blank second\n");
 }
 
-TEST_CASE_FIXTURE(FakeCourse, "with no pristine copy, a snapshot serves, or nothing is changed") {
-  shell("rm tasks/*/pristine.txt; echo mine >starter/second.cu; ./workbook list");
-  write("starter/first.cu", "mine\n");
-  CHECK(shell("./workbook reset first").status == 0);
-  CHECK(content("starter/first.cu") == "blank first\n");
-
-  write("tasks/second/pristine.txt", "an older starter\n");
-  const ShellResult result = shell("./workbook reset second");
+TEST_CASE_FIXTURE(FakeCourse, "an author's starter is the original, and reset leaves it alone") {
+  const ShellResult result =
+      shell("rm tasks/*/pristine.txt; echo mine >starter/second.cu; ./workbook reset second");
   CHECK(result.status == 2);
-  CHECK(contains(result.err, "out of date"));
+  CHECK(contains(result.err, "is itself the exercise's starter"));
   CHECK(content("starter/second.cu") == "mine\n");
-}
-
-TEST_CASE_FIXTURE(FakeCourse, "with no pristine copy, git serves, though answers were committed") {
-  if (shell("command -v git").status != 0) return;
-  const ShellResult result = shell(
-      "unset ${!GIT_@}; export GIT_CONFIG_GLOBAL=/dev/null;"
-      "save() { git add starter && git -c user.name=a -c user.email=a@a commit -qm a; };"
-      "rm tasks/*/pristine.txt; git init -q && save && echo mine >starter/first.cu && save &&"
-      "./workbook reset first");
-  INFO(result.err);
-  CHECK(result.status == 0);
-  CHECK(content("starter/first.cu") == "blank first\n");
-}
-
-TEST_CASE_FIXTURE(FakeCourse, "pristine copies are checked, and never taken from an answer") {
-  shell("rm tasks/first/pristine.txt");
-  CHECK(shell("./workbook pristine --check").status == 0);
-  write("tasks/second/pristine.txt", "an older starter\n");
-  const ShellResult stale = shell("./workbook pristine --check");
-  CHECK(stale.status == 1);
-  CHECK(contains(stale.out, "--target pristine_starters"));
-
-  write("starter/third.cu", "right\n");
-  CHECK(contains(shell("./workbook pristine").out, "starter/third.cu was not copied"));
-  for (const std::string name : {"first", "second", "third"}) {
-    CHECK(content("tasks/" + name + "/pristine.txt") == "blank " + name + '\n');
-  }
 }
 
 TEST_CASE_FIXTURE(FakeCourse, "the solution is shown after a pass, and before it only on request") {

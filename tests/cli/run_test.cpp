@@ -149,7 +149,7 @@ TEST_CASE_FIXTURE(Program, "Ctrl-C leaves no process and no folder, even if they
   CHECK(report().at("status") == "error");
 }
 
-TEST_CASE_FIXTURE(Program, "a file gets sm_80 if it needs that, unless --arch says otherwise") {
+TEST_CASE_FIXTURE(Program, "a file gets sm_80, unless --arch says otherwise") {
   const std::string show_device = R"(#include <cstdio>
     int main() {
       cudaDeviceProp p;
@@ -157,10 +157,9 @@ TEST_CASE_FIXTURE(Program, "a file gets sm_80 if it needs that, unless --arch sa
       printf("%d.%d %zu\n", p.major, p.minor, p.sharedMemPerBlockOptin >> 10);
     })";
   const std::string reduction = "__global__ void sum(int* p) { *p = __reduce_add_sync(~0U, 1); }\n";
-  CHECK(run(show_device).out == "7.5 64\n");
-  CHECK(run(show_device, "--arch sm_80").out == "8.0 163\n");
+  CHECK(run(show_device, "--arch sm_75").out == "7.5 64\n");
   CHECK(run(reduction + show_device).out == "8.0 163\n");
-  CHECK(contains(run(reduction + show_device, "--arch sm_75").err, "--arch sm_80"));
+  CHECK(contains(run(reduction + show_device, "--arch sm_75").err, "needs sm_80"));
   CHECK(finding() == "unsupported a.cu:1");
 }
 

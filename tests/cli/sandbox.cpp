@@ -17,11 +17,12 @@ Folder::Folder() : path(fs::canonical(parent.path()) / "my work"), temp(parent.p
 }
 
 ShellResult Folder::shell(const std::string& line) const {
-  const Captured result =
-      run_captured({{"bash", "-c", "cd " + shell_word(path.string()) + " || exit; " + line},
-                    environment,
-                    /*keeps_errors_apart=*/true});
-  return {result.status, result.output, result.errors};
+  const process::Captured result = process::run_captured(
+      {{"bash", "-c", "cd " + shell_word(path.string()) + " || exit; " + line},
+       environment,
+       "",
+       /*keeps_errors_apart=*/true});
+  return {result.status, result.out, result.err};
 }
 
 void Folder::write(const fs::path& file, const std::string& content) const {

@@ -6,10 +6,10 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
+#include "process/process.hpp"
 #include "support/manifest.hpp"
 #include "support/temp_folder.hpp"
 #include "system/files.hpp"
-#include "system/process.hpp"
 
 struct ShellResult {
   int status = 0;

@@ -32,7 +32,7 @@ TEST_CASE("each status has its exit status") {
   CHECK(verdict_of("failed", 1).exit() == Exit::code_problem);
   CHECK(verdict_of("not-started", 1).exit() == Exit::code_problem);
   CHECK(verdict_of("compile-error", 1).exit() == Exit::code_problem);
-  CHECK(verdict_of("unsupported", 2).status == "unsupported");
+  CHECK(verdict_of("unsupported", 2).status == support::Status::unsupported);
   CHECK(verdict_of("unsupported", 2).exit() == Exit::tool_problem);
 }
 

@@ -25,7 +25,7 @@ class Answer {
     manifest_.exercise.task = scratch_.path("task.hpp");
     write_file(manifest_.exercise.task, declaration + ";\n");
     write_file(scratch_.path("task.cu"), code);
-    module_ = compile_answer(manifest_, {scratch_.path("task.cu"), ""}, scratch_);
+    module_ = compile::compile_answer(manifest_, {scratch_.path("task.cu"), ""}, scratch_);
     REQUIRE_MESSAGE(!module_.problem, module_.problem->message);
   }
 
@@ -48,7 +48,7 @@ class Answer {
  private:
   Manifest manifest_;
   TempFolder scratch_;
-  Module module_;
+  compile::Module module_;
 };
 
 }  // namespace

@@ -1,7 +1,6 @@
 // What the real vector_add grader says about wrong outputs, and the cases that it exports.
 #include "graded.hpp"
 
-using namespace harness;
 using namespace support;
 
 namespace {
@@ -56,12 +55,12 @@ TEST_CASE("the smallest failure is exported as a program of its own") {
   const TempFolder scratch;
   const std::string file = scratch.path("answer.cu");
   write_file(file, answer(std::string("assert(n < 33);") + right_store, launch));
-  Process exporter({{grader, "--file", file, "--export", "debugger"}});
+  process::Process exporter({{grader, "--file", file, "--export", "debugger"}});
   REQUIRE(exporter.wait().succeeded());
   const auto exported = nlohmann::json::parse(exporter.take_output().out);
   CHECK(exported.at("case") == "33");
 
-  Process alone({exported.at("command").get<std::vector<std::string>>()});
+  process::Process alone({exported.at("command").get<std::vector<std::string>>()});
   CHECK(alone.wait().status == 1);
   CHECK(contains(alone.take_output().err, "cudaErrorAssert"));
 }

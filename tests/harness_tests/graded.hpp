@@ -56,9 +56,9 @@ struct Graded {
 };
 
 inline Graded grade_file(const std::string& file, const support::TempFolder& scratch) {
-  harness::Process process({{grader, "--file", file, "--json"}, {{"TMPDIR", scratch.path()}}});
+  process::Process process({{grader, "--file", file, "--json"}, {{"TMPDIR", scratch.path()}}});
   const int exit_status = process.wait().status;
-  const harness::Output output = process.take_output();
+  const process::Output output = process.take_output();
   REQUIRE_MESSAGE(output.err.empty(), output.err);
   return {exit_status, nlohmann::json::parse(output.out).at("exercises").at(0)};
 }

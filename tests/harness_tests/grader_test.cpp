@@ -1,14 +1,13 @@
 // The real vector_add grader, given the things that students hand in.
 #include "graded.hpp"
 
-using namespace harness;
 using namespace support;
 
 TEST_SUITE("build-problems") {
   TEST_CASE("a syntax error") {
     const Graded graded = grade_code(answer("c[i] = a[i] + ;", launch));
     CHECK(graded.outcome() == "compile-error compile-error");
-    CHECK(contains(graded.text(), "my $answer.cu:4: error: expected an expression"));
+    CHECK(contains(graded.text(), "my $answer.cu:4: compile error: expected an expression"));
   }
 
   TEST_CASE("a changed signature") {
@@ -34,7 +33,7 @@ TEST_SUITE("build-problems") {
   TEST_CASE("a deleted file") { CHECK(grade_code("").outcome() == "compile-error missing-file"); }
 
   TEST_CASE("a bad command is a fault, and prints no result") {
-    Process process({{grader, "--backend", "tpu", "--json"}});
+    process::Process process({{grader, "--backend", "tpu", "--json"}});
     CHECK(process.wait().status == 2);
     CHECK(process.take_output().out.empty());
   }

@@ -5,7 +5,6 @@
 #include "support/encoding.hpp"
 #include "support/fingerprint.hpp"
 
-using namespace harness;
 using namespace support;
 
 namespace {
@@ -40,9 +39,8 @@ TEST_SUITE("logic") {
     const std::u16string wide = u"int a; // \u8868 \U0001F600\r\nint b;\r\n";
     for (const std::string& saved :
          {"\xEF\xBB\xBF" + clean, clean + '\x1A',
-          std::string("int a; // \xE8\xA1\xA8 \xF0\x9F\x98\x80\rint b;\r"), in_utf16(wide, false),
-          in_utf16(wide, true), in_utf16(u'\uFEFF' + wide, false),
-          in_utf16(u'\uFEFF' + wide, true)}) {
+          std::string("int a; // \xE8\xA1\xA8 \xF0\x9F\x98\x80\rint b;\r"),
+          in_utf16(u'\uFEFF' + wide, false), in_utf16(u'\uFEFF' + wide, true)}) {
       CHECK(compilable_source(saved) == clean);
       CHECK(fingerprint(saved) == fingerprint(clean));
     }

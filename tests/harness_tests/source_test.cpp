@@ -3,7 +3,7 @@
 
 #include <stdexcept>
 
-#include "compile/wrong_answer.hpp"
+#include "grader/wrong_answer.hpp"
 #include "support/fingerprint.hpp"
 
 using namespace harness;

@@ -12,7 +12,7 @@ inline harness::Manifest vector_add_manifest() {
 
 /// Students need no sandbox, so their self-test goes on without one. CI's does not.
 inline void skip_without_bubblewrap() {
-  harness::Process trial(
+  process::Process trial(
       {{"bwrap", "--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"}});
   if (trial.wait().succeeded() || vector_add_manifest().werror) return;
   fmt::print("bubblewrap does not work here: {}\n", trial.take_output().err);
@@ -28,9 +28,9 @@ inline Graded grade_untrusted(const std::string& code, std::vector<std::string> 
   // The warden only samples, so a hard cap stands behind it.
   flags.insert(flags.begin(), {"sh", "-c", R"(ulimit -d 3000000 && exec "$0" "$@")", grader,
                                "--file", file, "--json", "--confine", "bubblewrap"});
-  harness::Process process({flags, {{"TMPDIR", scratch.path()}, {"SECRET", "1"}}, scratch.path()});
+  process::Process process({flags, {{"TMPDIR", scratch.path()}, {"SECRET", "1"}}, scratch.path()});
   const int exit_status = process.wait().status;
-  const harness::Output output = process.take_output();
+  const process::Output output = process.take_output();
   REQUIRE_MESSAGE(output.err.empty(), output.err);
   std::filesystem::remove(file);
   CHECK(std::filesystem::is_empty(scratch.path()));

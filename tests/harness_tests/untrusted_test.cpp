@@ -7,32 +7,32 @@
 
 #include <csignal>
 
-#include "compile/compile.hpp"
+#include "compile/answer.hpp"
 #include "process/sandbox/sandbox.hpp"
 #include "untrusted.hpp"
 
 namespace {
 
 namespace fs = std::filesystem;
-using harness::Limit;
+using process::Limit;
 
 /// Runs a script as a worker, which needs no compiler.
-harness::Ending ending_of_script(const std::string& script, harness::Confinement::Kind kind) {
+process::Ending ending_of_script(const std::string& script, process::Confinement::Kind kind) {
   skip_without_bubblewrap();
   const support::TempFolder scratch;
   const harness::Manifest manifest = vector_add_manifest();
-  const harness::Sandbox sandbox({kind, 200}, manifest, manifest.exercise.task, scratch);
-  harness::Process worker(sandbox.for_worker({{"sh", "-c", "ulimit -d 1000000; " + script}}));
+  const process::Sandbox sandbox({kind, 200}, manifest, manifest.exercise.task, scratch);
+  process::Process worker(sandbox.for_worker({{"sh", "-c", "ulimit -d 1000000; " + script}}));
   return worker.wait({.wall_seconds = 300});
 }
 
 /// The limit for which the warden stops a script, given far less time than a class is.
-Limit time_limit_met(const std::string& script, const std::string& processor_seconds,
-                     const std::string& idle_seconds) {
+process::Limit time_limit_met(const std::string& script, const std::string& processor_seconds,
+                              const std::string& idle_seconds) {
   const support::TempFolder scratch;
-  harness::Process warden({{vector_add_manifest().toolchain.warden, "0", "200", "10",
+  process::Process warden({{vector_add_manifest().toolchain.warden, "0", "200", "10",
                             processor_seconds, idle_seconds, scratch.path(), "sh", "-c", script}});
-  return static_cast<Limit>(warden.wait({.wall_seconds = 300}).status);
+  return static_cast<process::Limit>(warden.wait({.wall_seconds = 300}).status);
 }
 
 /// Behaves like ccache 4.7: it needs a home, does nothing when asked to list the headers read
@@ -54,9 +54,9 @@ harness::Manifest manifest_with_wrappers(const support::TempFolder& site) {
       site.path("front/scripts/nvcc"),
       fmt::format("#!/bin/sh\nexec {} \"$@\"\n", support::shell_word(built.real_nvcc)));
   support::write_file(site.path("front/scripts/g++"), caching_wrapper);
-  REQUIRE(harness::Process({{"chmod", "-R", "755", site.path()}}).wait().succeeded());
+  REQUIRE(process::Process({{"chmod", "-R", "755", site.path()}}).wait().succeeded());
 
-  harness::Process cmake(
+  process::Process cmake(
       {{CMAKE_PROGRAM, "-S", manifest.root, "-B", site.path("build"),
         "-DCMAKE_CXX_COMPILER=" + site.path("front/scripts/g++").string(),
         "-DCUDAToolkit_NVCC_EXECUTABLE=" + site.path("front/scripts/nvcc").string(),
@@ -86,9 +86,9 @@ TEST_SUITE("untrusted-view") {
     support::write_file(file, before_launch(""));
     const auto compiles = [&] {
       const support::TempFolder scratch;
-      const harness::Sandbox sandbox({harness::Confinement::Kind::bubblewrap}, manifest, file,
+      const process::Sandbox sandbox({process::Confinement::Kind::bubblewrap}, manifest, file,
                                      scratch);
-      return !harness::compile_answer(
+      return !compile::compile_answer(
                   manifest, {.file = file, .gpu_architecture = "", .sandbox = &sandbox}, scratch)
                   .problem;
     };
@@ -165,9 +165,9 @@ TEST_SUITE("untrusted-view") {
     const std::string script =
         fmt::format("test -e {} && ! test -e {}", support::shell_word(shown.path("tool").string()),
                     support::shell_word(shown.path("class/answer").string()));
-    CHECK(ending_of_script(script, harness::Confinement::Kind::bubblewrap).succeeded());
+    CHECK(ending_of_script(script, process::Confinement::Kind::bubblewrap).succeeded());
     unsetenv("WORKBOOK_SANDBOX_HIDE");
-    CHECK_FALSE(ending_of_script(script, harness::Confinement::Kind::bubblewrap).succeeded());
+    CHECK_FALSE(ending_of_script(script, process::Confinement::Kind::bubblewrap).succeeded());
     unsetenv("WORKBOOK_SANDBOX_SHOW");
   }
 
@@ -246,27 +246,30 @@ TEST_SUITE("untrusted-limits") {
   }
 
   TEST_CASE("the warden counts the time of the programs that a command starts") {
-    CHECK(time_limit_met("while :; do :; done & wait", "0.2", "0") == Limit::processor);
-    CHECK(time_limit_met("while :; do (exit); done", "0.2", "0") == Limit::processor);
-    CHECK(time_limit_met("sleep 0.5", "0.2", "0") == Limit::none);
+    CHECK(time_limit_met("while :; do :; done & wait", "0.2", "0") == process::Limit::processor);
+    CHECK(time_limit_met("while :; do (exit); done", "0.2", "0") == process::Limit::processor);
+    CHECK(time_limit_met("sleep 0.5", "0.2", "0") == process::Limit::none);
   }
 
   TEST_CASE("and the time in which none of them runs") {
-    CHECK(time_limit_met("sleep 100; true", "100", "0.2") == Limit::idle);
-    CHECK(time_limit_met("while :; do :; done & sleep 100", "1", "0.2") == Limit::processor);
+    CHECK(time_limit_met("sleep 100; true", "100", "0.2") == process::Limit::idle);
+    CHECK(time_limit_met("while :; do :; done & sleep 100", "1", "0.2") ==
+          process::Limit::processor);
   }
 
   TEST_CASE("the limits hold with and without a sandbox") {
     for (const auto kind :
-         {harness::Confinement::Kind::bubblewrap, harness::Confinement::Kind::limits}) {
+         {process::Confinement::Kind::bubblewrap, process::Confinement::Kind::limits}) {
       const auto limit = [&](const std::string& script) {
         return ending_of_script(script + "; exec sleep 100", kind).limit;
       };
-      CHECK(limit("for n in 1 2 3; do head -c 50000000 /dev/zero >$n; done") == Limit::disk);
-      CHECK(limit("seq 10000 | xargs touch") == Limit::disk);
-      CHECK(limit("for n in $(seq 70); do sleep 100 & done") == Limit::processes);
-      CHECK(limit("head -c 300000000 /dev/zero | tail -c 300000000 | sleep 100") == Limit::memory);
-      CHECK(ending_of_script("exit 122", kind).limit == Limit::none);
+      CHECK(limit("for n in 1 2 3; do head -c 50000000 /dev/zero >$n; done") ==
+            process::Limit::disk);
+      CHECK(limit("seq 10000 | xargs touch") == process::Limit::disk);
+      CHECK(limit("for n in $(seq 70); do sleep 100 & done") == process::Limit::processes);
+      CHECK(limit("head -c 300000000 /dev/zero | tail -c 300000000 | sleep 100") ==
+            process::Limit::memory);
+      CHECK(ending_of_script("exit 122", kind).limit == process::Limit::none);
       CHECK(ending_of_script("exit 3", kind).status == 3);
       CHECK(ending_of_script("kill -TERM $$", kind).signal == SIGTERM);
       CHECK_FALSE(ending_of_script("setsid true", kind).succeeded());

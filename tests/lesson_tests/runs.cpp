@@ -4,12 +4,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "compile/nvcc.hpp"
+#include "process/process.hpp"
 #include "report/render.hpp"
-#include "support/nvcc.hpp"
 #include "support/pattern.hpp"
 #include "support/temp_folder.hpp"
 #include "support/text.hpp"
-#include "system/process.hpp"
 
 namespace lessons {
 namespace {
@@ -24,10 +24,10 @@ std::optional<std::string> movable(const std::string& source, const fs::path& fo
     if (header.empty()) {
       moved += line + '\n';
     } else if (const Words parts = starter.match(header[1]); parts.empty()) {
-      moved += support::include_line(folder / header[1]);
+      moved += compile::include_line(folder / header[1]);
     } else if (const fs::path file = folder / (parts[1] + "solutions" + parts[2]);
                fs::exists(file)) {
-      moved += support::include_line(file);
+      moved += compile::include_line(file);
     } else {
       return std::nullopt;
     }
@@ -78,20 +78,21 @@ Run run_with(const nlohmann::json& manifest, const fs::path& workbook, const fs:
   const fs::path report = folder.path("report.json");
   support::write_file(folder.path("manifest.json"), manifest.dump());
   // The simulator is built already, and tests that run side by side must not start builds.
-  cli::Command command{
+  process::Command command{
       {workbook, "run", file, "--report", report},
       {{"WORKBOOK_CMAKE", "true"}, {"WORKBOOK_MANIFEST", folder.path("manifest.json")}},
+      "",
       /*keeps_errors_apart=*/true};
-  command.arguments.insert(command.arguments.end(), flags.begin(), flags.end());
-  const cli::Captured captured = cli::run_captured(command);
-  const std::string& errors = captured.errors;
+  command.words.insert(command.words.end(), flags.begin(), flags.end());
+  const process::Captured captured = process::run_captured(command);
+  const std::string& errors = captured.err;
   const auto document =
       nlohmann::json::parse(support::read_file(report).value_or(""), nullptr, false);
   if (!document.is_object() || document.contains("error")) {
     throw support::Error(fmt::format("the command did not work:\n{}", errors));
   }
   Run run = run_in(document, file);
-  run.output = captured.output;
+  run.output = captured.out;
   run.errors = errors;
   return run;
 }
@@ -109,7 +110,7 @@ std::optional<Run> run_example(const fs::path& build_folder, const Request& requ
     support::write_file(file, *copy);
   }
 
-  // A grader's quicker flags halve the time in nvcc. What they cannot compile gets the usual ones.
+  // The lean flags halve the time in nvcc. What they cannot compile gets the usual ones.
   const auto manifest =
       nlohmann::json::parse(support::read_needed_file(build_folder / "manifest.json"));
   nlohmann::json quick = manifest;

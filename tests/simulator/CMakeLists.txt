@@ -1,8 +1,7 @@
-find_package(fmt REQUIRED)
-
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(simulator_unit_tests ${unit_sources})
-target_link_libraries(simulator_unit_tests PRIVATE workbook_sim_core workbook_doctest_main)
+target_link_libraries(simulator_unit_tests PRIVATE workbook_sim_server workbook_sim_core
+  workbook_doctest_main)
 add_test(NAME simulator.unit COMMAND simulator_unit_tests)
 set_tests_properties(simulator.unit PROPERTIES LABELS "unit;simulator-unit")
 
@@ -27,7 +26,7 @@ set_tests_properties(simulator.support_table PROPERTIES LABELS unit)
 
 # Device code is built with -G, as for diagnosis, and the host loops with -O2.
 add_custom_command(OUTPUT speed.o
-  COMMAND "${WORKBOOK_NVCC}" ${WORKBOOK_NVCC_FLAGS} -arch=sm_75 --no-compress -G -O2 -Xcompiler=-fPIC
+  COMMAND "${WORKBOOK_NVCC}" ${WORKBOOK_NVCC_FLAGS} -arch=sm_80 --no-compress -G -O2 -Xcompiler=-fPIC
           -c "${CMAKE_CURRENT_SOURCE_DIR}/benchmark/speed.cu" -o speed.o
   DEPENDS benchmark/speed.cu VERBATIM)
 add_executable(simulator_speed speed.o)

@@ -12,9 +12,9 @@ namespace {
 
 using nlohmann::json;
 
-constexpr harness::TimeLimits browser_limits = {.asleep_seconds = 180};
+constexpr process::TimeLimits browser_limits = {.asleep_seconds = 180};
 
-harness::Command chromium_command(const std::string& home) {
+process::Command chromium_command(const std::string& home) {
   // It reads descriptor 3 and writes 4. Its sandbox refuses to start as root, as CI is.
   return {{"sh", "-c", R"(exec "$@" 4>&3)", "sh", CHROMIUM, "--headless", "--no-sandbox",
            "--no-zygote", "--disable-gpu", "--disable-dev-shm-usage", "--disable-extensions",

@@ -37,7 +37,7 @@ class Browser {
   nlohmann::json next_message(std::string_view to_send);
 
   support::TempFolder home_;
-  harness::Process process_;
+  process::Process process_;
   std::string session_;
   int calls_ = 0;
   bool is_loaded_ = false;

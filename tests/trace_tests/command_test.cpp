@@ -41,7 +41,7 @@ TEST_SUITE("command") {
 
   TEST_CASE("a caller's environment does not switch the recorder on for a mark") {
     const support::TempFolder folder;
-    harness::Process grader({{BUILD_FOLDER "/graders/vector_add", "--solution", "--case", "1"},
+    process::Process grader({{BUILD_FOLDER "/graders/vector_add", "--solution", "--case", "1"},
                              {{"WORKBOOK_SIM_TRACE", folder.path("recording")}}});
     CHECK(grader.wait().succeeded());
     CHECK(std::filesystem::is_empty(folder.path()));

@@ -26,7 +26,7 @@ inline std::string vector_answer(
 struct Traced {
   /// @param answer if given, it is saved as answer.cu and traced
   explicit Traced(const std::vector<std::string>& arguments, const std::string& answer = "") {
-    harness::Command command{
+    process::Command command{
         {BUILD_FOLDER "/workbook", "trace"},
         {{"WORKBOOK_PROGRESS", folder.path("my state/progress.json")}, {"WSL_DISTRO_NAME", ""}},
         folder.path()};
@@ -35,7 +35,7 @@ struct Traced {
       support::write_file(folder.path("answer.cu"), answer);
       command.words.insert(command.words.end(), {"--file", "answer.cu"});
     }
-    harness::Process process(command);
+    process::Process process(command);
     status = process.wait().status;
     output = process.take_output();
   }
@@ -47,7 +47,7 @@ struct Traced {
 
   support::TempFolder folder;
   int status = 0;
-  harness::Output output;
+  process::Output output;
 };
 
 }  // namespace trace_tests

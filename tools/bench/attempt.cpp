@@ -4,6 +4,7 @@
 
 #include "grader/judge/mishaps.hpp"
 #include "harness/api/finding.hpp"
+#include "process/channel.hpp"
 #include "support/text.hpp"
 
 namespace harness {
@@ -11,10 +12,10 @@ namespace {
 
 using bench::Message;
 
-static_assert(bench::message_descriptor == channel_descriptor);
+static_assert(bench::message_descriptor == process::channel_descriptor);
 
 // For our own code and the library's, whose first call may load hundreds of megabytes.
-constexpr TimeLimits patient_limits = {.processor_seconds = 120, .asleep_seconds = 120};
+constexpr process::TimeLimits patient_limits = {.processor_seconds = 120, .asleep_seconds = 120};
 
 template <std::size_t size>
 std::string message_field(const std::array<char, size>& field) {
@@ -69,10 +70,10 @@ bool hear(Attempt& attempt, const Message& message) {
 
 }  // namespace
 
-Attempt attempt_timing(Command program, const TimeLimits& call_limits) {
+Attempt attempt_timing(process::Command program, const process::TimeLimits& call_limits) {
   Attempt attempt;
-  program.memory_mb = support::machine_memory_mb() / 2;
-  Process process(program);
+  program.memory_limit = [] { return process::machine_memory_mb() / 2; };
+  process::Process process(program);
   Message message;
   do {
     const bool in_answer = attempt.culprit == Role::answer || attempt.culprit == Role::solution;

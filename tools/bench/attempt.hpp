@@ -22,6 +22,6 @@ struct Attempt {
 };
 
 /// @param call_limits for each call of an answer or of the solution
-Attempt attempt_timing(Command program, const TimeLimits& call_limits);
+Attempt attempt_timing(process::Command program, const process::TimeLimits& call_limits);
 
 }  // namespace harness

@@ -4,7 +4,7 @@
 
 #include "report/render.hpp"
 #include "support/files.hpp"
-#include "support/fingerprint.hpp"
+#include "support/starter.hpp"
 
 namespace harness {
 
@@ -12,11 +12,12 @@ void Entrant::reject(sim::Finding finding) {
   if (finding.where.file.empty()) finding.where = {contender.name, 0};
   contender.message = sim::render(finding, std::filesystem::current_path());
   if (finding.kind == "unsupported") {
-    contender.status = "unsupported";
+    contender.status = support::Status::unsupported;
   } else if (module.problem) {
-    contender.status = "compile-error";
+    contender.status = support::Status::compile_error;
   } else {
-    contender.status = is_untouched_starter ? "not-started" : "failed";
+    contender.status =
+        is_untouched_starter ? support::Status::not_started : support::Status::failed;
   }
 }
 
@@ -26,14 +27,14 @@ std::list<Entrant> compile_entrants(const Manifest& manifest, const std::string&
   const auto enter = [&](Role role, const std::string& source) {
     Entrant& entrant = entrants.emplace_back();
     entrant.contender = {role, source};
-    entrant.module = compile_answer(
+    entrant.module = compile::compile_answer(
         manifest, {.file = source, .gpu_architecture = gpu_architecture}, entrant.scratch);
     if (entrant.module.problem) {
       entrant.reject(*entrant.module.problem);
       return;
     }
     entrant.is_untouched_starter =
-        support::matches_starter_fingerprint(manifest.exercise, support::read_needed_file(source));
+        support::is_original_starter(manifest.exercise, support::read_needed_file(source));
   };
   const std::filesystem::path& solution = manifest.exercise.solution;
   if (file != solution) enter(Role::answer, file);

@@ -6,17 +6,17 @@
 #include <string>
 
 #include "bench/record.hpp"
-#include "compile/compile.hpp"
+#include "compile/answer.hpp"
 
 namespace harness {
 
 struct Entrant {
   Contender contender;
-  Module module;
+  compile::Module module;
   support::TempFolder scratch;
   bool is_untouched_starter = false;
 
-  bool is_in() const { return contender.status == "passed"; }
+  bool is_in() const { return contender.status == support::Status::passed; }
   /// Takes it out, and says why.
   void reject(sim::Finding finding);
 };

@@ -8,6 +8,7 @@
 
 #include "harness/bench/program/message.hpp"
 #include "report/report.hpp"
+#include "support/status.hpp"
 
 namespace harness {
 
@@ -16,8 +17,7 @@ using bench::Role;
 struct Contender {
   Role role = Role::answer;
   std::string name;  ///< A file, or the library's function.
-  /// As for `check`, or "unavailable" for a library that is not installed.
-  std::string status = "passed";
+  support::Status status = support::Status::passed;
   std::string message = {};
   std::optional<sim::Counters> counts = {};
 };

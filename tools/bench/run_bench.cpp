@@ -90,9 +90,7 @@ int run_bench(const Manifest& manifest, const Options& options) {
   fmt::print("{}", bench_json(manifest.exercise, record, !architecture.empty()));
 
   // The first is the file that was asked for.
-  const std::string& status = record.contenders.front().status;
-  if (status == "passed") return 0;
-  return status == "unsupported" ? 2 : 1;
+  return exit_status(record.contenders.front().status);
 }
 
 }  // namespace harness

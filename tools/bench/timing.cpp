@@ -44,9 +44,11 @@ class Contest {
     std::vector<Contender> all;
     for (const Entrant& entrant : entrants_) all.push_back(entrant.contender);
     if (!last.library_missing.empty()) {
-      all.push_back({Role::library, last.library, "unavailable", last.library_missing});
+      all.push_back(
+          {Role::library, last.library, support::Status::unavailable, last.library_missing});
     } else if (!last.library.empty()) {
-      all.push_back({Role::library, last.library, library_failure_.empty() ? "passed" : "failed",
+      all.push_back({Role::library, last.library,
+                     library_failure_.empty() ? support::Status::passed : support::Status::failed,
                      library_failure_});
     }
     return all;

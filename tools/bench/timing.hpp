@@ -14,7 +14,7 @@ struct TimingJob {
   std::string file;
   /// Empty for the simulator. That is for tests of the logic: its times mean nothing.
   std::string gpu_architecture;
-  TimeLimits call_limits = {.processor_seconds = 15, .asleep_seconds = 15};
+  process::TimeLimits call_limits = {.processor_seconds = 15, .asleep_seconds = 15};
 };
 
 /// All the times come from one process, in which nothing failed. Throws if the machine or the

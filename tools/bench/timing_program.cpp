@@ -4,11 +4,10 @@
 
 #include <stdexcept>
 
-#include "process/process.hpp"
+#include "compile/nvcc.hpp"
 #include "support/file_lock.hpp"
 #include "support/files.hpp"
 #include "support/includes.hpp"
-#include "support/nvcc.hpp"
 #include "support/temp_folder.hpp"
 #include "support/text.hpp"
 
@@ -44,17 +43,13 @@ ProgramRecipe program_recipe(const Toolchain& tools, const std::string& gpu_arch
   return recipe;
 }
 
-std::string run_build_step(const std::vector<std::string>& words, const fs::path& scratch) {
-  Process step({words,
-                {{"NVCC_PREPEND_FLAGS", ""}, {"NVCC_APPEND_FLAGS", ""}, {"TMPDIR", scratch}},
-                scratch});
-  const bool succeeded = step.wait().succeeded();
-  const Output output = step.take_output();
-  if (succeeded) return output.out;
+std::string run_build_step(const compile::Workshop& workshop, const process::Command& command) {
+  compile::ToolRun step(workshop, command);
+  if (step.succeeds()) return step.said();
   throw std::runtime_error(
       "cannot build the benchmark. Your answer is not the cause: see the exercise's bench.cu, and "
       "that the toolkit has CUB and Thrust.\n" +
-      support::quoted_tail(output.err + output.out, 20));
+      support::quoted_tail(step.said(), 20));
 }
 
 }  // namespace
@@ -64,14 +59,14 @@ fs::path benchmark_file(const Exercise& exercise) {
 }
 
 fs::path bench_folder(const Exercise& exercise) {
-  const fs::path folder = exercise.grader.parent_path().parent_path() / "benchmarks";
+  const fs::path folder = exercise.build_folder() / "benchmarks";
   fs::create_directories(folder);
   return folder;
 }
 
-std::string text_with_includes(const fs::path& file) {
+std::string text_with_includes(const fs::path& file, const std::vector<fs::path>& folders) {
   std::string text;
-  for (const fs::path& source : support::with_included_files(file, {})) {
+  for (const fs::path& source : support::with_included_files(file, folders)) {
     text += support::read_file(source).value_or("");
   }
   return text;
@@ -84,14 +79,17 @@ fs::path timing_program(const Manifest& manifest, const std::string& gpu_archite
   const ProgramRecipe recipe = program_recipe(tools, gpu_architecture);
   const support::TempFolder scratch;
 
-  const std::vector<std::string> compile =
-      support::nvcc_arguments(tools, recipe.nvcc_flags, "includer.cu", "program.o");
+  const compile::Workshop workshop{tools, scratch.path()};
+  // As deep as an exercise's folder, so that one outside the checkout finds ../../../tests too.
+  const fs::path stand_in = manifest.root / "tests/harness/bench";
+  const process::Command nvcc = workshop.nvcc(
+      compile::joined({recipe.nvcc_flags, {"-I", stand_in}, {"includer.cu", "-o", "program.o"}}));
   std::vector<std::string> link = {tools.host_compiler, "program.o"};
   link.insert(link.end(), recipe.link_flags.begin(), recipe.link_flags.end());
 
-  std::string key = run_build_step({tools.nvcc, "--version"}, scratch.path()) +
-                    text_with_includes(main) + text_with_includes(declaration);
-  for (const std::string& word : compile) key += word + '\n';
+  std::string key = run_build_step(workshop, {{tools.nvcc, "--version"}}) +
+                    text_with_includes(main) + text_with_includes(declaration, {stand_in});
+  for (const std::string& word : nvcc.words) key += word + '\n';
   for (const std::string& word : link) key += word + '\n';
   const fs::path program =
       bench_folder(manifest.exercise) / fmt::format("{:016x}", std::hash<std::string>()(key));
@@ -99,11 +97,11 @@ fs::path timing_program(const Manifest& manifest, const std::string& gpu_archite
   const support::FileLock turn(program.string() + ".lock");
   if (fs::exists(program)) return program;
   support::write_file(scratch.path("includer.cu"),
-                      support::include_line(declaration) + support::include_line(main));
-  run_build_step(compile, scratch.path());
+                      compile::include_line(declaration) + compile::include_line(main));
+  run_build_step(workshop, nvcc);
   const std::string draft = program.string() + ".new";
   link.insert(link.end(), {"-o", draft});
-  run_build_step(link, scratch.path());
+  run_build_step(workshop, {link});
   fs::rename(draft, program);
   return program;
 }

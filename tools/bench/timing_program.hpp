@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "exercise/manifest.hpp"
 
@@ -16,7 +17,8 @@ std::filesystem::path benchmark_file(const Exercise& exercise);
 std::filesystem::path bench_folder(const Exercise& exercise);
 
 /// The content of a file and of all that it includes in quotes, wherever those lie.
-std::string text_with_includes(const std::filesystem::path& file);
+std::string text_with_includes(const std::filesystem::path& file,
+                               const std::vector<std::filesystem::path>& folders = {});
 
 /// Programs are kept by their content, so exercises that declare the same benchmark share one.
 /// Throws if it cannot be built.

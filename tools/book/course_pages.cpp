@@ -90,7 +90,8 @@ Page exercise_page(const support::Manifest& manifest, const support::Exercise& e
   std::string text =
       fmt::format("Read [the lesson](../README.md), and then edit `{}`. It is worth {}.",
                   from_root(exercise.starter).string(), support::counted(exercise.points, "point"));
-  if (exercise.architecture != "sm_75") text += " It is built for `" + exercise.architecture + "`.";
+  if (exercise.architecture != support::default_architecture)
+    text += " It is built for `" + exercise.architecture + "`.";
   text += "\n\n";
   text += contract_markdown(support::read_needed_file(exercise.task));
   text += fmt::format(R"(## Check it

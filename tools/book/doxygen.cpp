@@ -1,17 +1,13 @@
 #include "doxygen.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <cstdlib>
 #include <sstream>
 
 #include "html.hpp"
+#include "process/process.hpp"
 #include "support/files.hpp"
-#include "support/interrupt.hpp"
 #include "support/temp_folder.hpp"
 #include "support/text.hpp"
 
@@ -40,25 +36,10 @@ fs::path find_awesome_style(const fs::path& doxygen) {
 
 /// Every name that Doxygen gets is relative to `folder`, so spaces in a path never reach it.
 std::string run_in_folder(const fs::path& folder, const fs::path& doxygen, const char* argument) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "log", O_WRONLY | O_CREAT | O_TRUNC,
-                                   0600);
-  posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-  std::string program = doxygen;
-  std::string word = argument;
-  char* const words[] = {program.data(), word.data(), nullptr};
-  pid_t child = 0;
-  int status = 0;
-  const bool has_ended = posix_spawn(&child, words[0], &actions, nullptr, words, environ) == 0 &&
-                         waitpid(child, &status, 0) == child;
-  posix_spawn_file_actions_destroy(&actions);
-  support::stop_if_interrupted();
-  std::string log = support::read_file(folder / "log").value_or("");
-  if (has_ended && status == 0) return log;
+  const process::Captured run = process::run_captured({{doxygen, argument}, {}, folder});
+  if (run.succeeded()) return run.out;
   throw support::Error(fmt::format("{} failed. Check that it is Doxygen 1.9.4 or later.\n{}",
-                                   program, support::quoted_tail(log, 15)));
+                                   doxygen.string(), support::quoted_tail(run.out, 15)));
 }
 
 /// Doxygen warns of a setting that it does not know.

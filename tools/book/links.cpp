@@ -19,8 +19,8 @@ bool has_ending(const fs::path& file, const std::set<std::string>& endings) {
 }
 
 bool has_heading(const Page& page, const std::string& anchor) {
-  const std::vector<Block> blocks = markdown_blocks(page.text);
-  return std::ranges::find(blocks, anchor, &Block::anchor) != blocks.end();
+  return std::ranges::any_of(Markdown(page.text).anchors(),
+                             [&](const auto& heading) { return heading.second == anchor; });
 }
 
 Page listing_page(const fs::path& root, const fs::path& file, const Page& parent) {

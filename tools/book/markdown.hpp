@@ -1,27 +1,38 @@
 /// @file
-/// Splits a page of GitHub's Markdown into its blocks.
+/// A page of GitHub's Markdown, as the tree that GitHub's own parser makes of it.
 #pragma once
 
+#include <cmark-gfm.h>
+
+#include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace book {
 
-struct Block {
-  /// `prose` is a run of lines: paragraphs, lists and tables. `fold` is one line that opens or
-  /// closes a `<details>`, or gives its `<summary>`.
-  enum class Kind { blank, prose, heading, code, fold };
+using Node = cmark_node*;
 
-  Kind kind = Kind::blank;
-  int line = 0;
-  std::string text{};      ///< Without a heading's marks, or the fences and indent of code.
-  std::size_t depth = 0;   ///< The level of a heading, or the indent of code.
-  std::string language{};  ///< Of code.
-  std::string anchor{};    ///< Of a heading, as GitHub makes it.
+class Markdown {
+ public:
+  explicit Markdown(const std::string& text);
+
+  Node root() const { return root_.get(); }
+  /// Any HTML in the tree is passed on as it is.
+  std::string html_of(Node node) const;
+  /// Of each heading, as GitHub makes them.
+  std::map<Node, std::string> anchors() const;
+
+ private:
+  std::unique_ptr<cmark_parser, void (*)(cmark_parser*)> parser_;
+  std::unique_ptr<cmark_node, void (*)(Node)> root_;
 };
 
-/// Comments that start a line are left out.
-std::vector<Block> markdown_blocks(const std::string& markdown);
+/// The node and all below it, each before its children.
+std::vector<Node> nodes_in(Node top);
+
+/// Without any markup.
+std::string words_of(Node top);
 
 /// The first top-level heading as plain text, or "".
 std::string markdown_title(const std::string& markdown);

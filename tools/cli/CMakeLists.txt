@@ -1,5 +1,3 @@
-find_package(Threads REQUIRED)
-
 # A student waits for this code to compile, and then it only waits for other programs. So it is not
 # optimised, and it is compiled as one unit, which reads the heavy headers once.
 add_compile_options(-O0)
@@ -17,14 +15,10 @@ target_compile_definitions(workbook_commands PRIVATE
   "WORKBOOK_LAUNCHER=\"${PROJECT_SOURCE_DIR}/workbook\""
   "WORKBOOK_CMAKE=\"${CMAKE_COMMAND}\""
   "WORKBOOK_CTEST=\"${CMAKE_CTEST_COMMAND}\"")
-target_link_libraries(workbook_commands PUBLIC workbook_support Threads::Threads)
+target_link_libraries(workbook_commands PUBLIC workbook_compile)
 
 add_executable(workbook_cli command_line.cpp main.cpp)
 target_link_libraries(workbook_cli PRIVATE workbook_commands CLI11::CLI11)
 target_compile_definitions(workbook_cli PRIVATE "WORKBOOK_VERSION=\"${PROJECT_VERSION}\"")
 set_target_properties(workbook_cli PROPERTIES
   OUTPUT_NAME workbook RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-
-add_custom_target(pristine_starters COMMAND workbook_cli pristine
-  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-  COMMENT "Copying each starter to chapters/CHAPTER/NAME/pristine.txt" VERBATIM)

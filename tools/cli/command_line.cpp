@@ -7,7 +7,6 @@
 #include "commands/commands.hpp"
 #include "course/instructor_packages.hpp"
 #include "course/nearest_match.hpp"
-#include "course/pristine.hpp"
 #include "options/option_kinds.hpp"
 #include "options/parsing.hpp"
 #include "support/error.hpp"
@@ -74,14 +73,6 @@ void add_reset(CLI::App& app, Action& action) {
   add_text(command, "exercise", options.exercise, "NAME", "The exercise")->required();
 }
 
-void add_pristine(CLI::App& app, Action& action) {
-  auto [command, options] = add_command<PristineOptions>(
-      app, action, "pristine", "Write the copies of the starters that reset uses",
-      pristine_command);
-  command.group("");  // Authors reach it through the target pristine_starters.
-  command.add_flag("--check", options.check, "Only say which copies are out of date");
-}
-
 void add_trace(CLI::App& app, Action& action) {
   auto [command, options] = add_command<TraceOptions>(
       app, action, "trace", "Draw what your kernels read and write, as a web page", trace_command);
@@ -121,7 +112,7 @@ void add_run(CLI::App& app, Action& action, const std::vector<std::string>& prog
   add_text(command, "file", options.file, "F.cu", "The program")->required();
   command.add_flag("--optimized", options.optimized, "Run optimised code, not the debug build");
   add_text(command, "--arch", options.architecture, "sm_75|sm_80",
-           "The GPU to simulate (default: the oldest that the file compiles for)")
+           "The GPU to simulate (default: sm_80)")
       ->check(CLI::IsMember({"sm_75", "sm_80"}).description(""));
   command.add_flag("--counters", options.counters, "Show memory traffic by launch and by line");
   add_text(command, "--report", options.report, "R.json", "Write findings and counts as JSON");
@@ -197,7 +188,6 @@ Exit run_command_line(int argc, char** argv) {
   add_hint(app, action);
   add_solution(app, action);
   add_reset(app, action);
-  add_pristine(app, action);
   add_trace(app, action);
   add_bench(app, action);
   add_debug(app, action, passed_on);
@@ -207,6 +197,12 @@ Exit run_command_line(int argc, char** argv) {
                              doctor_command);
   add_selftest(app, action);
   add_init(app, action);
+  std::string course_file;
+  for (const char* name : {"watch", "list", "check", "hint", "solution", "reset", "trace", "bench",
+                           "debug", "docs", "selftest"}) {
+    add_text(*app.get_subcommand(name), "--course", course_file, "F.yml",
+             "Add the chapters that this course file names");
+  }
   const bool hides_verbs =
       (verb == "--help" || verb == "-h") && !has_instructor_sources(open_workspace());
   for (const auto& [name, summary] : instructor_verbs) {
@@ -216,8 +212,8 @@ Exit run_command_line(int argc, char** argv) {
 
   if (argc > 1) reject_unknown_command(app, argv[1]);
   if (!parse_arguments(app, static_cast<int>(dashes - argv), argv)) return Exit::ok;
-  const Workspace workspace = open_workspace();
-  snapshot_starters(workspace);
+  Workspace workspace = open_workspace();
+  if (!course_file.empty()) add_course(workspace, course_file);
   return action(workspace);
 }
 

@@ -3,7 +3,7 @@
 #   WORKBOOK_NVCC                     the compiler
 #   WORKBOOK_NVCC_FLAGS               for every call
 #   WORKBOOK_LAMBDA_FLAGS             for __device__ lambdas; they add half to a compile's time
-#   WORKBOOK_LEAN_FLAGS               for a first try: a third faster, but some names are undeclared
+#   WORKBOOK_LEAN_FLAGS               a fifth faster, but some names are undeclared
 #   WORKBOOK_SIM_OBJECT_FLAGS         an object for the simulator, with optimised PTX as plain text
 #   WORKBOOK_SIM_DEBUG_OBJECT_FLAGS   the same with unoptimised PTX, on which mistakes are diagnosed
 #   WORKBOOK_SIM_PTX_FLAGS            that unoptimised PTX alone
@@ -20,8 +20,9 @@ set(WORKBOOK_NVCC_FLAGS -std=c++17 --expt-relaxed-constexpr -ccbin "${CMAKE_CXX_
 set(WORKBOOK_LAMBDA_FLAGS --extended-lambda)
 # CUDA's headers include <cmath>, most of which is C++17's special functions. This is their guard.
 set(WORKBOOK_LEAN_FLAGS -D_GLIBCXX_BITS_SPECFUN_H)
-# sm_75 and not compute_75, because only ptxas enforces limits such as the size of shared memory.
-set(_workbook_sim_arch -arch=sm_75)
+# The newest GPU that is simulated, so that no file has to be tried twice. It is sm_80 and not
+# compute_80, because only ptxas enforces limits such as the size of shared memory.
+set(_workbook_sim_arch -arch=sm_80)
 # Host code keeps -g -O0 so that the simulator can blame a host line. With DWARF 5, addr2line 2.40
 # names the wrong file for inline functions.
 set(_workbook_sim_object ${_workbook_sim_arch} --no-compress -g -O0 -Xcompiler=-fPIC,-gdwarf-4 -c)

@@ -1,5 +1,4 @@
-# workbook_exercise(NAME TITLE "..." POINTS N STARTER_FINGERPRINT HASH [ARCHITECTURE sm_80]
-#                   [MEMORY_MB N])
+# workbook_exercise(NAME TITLE "..." POINTS N [ARCHITECTURE sm_75] [MEMORY_MB N])
 #
 # Declares an exercise of the chapter whose CMakeLists.txt calls it. Its grader, its tests and its
 # entry in the manifest all follow from this. See docs/writing-exercises.md.
@@ -25,7 +24,7 @@ endfunction()
 
 function(_workbook_add_selftests name right wrong)
   _workbook_add_test(selftest.${name}.starter ${name} selftest --selftest starter)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/solutions") # A handout has none.
+  if(EXISTS "${root}/solutions") # A handout has none.
     _workbook_add_test(selftest.${name}.solution ${name} selftest --selftest right --solution)
   endif()
   foreach(claim right wrong)
@@ -38,23 +37,34 @@ function(_workbook_add_selftests name right wrong)
 endfunction()
 
 function(workbook_exercise name)
+  # Released declarations have a STARTER_FINGERPRINT, which means nothing.
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "TITLE;POINTS;STARTER_FINGERPRINT;ARCHITECTURE;MEMORY_MB" "")
   if(NOT arg_ARCHITECTURE)
-    set(arg_ARCHITECTURE sm_75)
+    set(arg_ARCHITECTURE sm_80)
   elseif(NOT arg_ARCHITECTURE MATCHES "^sm_(75|80)$")
     message(FATAL_ERROR "The ARCHITECTURE of ${name} must be sm_75 or sm_80.")
   endif()
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_TITLE OR NOT arg_POINTS MATCHES "^(0|[1-9][0-9]*)$")
     message(FATAL_ERROR
-      "Write: workbook_exercise(${name} TITLE \"...\" POINTS N STARTER_FINGERPRINT HASH)")
+      "Write: workbook_exercise(${name} TITLE \"...\" POINTS N)")
   endif()
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME chapter)
+  get_filename_component(root "${CMAKE_CURRENT_SOURCE_DIR}/../.." ABSOLUTE)
   set(folder "${CMAKE_CURRENT_SOURCE_DIR}/${name}")
   file(GLOB right CONFIGURE_DEPENDS "${folder}/right/*.cu")
   file(GLOB wrong CONFIGURE_DEPENDS "${folder}/wrong/*.patch")
 
+  set(borrowed "")
+  if(WORKBOOK_ROOT) # The exercise lies outside it. From the second, ../../chapters is the workbook's.
+    set(borrowed chapters/${chapter} tools/compile chapters)
+    list(TRANSFORM borrowed PREPEND "${WORKBOOK_ROOT}/")
+  endif()
+
+  if(TARGET grade_${name})
+    message(FATAL_ERROR "Two exercises are named ${name}. Rename the one in ${CMAKE_CURRENT_SOURCE_DIR}.")
+  endif()
   add_executable(grade_${name} "${folder}/cases.cpp")
-  target_include_directories(grade_${name} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+  target_include_directories(grade_${name} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}" ${borrowed})
   target_link_libraries(grade_${name} PRIVATE workbook_grader_main)
   target_precompile_headers(grade_${name} REUSE_FROM workbook_grader_main)
   set_target_properties(grade_${name} PROPERTIES
@@ -83,18 +93,18 @@ function(workbook_exercise name)
     architecture "${arg_ARCHITECTURE}"
     target "grade_${name}"
     grader "${PROJECT_BINARY_DIR}/graders/${name}"
-    starter "${PROJECT_SOURCE_DIR}/starter/${chapter}/${name}.cu"
-    starter_fingerprint "${arg_STARTER_FINGERPRINT}"
-    solution "${PROJECT_SOURCE_DIR}/solutions/${chapter}/${name}.cu"
+    starter "${root}/starter/${chapter}/${name}.cu"
+    solution "${root}/solutions/${chapter}/${name}.cu"
     task "${folder}/task.hpp"
     hints "${folder}/hints.md"
     lesson "${CMAKE_CURRENT_SOURCE_DIR}/README.md")
+  workbook_json_list(entry borrowed_folders "${borrowed}")
   workbook_json_list(entry right "${right}")
   workbook_json_list(entry wrong "${wrong}")
   workbook_add_to_manifest("${entry}")
   set_property(GLOBAL APPEND PROPERTY WORKBOOK_ANSWER_FILES
-    "${PROJECT_SOURCE_DIR}/starter/${chapter}/${name}.cu"
-    "${PROJECT_SOURCE_DIR}/solutions/${chapter}/${name}.cu")
+    "${root}/starter/${chapter}/${name}.cu"
+    "${root}/solutions/${chapter}/${name}.cu")
 endfunction()
 
 # Adds every chapter, in the order of their names.

@@ -8,8 +8,7 @@ function(_workbook_add_instructor_packages)
   add_library(workbook_instructor_packages INTERFACE)
   # The target has had its namespace since yaml-cpp 0.8.
   target_link_libraries(workbook_instructor_packages INTERFACE LibArchive::LibArchive
-    $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp> "${Utf8proc_LIBRARY}")
-  target_include_directories(workbook_instructor_packages SYSTEM INTERFACE "${Utf8proc_INCLUDE_DIR}")
+    $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
   # Where GNU libiconv lies beside libarchive, as in conda, its iconv.h hides the C library's.
   if(EXISTS "${LibArchive_INCLUDE_DIR}/../lib/libiconv.so")
@@ -32,23 +31,16 @@ function(_workbook_find_instructor_packages)
     set(CMAKE_FIND_USE_CMAKE_SYSTEM_PATH OFF)
     set(CMAKE_FIND_USE_SYSTEM_ENVIRONMENT_PATH OFF)
   endif()
-  foreach(package LibArchive Utf8proc)
-    if(${package}_LIBRARY AND NOT EXISTS "${${package}_LIBRARY}") # It has been uninstalled.
-      unset(${package}_LIBRARY CACHE)
-      unset(${package}_INCLUDE_DIR CACHE)
-    endif()
-  endforeach()
+  if(LibArchive_LIBRARY AND NOT EXISTS "${LibArchive_LIBRARY}") # It has been uninstalled.
+    unset(LibArchive_LIBRARY CACHE)
+    unset(LibArchive_INCLUDE_DIR CACHE)
+  endif()
 
   find_package(LibArchive QUIET)
   find_package(yaml-cpp 0.7 QUIET)
-  find_library(Utf8proc_LIBRARY utf8proc)
-  find_path(Utf8proc_INCLUDE_DIR utf8proc.h)
   set(missing "")
   if(NOT LibArchive_FOUND)
     string(APPEND missing "libarchive\n")
-  endif()
-  if(NOT Utf8proc_LIBRARY OR NOT Utf8proc_INCLUDE_DIR)
-    string(APPEND missing "libutf8proc\n")
   endif()
   if(NOT yaml-cpp_FOUND)
     string(APPEND missing "yaml-cpp\n")

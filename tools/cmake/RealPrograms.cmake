@@ -30,3 +30,18 @@ foreach(name as ld)
     "${CMAKE_CXX_COMPILER}" -print-prog-name=${name})
   list(APPEND WORKBOOK_REAL_HOST_PROGRAMS ${_workbook_program})
 endforeach()
+
+# Writes a header that lists the folders which nvcc says that it searches by itself.
+function(workbook_write_toolchain_folders file)
+  execute_process(
+    COMMAND "${CMAKE_COMMAND}" -E env --unset=CPATH --unset=CPLUS_INCLUDE_PATH
+            --unset=NVCC_PREPEND_FLAGS --unset=NVCC_APPEND_FLAGS LC_ALL=C
+            "${WORKBOOK_NVCC}" ${WORKBOOK_NVCC_FLAGS} -E -Xcompiler=-v -x cu /dev/null
+    OUTPUT_QUIET ERROR_VARIABLE said)
+  if(NOT said MATCHES "#include <...> search starts here:(\n .*)\nEnd of search list")
+    message(FATAL_ERROR "nvcc does not list its include folders. Run ./workbook doctor. It said:\n${said}")
+  endif()
+  string(REGEX REPLACE "\n ([^\n]*)" "\n    R\"folder(\\1)folder\"," folders "${CMAKE_MATCH_1}")
+  file(CONFIGURE OUTPUT "${file}" @ONLY
+       CONTENT "#pragma once\n\nconstexpr const char* toolchain_folders[] = {@folders@\n};\n")
+endfunction()

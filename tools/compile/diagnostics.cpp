@@ -4,19 +4,15 @@
 
 #include <algorithm>
 
-#include "harness/api/finding.hpp"
+#include "compile/compiler_output.hpp"
+#include "compile/cuda_libraries.hpp"
 #include "support/comments.hpp"
-#include "support/compiler_output.hpp"
+#include "support/encoding.hpp"
+#include "support/pattern.hpp"
 #include "support/text.hpp"
 
-namespace harness {
+namespace compile {
 namespace {
-
-sim::Finding compile_error(const std::string& message, const std::string& file, int line) {
-  sim::Finding finding = make_finding("compile-error", "error", support::printable(message), "");
-  finding.where = {file, line};
-  return finding;
-}
 
 /// Opening braces less closing ones, outside comments and literals.
 long open_braces(std::string_view source) {
@@ -48,11 +44,90 @@ std::string advice_on_characters(const std::string& line) {
       at + 1, kind);
 }
 
+std::optional<sim::Finding> needs_other_build(const Diagnostic& error) {
+  static const support::Pattern needs_rdc(
+      "requires separate compilation mode|-rdc=true|relocatable device code|"
+      "calling a __global__ function.* from a __(global|device)__ function");
+  static const support::Pattern unresolved("Unresolved extern function '([^']*)'");
+  static const support::Pattern missing_header("^([^ ]*): No such file");
+
+  if (!needs_rdc.match(error.text).empty()) {
+    return unsupported(error.where, "relocatable device code",
+                       "The program needs relocatable device code (-rdc=true), as dynamic "
+                       "parallelism does, and the simulator cannot run that.");
+  }
+  if (const auto parts = unresolved.match(error.text);
+      !parts.empty() && !library_of_symbol(parts[1]).empty()) {
+    return unsupported(error.where, parts[1],
+                       fmt::format("Calling {} from a kernel needs relocatable device code "
+                                   "(-rdc=true), and the simulator cannot run that.",
+                                   parts[1]));
+  }
+  if (const auto parts = missing_header.match(error.text);
+      !parts.empty() && !library_of_header(parts[1]).empty()) {
+    return unsupported(error.where, parts[1],
+                       fmt::format("{} belongs to {}, which this toolchain does not have.",
+                                   parts[1], library_of_header(parts[1])));
+  }
+  return std::nullopt;
+}
+
+std::optional<sim::Finding> as_unsupported(const Diagnostic& error, Subject subject) {
+  if (const auto need = newer_gpu_needed(error)) {
+    return unsupported(error.where, need->feature,
+                       fmt::format("{} needs {}, which is newer than the simulated GPU.",
+                                   need->feature, need->architecture));
+  }
+  return subject == Subject::program ? needs_other_build(error) : std::nullopt;
+}
+
+sim::Finding as_finding(const Diagnostic& diagnostic) {
+  sim::Finding finding = compile_error(diagnostic.reached_from.value_or(diagnostic.where),
+                                       support::printable(diagnostic.text), "");
+  if (!diagnostic.is_error) finding.title = "warning";
+  if (diagnostic.reached_from) finding.other = diagnostic.where;
+  return finding;
+}
+
+// The host pass and the device pass often say the same.
+void add_once(std::vector<sim::Finding>& findings, const sim::Finding& finding) {
+  const auto same = [&](const sim::Finding& known) {
+    return known.where == finding.where && known.message == finding.message;
+  };
+  if (std::ranges::none_of(findings, same)) findings.push_back(finding);
+}
+
 }  // namespace
+
+sim::Finding compile_error(const sim::SourceLine& where, const std::string& message,
+                           const std::string& cause, const std::string& title) {
+  return {"compile-error", title, where, message, cause, {}};
+}
+
+sim::Finding unsupported(const sim::SourceLine& where, const std::string& name,
+                         const std::string& message) {
+  return {"unsupported",
+          "unsupported: " + name,
+          where,
+          message,
+          "This is a limit of the simulator, not a mistake in the program. To run the program, "
+          "build it with nvcc on a machine with a GPU.",
+          {}};
+}
+
+sim::Finding exhausted_tool(const std::string& file, const std::string& limit) {
+  return compile_error(
+      {file, 0}, limit,
+      "Look for an include, a macro, a template or an array that grows without bound.");
+}
 
 std::string advice_on_error(const sim::Finding& error, std::string_view source) {
   using support::contains;
   const std::string& message = error.message;
+  if (source.find('\0') != std::string_view::npos) {
+    return "This file has zero bytes in it, as UTF-16 with no byte-order mark does. Save it as "
+           "UTF-8.";
+  }
   const std::vector<std::string> lines = support::split_lines(source);
   const bool has_line = error.where.line > 0 && error.where.line <= std::ssize(lines);
   if (has_line &&
@@ -72,57 +147,33 @@ std::string advice_on_error(const sim::Finding& error, std::string_view source) 
   return "";
 }
 
-sim::Finding first_error(std::string_view compiler_output, const std::string& file) {
-  std::vector<support::Diagnostic> errors = support::parse_diagnostics(compiler_output, file);
-  std::erase_if(errors, [](const support::Diagnostic& each) { return !each.is_error; });
-  if (errors.empty()) return compile_error(support::trimmed(compiler_output), file, 0);
-  const auto line_of = [&](const support::Diagnostic& error) {
-    const sim::SourceLine where = error.reached_from.value_or(error.where);
-    return where.file == file ? where.line : 0;
+Messages read_messages(std::string_view output, const std::string& file, Subject subject) {
+  Messages messages;
+  std::vector<sim::Finding> limits;
+  for (const Diagnostic& diagnostic : parse_diagnostics(output, file)) {
+    if (support::contains(diagnostic.text, "is used before its value is set")) {
+      messages.unset_uses += fmt::format("{} {}\n", diagnostic.where.line, diagnostic.where.file);
+    }
+    if (!diagnostic.is_error) {
+      add_once(messages.warnings, as_finding(diagnostic));
+    } else if (const auto limit = as_unsupported(diagnostic, subject)) {
+      add_once(limits, *limit);
+    } else {
+      add_once(messages.errors, as_finding(diagnostic));
+    }
+  }
+  if (messages.errors.empty()) {
+    messages.errors = limits;
+    return messages;
+  }
+  const std::string source = support::source_as_utf8(support::read_file(file).value_or(""));
+  const auto is_own = [&](const sim::Finding& error) {
+    return error.where.file == file && error.where.line > 0;
   };
-  const auto own =
-      std::ranges::find_if(errors, [&](const auto& each) { return line_of(each) > 0; });
-  const support::Diagnostic& first = own != errors.end() ? *own : errors.front();
-  return compile_error(first.text, file, line_of(first));
+  const auto own = std::ranges::find_if(messages.errors, is_own);
+  sim::Finding& first = own != messages.errors.end() ? *own : messages.errors.front();
+  if (first.where.file == file) first.cause = advice_on_error(first, source);
+  return messages;
 }
 
-std::optional<sim::Finding> needs_newer_gpu(std::string_view compiler_output,
-                                            const std::string& file, const std::string& simulated) {
-  std::optional<sim::Finding> finding;
-  for (const support::Diagnostic& each : support::parse_diagnostics(compiler_output, file)) {
-    if (!each.is_error) continue;
-    const std::string feature = support::feature_of_newer_gpu(each);
-    if (feature.empty()) return std::nullopt;
-    if (finding) continue;
-    finding = make_finding(
-        "unsupported", "unsupported: " + feature,
-        feature + " needs a newer GPU than the " + simulated + " that is simulated.", "");
-    finding->where = each.where;
-  }
-  return finding;
-}
-
-std::string declaration_of(const std::string& function, std::string_view task) {
-  const std::size_t start = task.find("\nvoid " + function + '(');
-  if (start == std::string_view::npos) return function;
-  std::string declaration;
-  for (const std::string& line :
-       support::split_lines(task.substr(start, task.find(';', start) - start))) {
-    declaration += support::trimmed(line) + ' ';
-  }
-  return support::trimmed(declaration);
-}
-
-std::string as_written(std::string signature) {
-  constexpr std::string_view qualifier = " const";
-  for (std::size_t at = signature.find(qualifier); at != std::string::npos;
-       at = signature.find(qualifier, at + qualifier.size())) {
-    const std::size_t before = signature.find_last_of("(,*", at);
-    if (before == std::string::npos || signature[before] == '*') continue;
-    signature.erase(at, qualifier.size());
-    signature.insert(signature.find_first_not_of(' ', before + 1), "const ");
-  }
-  return signature;
-}
-
-}  // namespace harness
+}  // namespace compile

@@ -1,32 +1,44 @@
 /// @file
-/// Boils the output of the compiler down to what a student needs.
+/// Makes findings of what the compiler says.
 #pragma once
 
-#include <optional>
+#include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "report/report.hpp"
 
-namespace harness {
+namespace compile {
 
-/// The first error on a line of `file`, or in a template that one uses. Failing that, the first
-/// error anywhere, with line 0.
-sim::Finding first_error(std::string_view compiler_output, const std::string& file);
+/// An answer is built in one way on every GPU. A whole program may be meant for other flags and
+/// libraries, and if it lacks those, that is no mistake of its author's.
+enum class Subject : std::uint8_t { answer, program };
 
-/// An `unsupported` finding, if the only errors are features that the simulated GPU lacks.
-std::optional<sim::Finding> needs_newer_gpu(std::string_view compiler_output,
-                                            const std::string& file,
-                                            const std::string& simulated = "sm_75");
+/// Gives `Messages::unset_uses` to the device.
+constexpr const char* unset_uses_variable = "WORKBOOK_SIM_UNSET_USES";
 
-/// The declaration of `function` in the text of a task.hpp, on one line and without its semicolon.
-std::string declaration_of(const std::string& function, std::string_view task);
+struct Messages {
+  /// Of the kind `compile-error`, or `unsupported` if every one of them only means that the file
+  /// needs something that the simulator lacks.
+  std::vector<sim::Finding> errors;
+  std::vector<sim::Finding> warnings;
+  /// Where nvcc saw a variable used before it is set, as lines of "LINE FILE".
+  std::string unset_uses;
+};
 
-/// Turns the demangler's "float const*" into "const float*".
-std::string as_written(std::string signature);
+/// @param file is blamed for a message that names no file of its own
+Messages read_messages(std::string_view output, const std::string& file, Subject subject);
+
+sim::Finding compile_error(const sim::SourceLine& where, const std::string& message,
+                           const std::string& cause, const std::string& title = "compile error");
+sim::Finding unsupported(const sim::SourceLine& where, const std::string& name,
+                         const std::string& message);
+/// @param limit what an `OverLimit` says
+sim::Finding exhausted_tool(const std::string& file, const std::string& limit);
 
 /// Plain words for errors whose own words mislead a beginner; "" for the rest.
 /// @param source the whole file, in UTF-8
 std::string advice_on_error(const sim::Finding& error, std::string_view source);
 
-}  // namespace harness
+}  // namespace compile

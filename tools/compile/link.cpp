@@ -6,29 +6,29 @@
 #include <cstdlib>
 #include <stdexcept>
 
-#include "compile/diagnostics.hpp"
-#include "compile/tool_run.hpp"
-#include "harness/api/finding.hpp"
-#include "support/files.hpp"
-#include "support/linker_output.hpp"
+#include "compile/linker_output.hpp"
 #include "support/text.hpp"
 
-namespace harness {
+namespace compile {
 namespace {
 
-sim::Finding changed_signature(const Manifest& manifest, const CompileJob& job,
+sim::Finding changed_signature(const support::Exercise& exercise, const Workshop& workshop,
                                const std::string& object) {
-  const std::string& name = manifest.exercise.name;
-  const std::string wanted =
-      declaration_of(name, support::read_needed_file(manifest.exercise.task));
-  sim::Finding finding = make_finding(
-      "signature", "the function is missing", "Wanted: " + wanted + ';',
-      "Found: no function of that name. Define it outside any namespace, exactly as above.");
+  const std::string& name = exercise.name;
+  const std::string wanted = declaration_of(name, support::read_needed_file(exercise.task));
+  sim::Finding finding{
+      "signature",
+      "the function is missing",
+      {},
+      "Wanted: " + wanted + ';',
+      "Found: no function of that name. Define it outside any namespace, exactly as above.",
+      {}};
 
-  ToolRun nm(job,
-             {{manifest.toolchain.nm, "--demangle", "--defined-only", "--line-numbers", object}});
+  ToolRun nm(workshop,
+             {{workshop.toolchain.nm, "--demangle", "--defined-only", "--line-numbers", object}});
+  if (!nm.succeeds()) return finding;
   // Each line is "ADDRESS TYPE NAME", and then a tab and "FILE:LINE".
-  for (const std::string& line : support::split_lines(nm.printed())) {
+  for (const std::string& line : support::split_lines(nm.said())) {
     const std::size_t start = line.find(' ') + 3;
     const std::size_t tab = line.find('\t');
     if (start > line.size()) continue;
@@ -45,48 +45,62 @@ sim::Finding changed_signature(const Manifest& manifest, const CompileJob& job,
   return finding;
 }
 
-sim::Finding explain_undefined(const Manifest& manifest, const CompileJob& job,
-                               const std::string& object,
-                               const std::vector<support::UndefinedSymbol>& symbols) {
-  if (std::ranges::count(symbols, manifest.exercise.name, &support::UndefinedSymbol::name) > 0) {
-    return changed_signature(manifest, job, object);
-  }
-
-  const std::string symbol = support::printable(as_written(symbols.front().name));
+sim::Finding explain_undefined(const Job& job, const UndefinedSymbol& missing) {
+  const std::string symbol = support::printable(as_written(missing.name));
   // Calls with this prefix are written by nvcc, never by a student.
   if (job.gpu_architecture.empty() && symbol.starts_with("__cuda")) {
-    return make_finding("unsupported", "unsupported", "The simulator lacks " + symbol + '.', "");
+    return unsupported({}, symbol, "The simulator lacks " + symbol + '.');
   }
-  sim::Finding finding =
-      make_finding("compile-error", "error", fmt::format("`{}` is used but never defined.", symbol),
-                   "Define it in this file. Only the CUDA runtime and the standard library "
-                   "are linked.");
-  finding.where = symbols.front().where;
-  return finding;
+  return compile_error(missing.where, fmt::format("`{}` is used but never defined.", symbol),
+                       "Define it in this file. Only the CUDA runtime and the standard library "
+                       "are linked.");
 }
 
 }  // namespace
 
-std::optional<sim::Finding> link_module(const Manifest& manifest, const CompileJob& job,
-                                        const std::string& object, const std::string& library) {
-  const Toolchain& tools = manifest.toolchain;
+std::optional<sim::Finding> link_module(const support::Exercise& exercise, const Job& job,
+                                        const Workshop& workshop, const std::string& object,
+                                        const std::string& library) {
+  const support::Toolchain& tools = workshop.toolchain;
   const auto& runtime = job.gpu_architecture.empty() ? tools.sim_library : tools.gpu_library;
   // -Bsymbolic: a student's function is the one called, even if the worker has one of that name.
-  ToolRun linker(job, {{tools.host_compiler, "-shared", object, runtime, "-Wl,--no-undefined",
-                        "-Wl,-Bsymbolic-functions", "-o", library},
-                       {{"LC_ALL", "C"}}});
-  const std::optional<std::string> failure = linker.failure();
-  if (!failure) return std::nullopt;
+  ToolRun linker(workshop, {{tools.host_compiler, "-shared", object, runtime, "-Wl,--no-undefined",
+                             "-Wl,-Bsymbolic-functions", "-o", library}});
+  if (linker.succeeds()) return std::nullopt;
 
-  const std::string& output = *failure;
-  const auto symbols = support::undefined_symbols(output, job.file);
+  const auto symbols = undefined_symbols(linker.said(), job.file);
   if (symbols.empty()) {
     throw std::runtime_error("the linker failed. Build the workbook again. It said:\n" +
-                             support::trimmed(output));
+                             support::trimmed(linker.said()));
   }
-  sim::Finding finding = explain_undefined(manifest, job, object, symbols);
+  sim::Finding finding = std::ranges::count(symbols, exercise.name, &UndefinedSymbol::name) > 0
+                             ? changed_signature(exercise, workshop, object)
+                             : explain_undefined(job, symbols.front());
   finding.where.file = job.file;
   return finding;
 }
 
-}  // namespace harness
+std::string declaration_of(const std::string& function, std::string_view task) {
+  const std::size_t start = task.find("\nvoid " + function + '(');
+  if (start == std::string_view::npos) return function;
+  std::string declaration;
+  for (const std::string& line :
+       support::split_lines(task.substr(start, task.find(';', start) - start))) {
+    declaration += support::trimmed(line) + ' ';
+  }
+  return support::trimmed(declaration);
+}
+
+std::string as_written(std::string signature) {
+  constexpr std::string_view qualifier = " const";
+  for (std::size_t at = signature.find(qualifier); at != std::string::npos;
+       at = signature.find(qualifier, at + qualifier.size())) {
+    const std::size_t before = signature.find_last_of("(,*", at);
+    if (before == std::string::npos || signature[before] == '*') continue;
+    signature.erase(at, qualifier.size());
+    signature.insert(signature.find_first_not_of(' ', before + 1), "const ");
+  }
+  return signature;
+}
+
+}  // namespace compile

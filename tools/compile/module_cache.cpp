@@ -9,18 +9,23 @@
 #include <set>
 #include <tuple>
 
-#include "compile/nvcc_run.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
-namespace harness {
+namespace compile {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::size_t entries_per_exercise = 8;
 
-enum CacheField : std::uint8_t { key_field, headers_field, stamps_field, library_field, ptx_field };
+enum CacheField : std::uint8_t {
+  key_field,
+  headers_field,
+  stamps_field,
+  library_field,
+  ptx_field,
+  unset_uses_field,
+  lambdas_field
+};
 
 /// Changes whenever the file does: unlike the time of modification, that of change cannot be set.
 std::string stamp_of(const std::string& file) {
@@ -81,7 +86,7 @@ std::vector<std::string> unpacked(std::string_view bytes) {
   return fields;
 }
 
-std::string toolchain_key(const Toolchain& tools) {
+std::string toolchain_key(const support::Toolchain& tools) {
   std::string key = stamps_of({tools.nvcc, tools.real_nvcc, tools.host_compiler, tools.sim_library,
                                tools.gpu_library, tools.sim_worker}) +
                     stamps_of(tools.real_host_programs);
@@ -109,27 +114,29 @@ void drop_oldest_entries(const fs::path& folder) {
 
 }  // namespace
 
-ModuleCache::ModuleCache(const Manifest& manifest, const CompileJob& job)
+ModuleCache::ModuleCache(const harness::Manifest& manifest, const Job& job)
     : source_(job.file), source_stamp_(stamp_of(job.file)) {
-  const Exercise& exercise = manifest.exercise;
+  const support::Exercise& exercise = manifest.exercise;
   if (job.warnings != Warnings::ignored || job.sandbox != nullptr || exercise.grader.empty())
     return;
   clock_gettime(CLOCK_REALTIME_COARSE, &start_);  // The clock that stamps files.
-  const std::string what =
-      fmt::format("{}\n{} {} {} {} {}\n", job.file, job.gpu_architecture, job.sim_architecture,
-                  exercise.architecture, job.with_lambdas, job.for_debugger);
+  const std::string what = fmt::format("{}\n{} {} {}\n", job.file, job.gpu_architecture,
+                                       job.sim_architecture, job.for_debugger);
   key_ = what + toolchain_key(manifest.toolchain) + support::read_needed_file(job.file);
   entry_ = manifest.outputs("modules") / fmt::format("{:016x}", std::hash<std::string>()(what));
 }
 
-bool ModuleCache::restore(const Module& module) const {
+bool ModuleCache::restore(Module& module) const {
   const std::vector<std::string> fields = unpacked(support::read_file(entry_).value_or(""));
-  if (fields.size() != ptx_field + 1 || fields[key_field] != key_ ||
+  if (fields.size() != lambdas_field + 1) return false;
+  module.has_lambdas = !fields[lambdas_field].empty();
+  if (fields[key_field] != key_ ||
       fields[stamps_field] != stamps_of(unpacked(fields[headers_field]))) {
     return false;
   }
   support::write_file(module.library, fields[library_field]);
   if (!module.debug_ptx.empty()) support::write_file(module.debug_ptx, fields[ptx_field]);
+  module.unset_uses = fields[unset_uses_field];
   return true;
 }
 
@@ -149,11 +156,12 @@ void ModuleCache::keep(const Module& module, const support::TempFolder& scratch)
     fs::create_directories(entry_.parent_path());
     support::replace_file(entry_, packed({key_, packed(headers), stamps_of(headers),
                                           support::read_needed_file(module.library),
-                                          support::read_file(module.debug_ptx).value_or("")}));
+                                          support::read_file(module.debug_ptx).value_or(""),
+                                          module.unset_uses, module.has_lambdas ? "yes" : ""}));
     drop_oldest_entries(entry_.parent_path());
   } catch (const std::runtime_error&) {
     return;  // A read-only build, a full disk, or another grader tidying up.
   }
 }
 
-}  // namespace harness
+}  // namespace compile

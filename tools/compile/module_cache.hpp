@@ -5,9 +5,9 @@
 #include <ctime>
 #include <string>
 
-#include "compile/compile.hpp"
+#include "compile/answer.hpp"
 
-namespace harness {
+namespace compile {
 
 /// A stale module would be a wrong mark, so nothing rests on a hash: an entry holds the source and
 /// the command in full, and the size and times of every header and tool. A cache that cannot be
@@ -15,10 +15,11 @@ namespace harness {
 class ModuleCache {
  public:
   /// Make it before compiling, so that a save during the compile is noticed.
-  ModuleCache(const Manifest& manifest, const CompileJob& job);
+  ModuleCache(const harness::Manifest& manifest, const Job& job);
 
-  /// Writes the module's files, if there is an entry and it is still right.
-  bool restore(const Module& module) const;
+  /// Writes the module's files, if there is an entry and it is still right. Even a stale one says
+  /// whether the file had lambdas, which saves finding that out again.
+  bool restore(Module& module) const;
   void keep(const Module& module, const support::TempFolder& scratch) const;
 
  private:
@@ -29,4 +30,4 @@ class ModuleCache {
   std::filesystem::path entry_;  ///< Empty if this job is not cached.
 };
 
-}  // namespace harness
+}  // namespace compile

@@ -1,5 +1,3 @@
-find_package(fmt REQUIRED)
-
 # Each part is compiled as one unit, which more than halves the wait for a first verdict.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
@@ -8,7 +6,7 @@ endif()
 function(workbook_simulator_part name optimisation)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
   add_library(${name} OBJECT ${sources})
-  target_link_libraries(${name} PUBLIC workbook_report fmt::fmt)
+  target_link_libraries(${name} PUBLIC workbook_process)
   target_include_directories(${name} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
   # An unoptimised interpreter is four times slower, so the build type has no say here.
   target_compile_options(${name} PRIVATE ${optimisation})
@@ -25,6 +23,8 @@ workbook_simulator_part(workbook_sim_checks -O1 checks/*.cpp)
 workbook_simulator_part(workbook_sim_shadows "-O2;-ftree-vectorize" checks/*/*.cpp)
 workbook_simulator_part(workbook_sim_server -O1 server/*.cpp server/api/*.cpp)
 
+workbook_write_toolchain_folders("${CMAKE_CURRENT_BINARY_DIR}/toolchain_folders.hpp")
+target_include_directories(workbook_sim_engine SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_compile_definitions(workbook_sim_checks PRIVATE "WORKBOOK_ADDR2LINE=\"${CMAKE_ADDR2LINE}\"")
 target_include_directories(workbook_sim_server SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 # A program may pass any number for one of the C API's enums, and the server must refuse it.

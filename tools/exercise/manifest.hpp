@@ -20,7 +20,7 @@ struct Manifest {
 
   /// This exercise's own folder, in the build folder, for one kind of file.
   std::filesystem::path outputs(const char* kind) const {
-    return exercise.grader.parent_path().parent_path() / kind / exercise.name;
+    return exercise.build_folder() / kind / exercise.name;
   }
 };
 

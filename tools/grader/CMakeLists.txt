@@ -1,5 +1,3 @@
-find_package(fmt REQUIRED)
-
 set(harness "${PROJECT_SOURCE_DIR}/tests/harness")
 
 # A student's first verdict waits for the graders' library, so its small files are compiled as one. Tools
@@ -19,14 +17,14 @@ target_compile_options(workbook_harness_cells PRIVATE -O1)
 set_target_properties(workbook_harness_cells PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 # Shared, so that a grader links in a moment.
-file(GLOB sources CONFIGURE_DEPENDS "${harness}/*/*.cpp" *.cpp */*.cpp ../bench/*.cpp ../compile/*.cpp
-  ../exercise/*.cpp ../process/*.cpp ../process/sandbox/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS "${harness}/*/*.cpp" *.cpp */*.cpp ../bench/*.cpp
+  ../exercise/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(worker/[^/]*|main/main.cpp|api/buffer.cpp|api/random.cpp)$")
 add_library(workbook_harness SHARED ${sources} worker/protocol.cpp)
 set_source_files_properties("${harness}/main/doctest.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(workbook_harness PUBLIC "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(workbook_harness
-  PUBLIC doctest::doctest workbook_support PRIVATE workbook_harness_cells)
+  PUBLIC doctest::doctest workbook_compile PRIVATE workbook_harness_cells)
 target_compile_options(workbook_harness PUBLIC -O0)
 
 add_library(workbook_grader_main OBJECT main/main.cpp)

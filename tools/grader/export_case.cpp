@@ -45,12 +45,12 @@ int export_case(const Manifest& manifest, Options options) {
   const Toolchain& tools = manifest.toolchain;
   const bool is_for_profiler = options.export_for == "profiler";
   const support::TempFolder scratch;
-  const Module module =
-      compile_answer(manifest,
-                     {.file = options.file,
-                      .gpu_architecture = options.on_gpu ? gpu_architecture(tools) : "",
-                      .for_debugger = !is_for_profiler},
-                     scratch);
+  const compile::Module module =
+      compile::compile_answer(manifest,
+                              {.file = options.file,
+                               .gpu_architecture = options.on_gpu ? gpu_architecture(tools) : "",
+                               .for_debugger = !is_for_profiler},
+                              scratch);
   if (module.problem) {
     const Verdict verdict = open_verdict(manifest, options, module);
     fmt::print(stderr, "{}", verdict_text(verdict, manifest));

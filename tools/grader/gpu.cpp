@@ -9,9 +9,9 @@
 namespace harness {
 
 std::string gpu_architecture(const Toolchain& toolchain) {
-  Process probe({{toolchain.gpu_worker, "--probe"}});
-  const Ending ending = probe.wait();
-  const Output answer = probe.take_output();
+  process::Process probe({{toolchain.gpu_worker, "--probe"}});
+  const process::Ending ending = probe.wait();
+  const process::Output answer = probe.take_output();
   if (ending.status == skipped_status) throw NoGpu();
   if (!ending.succeeded()) {
     throw std::runtime_error("cannot use the GPU: " + support::trimmed(answer.err) +
@@ -19,10 +19,9 @@ std::string gpu_architecture(const Toolchain& toolchain) {
   }
   const long card = std::strtol(answer.out.c_str(), nullptr, 10);
 
-  Process nvcc({{toolchain.nvcc, "--list-gpu-code"}});
-  nvcc.wait();
+  const process::Captured nvcc = process::run_captured({{toolchain.nvcc, "--list-gpu-code"}});
   long nearest = 0;
-  for (const std::string& line : support::split_lines(nvcc.take_output().out)) {
+  for (const std::string& line : support::split_lines(nvcc.out)) {
     const long known = line.starts_with("sm_") ? std::strtol(&line[3], nullptr, 10) : 0;
     if (known <= card && known > nearest) nearest = known;
   }

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "compile/compile.hpp"
+#include "compile/answer.hpp"
 #include "grader/explain/pictures.hpp"
 #include "grader/gpu.hpp"
 #include "grader/suite.hpp"
@@ -10,7 +10,7 @@
 #include "report/render.hpp"
 #include "support/course_headers.hpp"
 #include "support/files.hpp"
-#include "support/fingerprint.hpp"
+#include "support/starter.hpp"
 #include "support/temp_folder.hpp"
 
 namespace harness {
@@ -30,7 +30,7 @@ void hear_tool(Runner& runner, Verdict& verdict) {
 /// headers.
 std::optional<sim::Finding> use_of_changed_header(const Manifest& manifest,
                                                   const Options& options) {
-  if (options.confinement.kind != Confinement::Kind::none || !options.selftest.empty() ||
+  if (options.confinement.kind != process::Confinement::Kind::none || !options.selftest.empty() ||
       options.file == manifest.exercise.solution) {
     return std::nullopt;
   }
@@ -55,35 +55,36 @@ std::optional<sim::Finding> use_of_changed_header(const Manifest& manifest,
 
 }  // namespace
 
-Verdict open_verdict(const Manifest& manifest, const Options& options, const Module& module) {
+Verdict open_verdict(const Manifest& manifest, const Options& options,
+                     const compile::Module& module) {
   Verdict verdict;
   verdict.options = options;
   verdict.build_problem = module.problem;
   verdict.is_untouched_starter =
-      !module.problem && support::matches_starter_fingerprint(
-                             manifest.exercise, support::read_needed_file(options.file));
+      !module.problem &&
+      support::is_original_starter(manifest.exercise, support::read_needed_file(options.file));
   return verdict;
 }
 
 Verdict grade(const Manifest& manifest, const Options& options) {
   if (const auto finding = use_of_changed_header(manifest, options)) {
-    return open_verdict(manifest, options, {.library = "", .debug_ptx = "", .problem = finding});
+    return open_verdict(manifest, options, {.problem = finding});
   }
   const Toolchain& tools = manifest.toolchain;
   const support::TempFolder scratch;
-  std::optional<Sandbox> sandbox;
-  if (options.confinement.kind != Confinement::Kind::none) {
+  std::optional<process::Sandbox> sandbox;
+  if (options.confinement.kind != process::Confinement::Kind::none) {
     sandbox.emplace(options.confinement, manifest, options.file, scratch);
     // With #line, an answer could have any file of ours quoted in its feedback.
     sim::quote_only_from(options.file);
   }
-  const CompileJob job = {.file = options.file,
-                          .gpu_architecture = options.on_gpu ? gpu_architecture(tools) : "",
-                          .warnings = options.warnings,
-                          .sim_architecture = options.architecture,
-                          .sandbox = sandbox ? &*sandbox : nullptr,
-                          .memory_mb = options.confinement.memory_mb};
-  const Module module = compile_answer(manifest, job, scratch);
+  const compile::Job job = {.file = options.file,
+                            .gpu_architecture = options.on_gpu ? gpu_architecture(tools) : "",
+                            .warnings = options.warnings,
+                            .sim_architecture = options.architecture,
+                            .sandbox = sandbox ? &*sandbox : nullptr,
+                            .memory_mb = options.confinement.memory_mb};
+  const compile::Module module = compile::compile_answer(manifest, job, scratch);
 
   Verdict verdict = open_verdict(manifest, options, module);
   if (module.problem) {

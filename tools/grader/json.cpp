@@ -46,7 +46,7 @@ json finding_json(const sim::Finding& finding, const CaseResult* failure) {
 std::string verdict_json(const Verdict& verdict, const Manifest& manifest,
                          const std::string& text) {
   json result = {{"name", manifest.exercise.name},
-                 {"status", status_name(verdict.status())},
+                 {"status", verdict.status()},
                  {"points", verdict.earns_points() ? manifest.exercise.points : 0},
                  {"max_points", manifest.exercise.points},
                  {"backend", verdict.options.on_gpu ? "gpu" : "sim"},

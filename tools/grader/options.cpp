@@ -20,10 +20,10 @@ std::uint64_t parse_number(const std::string& flag, const std::string& text) {
   return number;
 }
 
-Confinement::Kind parse_confinement(const std::string& text) {
-  if (text == "bubblewrap") return Confinement::Kind::bubblewrap;
-  if (text == "user") return Confinement::Kind::user;
-  if (text == "limits") return Confinement::Kind::limits;
+process::Confinement::Kind parse_confinement(const std::string& text) {
+  if (text == "bubblewrap") return process::Confinement::Kind::bubblewrap;
+  if (text == "user") return process::Confinement::Kind::user;
+  if (text == "limits") return process::Confinement::Kind::limits;
   throw std::runtime_error("--confine takes bubblewrap, user or limits, not " + text);
 }
 
@@ -119,7 +119,7 @@ Options parse_options(const std::vector<std::string>& arguments, const Exercise&
       throw std::runtime_error(flag + " is unknown or lacks its value. See --help");
     }
   }
-  if (options.confinement.kind != Confinement::Kind::none) require_plain_grading(options);
+  if (options.confinement.kind != process::Confinement::Kind::none) require_plain_grading(options);
   return options;
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "compile/compile.hpp"
+#include "compile/answer.hpp"
 #include "exercise/manifest.hpp"
 #include "harness/api/shape.hpp"
 
@@ -24,14 +24,14 @@ struct Options {
   std::string selftest;
   std::string trace_page;  ///< If given, the answer is traced and not graded.
   std::string export_for;  ///< "debugger" or "profiler", if a case is exported and not graded.
-  Confinement confinement;
+  process::Confinement confinement;
   Shapes extra_cases;
   bool bench = false;
   bool json = false;
   bool help = false;
 
   // Set by the self-tests.
-  Warnings warnings = Warnings::ignored;
+  compile::Warnings warnings = compile::Warnings::ignored;
   bool stop_at_failure = false;
 };
 

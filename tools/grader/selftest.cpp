@@ -4,12 +4,12 @@
 
 #include <filesystem>
 
-#include "compile/wrong_answer.hpp"
 #include "grader/grade.hpp"
 #include "grader/verdict_text.hpp"
+#include "grader/wrong_answer.hpp"
 #include "report/render.hpp"
 #include "support/files.hpp"
-#include "support/fingerprint.hpp"
+#include "support/starter.hpp"
 #include "support/temp_folder.hpp"
 #include "support/text.hpp"
 
@@ -26,28 +26,26 @@ int conclude(const Verdict& verdict, const Manifest& manifest, const std::string
 
 int prove_starter(const Manifest& manifest, Options options) {
   const Exercise& exercise = manifest.exercise;
-  const bool exists = std::filesystem::exists(options.file);
-  const std::string found =
-      exists ? support::fingerprint(support::read_needed_file(options.file)) : "";
-  if (found != exercise.starter_fingerprint) {
+  const std::optional<std::string> starter = support::read_file(options.file);
+  // Only its author's starter must have the original's comments too.
+  if (!starter || (manifest.werror ? *starter != support::original_starter(exercise)
+                                   : !support::is_original_starter(exercise, *starter))) {
     fmt::print("{} has been {}, so it proves nothing about the starter as it was handed out.\n",
-               support::shown_path(options.file), exists ? "edited" : "deleted");
-    if (exists) {
-      fmt::print(
-          "If this is the new starter, declare STARTER_FINGERPRINT {}, or run: {} new --refresh "
-          "{}\n",
-          found, support::workbook_command(manifest.root), exercise.name);
+               support::shown_path(options.file), starter ? "edited" : "deleted");
+    if (starter) {
+      fmt::print("If this is the new starter, run: {} new --refresh {}\n",
+                 support::workbook_command(manifest.root), exercise.name);
     }
     return manifest.werror ? 1 : skipped_status;
   }
-  if (manifest.werror) options.warnings = Warnings::errors_but_unused;
+  if (manifest.werror) options.warnings = compile::Warnings::errors_but_unused;
   const Verdict verdict = grade(manifest, options);
   const bool holds = verdict.status() == Status::not_started;
   return conclude(verdict, manifest, holds ? "" : "a starter must compile and earn nothing");
 }
 
 int prove_right(const Manifest& manifest, Options options) {
-  if (manifest.werror) options.warnings = Warnings::errors;
+  if (manifest.werror) options.warnings = compile::Warnings::errors;
   const Verdict verdict = grade(manifest, options);
   const bool holds = verdict.status() == Status::passed;
   return conclude(verdict, manifest, holds ? "" : "this answer must pass");

@@ -5,22 +5,6 @@
 
 namespace harness {
 
-const char* status_name(Status status) {
-  switch (status) {
-    case Status::passed: return "passed";
-    case Status::failed: return "failed";
-    case Status::not_started: return "not-started";
-    case Status::compile_error: return "compile-error";
-    case Status::unsupported: break;
-  }
-  return "unsupported";
-}
-
-int exit_status(Status status) {
-  if (status == Status::passed) return 0;
-  return status == Status::unsupported ? 2 : 1;
-}
-
 Status Verdict::status() const {
   if (has_kind(findings(), "unsupported")) return Status::unsupported;
   if (build_problem) return Status::compile_error;

@@ -9,15 +9,11 @@
 #include "grader/explain/explainer.hpp"
 #include "grader/judge/judge.hpp"
 #include "grader/options.hpp"
+#include "support/status.hpp"
 
 namespace harness {
 
-enum class Status { passed, failed, not_started, compile_error, unsupported };
-
-const char* status_name(Status status);
-
-/// 0 if all is well, 1 if the answer has a problem, 2 if the simulator has one.
-int exit_status(Status status);
+using support::Status;
 
 struct Verdict {
   Options options;

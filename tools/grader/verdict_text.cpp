@@ -60,7 +60,7 @@ std::string headline(const Verdict& verdict, const Manifest& manifest) {
     case Status::not_started:
       return is_blank_starter(verdict) ? "not started." : "not started. " + fail_headline(verdict);
     case Status::unsupported: return "no mark, because the simulator cannot run this answer.";
-    case Status::compile_error: break;
+    default: break;
   }
   return verdict.build_problem->kind == "missing-file" ? "the file is missing."
                                                        : "does not compile.";
@@ -178,6 +178,7 @@ std::string feedback_text(const Verdict& verdict, const Manifest& manifest) {
   std::string text = name + ": " + headline(verdict, manifest) + '\n';
   if (!is_blank_starter(verdict)) text += details(verdict);
   // A finding may lie in one of the course's headers.
+  text = support::replaced(text, manifest.exercise.root().string() + "/chapters/", "chapters/");
   return support::replaced(text, manifest.root.string() + '/', "");
 }
 

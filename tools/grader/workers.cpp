@@ -6,12 +6,12 @@ namespace harness {
 namespace {
 
 // The simulator has limits of its own, which name a line. These catch what it cannot see.
-constexpr TimeLimits simulator_limits = {.processor_seconds = 120, .asleep_seconds = 8};
-constexpr TimeLimits gpu_limits = {.processor_seconds = 15, .asleep_seconds = 15};
+constexpr process::TimeLimits simulator_limits = {.processor_seconds = 120, .asleep_seconds = 8};
+constexpr process::TimeLimits gpu_limits = {.processor_seconds = 15, .asleep_seconds = 15};
 
 }  // namespace
 
-RunnerSetup worker_setup(WorkerKind kind, const Toolchain& toolchain, const Module& module,
+RunnerSetup worker_setup(WorkerKind kind, const Toolchain& toolchain, const compile::Module& module,
                          const Options& options, const support::TempFolder& scratch) {
   const bool on_gpu = kind == WorkerKind::gpu;
   RunnerSetup setup;
@@ -21,8 +21,10 @@ RunnerSetup worker_setup(WorkerKind kind, const Toolchain& toolchain, const Modu
   setup.command.folder = scratch.path();
   if (options.under.empty()) setup.limits = on_gpu ? gpu_limits : simulator_limits;
   // A GPU's cases are far larger, and a tool needs memory of its own. Neither gives a mark.
-  setup.command.memory_mb = on_gpu || !options.under.empty() ? support::machine_memory_mb() / 2
-                                                             : options.confinement.memory_mb;
+  const std::uint64_t memory_mb = on_gpu || !options.under.empty()
+                                      ? process::machine_memory_mb() / 2
+                                      : options.confinement.memory_mb;
+  setup.command.memory_limit = [=] { return memory_mb; };
   if (on_gpu) {
     setup.command.environment = {{"WORKBOOK_UNDER_TOOL", options.under.empty() ? "" : "1"}};
     return setup;
@@ -33,13 +35,15 @@ RunnerSetup worker_setup(WorkerKind kind, const Toolchain& toolchain, const Modu
   setup.command.environment = {{"WORKBOOK_SIM_SECONDS", "0"},
                                // The caller's own settings must not change a mark.
                                {"WORKBOOK_SIM_PTX", debug ? module.debug_ptx : ""},
+                               {compile::unset_uses_variable, module.unset_uses},
+                               {"WORKBOOK_SIM_PROGRESS", ""},
                                {"WORKBOOK_SIM_CHECKS", debug ? "" : "basic"},
                                {"WORKBOOK_SIM_TRACE", ""},
                                {"WORKBOOK_SIM_MEMORY_MB", ""}};
   return setup;
 }
 
-RunnerSetup confined(RunnerSetup setup, const Sandbox& sandbox) {
+RunnerSetup confined(RunnerSetup setup, const process::Sandbox& sandbox) {
   setup.command = sandbox.for_worker(std::move(setup.command));
   // Or else an answer could hold a class up by using nearly all of its time in every case.
   setup.total_seconds = 600;

@@ -2,7 +2,7 @@
 /// How the workers for a compiled answer are started, and what they are allowed.
 #pragma once
 
-#include "compile/compile.hpp"
+#include "compile/answer.hpp"
 #include "grader/judge/runner.hpp"
 #include "grader/options.hpp"
 #include "support/temp_folder.hpp"
@@ -11,10 +11,10 @@ namespace harness {
 
 enum class WorkerKind { debug, optimised, gpu };
 
-RunnerSetup worker_setup(WorkerKind kind, const Toolchain& toolchain, const Module& module,
+RunnerSetup worker_setup(WorkerKind kind, const Toolchain& toolchain, const compile::Module& module,
                          const Options& options, const support::TempFolder& scratch);
 
 /// The same worker for an answer that is not trusted.
-RunnerSetup confined(RunnerSetup setup, const Sandbox& sandbox);
+RunnerSetup confined(RunnerSetup setup, const process::Sandbox& sandbox);
 
 }  // namespace harness

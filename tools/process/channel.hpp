@@ -2,11 +2,11 @@
 /// What a child process has to know of its parent.
 #pragma once
 
-namespace harness {
+namespace process {
 
 /// The child's end of a socket to its parent. Its standard streams carry no protocol.
 constexpr int channel_descriptor = 3;
-/// Where a simulator's worker writes its report. It is closed for any other child.
-constexpr int report_descriptor = 4;
+/// Where a device writes its report. It is clear of the descriptors that a shell passes on.
+constexpr int report_descriptor = 99;
 
-}  // namespace harness
+}  // namespace process

@@ -2,8 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,20 +10,19 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
-#include <cstdio>
-#include <cstdlib>
 #include <cstring>
 #include <system_error>
+#include <utility>
 
+#include "process/channel.hpp"
 #include "support/interrupt.hpp"
 
-namespace harness {
+namespace process {
 namespace {
 
 constexpr std::size_t kept_output_bytes = 1 << 20;
 constexpr std::size_t pipe_bytes = 1 << 16;
 constexpr ssize_t bulk_bytes = 1 << 14;  // A trickle must not keep a sleeping process alive.
-constexpr int cannot_run_status = 127;
 
 void check_call(int result, const char* what) {
   if (result < 0) throw std::system_error(errno, std::generic_category(), what);
@@ -37,41 +34,39 @@ void close_descriptor(int& descriptor) {
 }
 
 /// Reads once without blocking, and says whether there was anything.
-bool read_pipe(int& descriptor, std::string& kept) {
+bool read_pipe(int& descriptor, std::string& kept, std::size_t most) {
   if (descriptor < 0) return false;
   std::array<char, pipe_bytes> chunk;
   const ssize_t count = read(descriptor, chunk.data(), chunk.size());
   if (count == 0) close_descriptor(descriptor);
   if (count <= 0) return false;
-  kept.append(chunk.data(), std::min<std::size_t>(count, kept_output_bytes - kept.size()));
+  kept.append(chunk.data(), std::min<std::size_t>(count, most - kept.size()));
   return true;
 }
 
-[[noreturn]] void become(const Command& command, int out, int err, int channel) {
-  setpgid(0, 0);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  const rlimit no_core_files{0, 0};
-  setrlimit(RLIMIT_CORE, &no_core_files);
-  const int report = fcntl(command.report, F_DUPFD_CLOEXEC, report_descriptor + 1);
-  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-  dup2(out, STDOUT_FILENO);
-  dup2(err, STDERR_FILENO);
-  dup2(channel, channel_descriptor);
-  if (dup2(report, report_descriptor) < 0) close(report_descriptor);
-  if (command.is_confined) clearenv();
-  for (const auto& [name, value] : command.environment) {
-    unsetenv(name.c_str());
-    if (!value.empty()) setenv(name.c_str(), value.c_str(), 1);
+/// The child's ends of its pipes, which we close once it has them.
+struct ChildsEnds {
+  ChildsEnds() = default;
+  ChildsEnds(const ChildsEnds&) = delete;
+  ChildsEnds& operator=(const ChildsEnds&) = delete;
+  ~ChildsEnds() {
+    for (const auto& [number, descriptor] : by_number) close(descriptor);
   }
 
-  std::vector<char*> words;
-  words.reserve(command.words.size() + 1);
-  for (const std::string& word : command.words) words.push_back(const_cast<char*>(word.c_str()));
-  words.push_back(nullptr);
-  if (command.folder.empty() || chdir(command.folder.c_str()) == 0) execvp(words[0], words.data());
-  std::perror(words[0]);
-  _exit(cannot_run_status);
-}
+  /// Returns our end.
+  int add(int number) {
+    std::array<int, 2> ends{};
+    check_call(number == channel_descriptor
+                   ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data())
+                   : pipe2(ends.data(), O_CLOEXEC),
+               "cannot make a pipe");
+    by_number[number] = ends[1];
+    fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    return ends[0];
+  }
+
+  std::map<int, int> by_number;
+};
 
 void read_warden_status(Ending& ending) {
   const int status = ending.status;
@@ -84,33 +79,51 @@ void read_warden_status(Ending& ending) {
 
 }  // namespace
 
-Process::Process(const Command& command) : is_confined_(command.is_confined) {
-  std::array<int, 2> out{};
-  std::array<int, 2> err{};
-  std::array<int, 2> channel{};
-  check_call(pipe2(out.data(), O_CLOEXEC), "cannot make a pipe");
-  check_call(pipe2(err.data(), O_CLOEXEC), "cannot make a pipe");
-  check_call(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel.data()),
-             "cannot make a socket");
+Ending run_attached(const Command& command) {
+  return Process(command, Process::Role::attached).wait();
+}
+
+Captured run_captured(const Command& command,
+                      const std::function<void(const std::string&)>& on_line) {
+  Process child(command, Process::Role::captured);
+  const std::string& text = child.output_.out;
+  std::size_t start = 0;
+  const auto show_lines = [&] {
+    for (std::size_t end = 0; on_line && (end = text.find('\n', start)) != std::string::npos;
+         start = end + 1) {
+      on_line(text.substr(start, end - start));
+    }
+    return false;
+  };
+  child.serve({}, show_lines);
+  while (child.drain()) continue;
+  show_lines();
+  return {child.wait(), child.take_output()};
+}
+
+Process::Process(const Command& command) : Process(command, Role::guarded) {}
+
+Process::Process(const Command& command, Role role)
+    : role_(role), is_confined_(command.is_confined) {
+  const bool is_guarded = role == Role::guarded;
+  ChildsEnds ends;
+  if (role != Role::attached) {
+    ends.by_number[STDIN_FILENO] = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    out_ = ends.add(STDOUT_FILENO);
+    if (is_guarded || command.keeps_errors_apart) {
+      err_ = ends.add(STDERR_FILENO);
+    } else {
+      ends.by_number[STDERR_FILENO] = fcntl(ends.by_number[STDOUT_FILENO], F_DUPFD_CLOEXEC, 0);
+    }
+  }
+  if (is_guarded) channel_ = ends.add(channel_descriptor);
   if (is_confined_) {
     const int on = 1;
-    check_call(setsockopt(channel[0], SOL_SOCKET, SO_PASSCRED, &on, sizeof on),
+    check_call(setsockopt(channel_, SOL_SOCKET, SO_PASSCRED, &on, sizeof on),
                "cannot set a socket up");
   }
-  pid_ = fork();
-  check_call(pid_, "cannot start a process");
-  if (pid_ == 0) become(command, out[1], err[1], channel[1]);
-
-  // Both sides set the group, so that it exists whichever runs first.
-  setpgid(pid_, pid_);
-  for (const int theirs : {out[1], err[1], channel[1]}) close(theirs);
-  out_ = out[0];
-  err_ = err[0];
-  channel_ = channel[0];
-  for (const int ours : {out_, err_, channel_}) fcntl(ours, F_SETFL, O_NONBLOCK);
-  if (command.memory_mb > 0 && !is_confined_) {
-    memory_cap_.emplace(pid_, [most = command.memory_mb] { return most; });
-  }
+  pid_ = spawn(command, {ends.by_number, is_guarded, is_guarded});
+  if (!is_confined_) memory_cap_.emplace(pid_, command.memory_limit);
 }
 
 Process::~Process() {
@@ -157,21 +170,27 @@ Output Process::take_output() {
 }
 
 void Process::serve(const TimeLimits& limits, const std::function<bool()>& finished) {
-  Watchdog watchdog(speaker_ > 0 ? speaker_ : pid_, limits, seconds_spent_);
+  std::optional<Watchdog> watchdog;
+  if (role_ == Role::guarded) {
+    watchdog.emplace(speaker_ > 0 ? speaker_ : pid_, limits, seconds_spent_);
+  }
+  // The child's exit ends the loop, and not a pipe's: a stray grandchild may hold that open.
   while (!ending_) {
-    support::stop_if_interrupted();
     // Look first, so that what it sent just before it ended is still read.
     const bool exited = has_exited();
+    // A child that died of the same Ctrl-C must not be taken for a crash.
+    support::stop_if_interrupted();
     drain();
     if (finished()) return;
-    if (std::exchange(has_moved_bulk_, false)) watchdog.excuse();
-    if (exited || watchdog.expired()) {
+    if (watchdog && std::exchange(has_moved_bulk_, false)) watchdog->excuse();
+    if (exited || (watchdog && watchdog->expired())) {
       reap(!exited);
       return;
     }
     std::array<pollfd, 3> watched = {
         {{out_, POLLIN, 0}, {err_, POLLIN, 0}, {channel_, channel_events_, 0}}};
-    const int milliseconds = out_ < 0 ? 1 : 25;  // With its pipes closed, the end is near.
+    // With its pipes closed, the end is near.
+    const int milliseconds = role_ == Role::attached ? 5 : out_ < 0 ? 1 : 25;
     poll(watched.data(), watched.size(), milliseconds);
   }
 }
@@ -192,8 +211,9 @@ ssize_t Process::receive(char* bytes, std::size_t count) {
 }
 
 bool Process::drain() {
-  const bool had_out = read_pipe(out_, output_.out);
-  const bool had_err = read_pipe(err_, output_.err);
+  const std::size_t most = role_ == Role::guarded ? kept_output_bytes : SIZE_MAX;
+  const bool had_out = read_pipe(out_, output_.out, most);
+  const bool had_err = read_pipe(err_, output_.err, most);
   return had_out || had_err;
 }
 
@@ -204,17 +224,17 @@ bool Process::has_exited() const {
 }
 
 void Process::reap(bool timed_out) {
-  kill(-pid_, SIGKILL);
+  if (role_ == Role::guarded) kill(-pid_, SIGKILL);
   kill(pid_, SIGKILL);
   int status = 0;
   while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) continue;
   // Its own children have been handed to us, and would pile up in a program that runs for hours.
   while (waitpid(-pid_, nullptr, 0) > 0) continue;
-  ending_ = Ending{.timed_out = timed_out,
-                   .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-                   .status = WIFEXITED(status) ? WEXITSTATUS(status) : 0};
-  if (is_confined_) read_warden_status(*ending_);
-  if (memory_cap_ && memory_cap_->exceeded_mb() > 0) ending_->limit = Limit::memory;
+  ending_ = ending_from(status);
+  ending_->timed_out = timed_out;
+  if (is_confined_ && ending_->signal == 0) read_warden_status(*ending_);
+  if (memory_cap_) ending_->exceeded_mb = memory_cap_->exceeded_mb();
+  if (ending_->exceeded_mb > 0) ending_->limit = Limit::memory;
 }
 
-}  // namespace harness
+}  // namespace process

@@ -1,5 +1,5 @@
 /// @file
-/// A child process with bounded output and time, which never outlives its owner.
+/// Child processes, and what they write.
 #pragma once
 
 #include <sys/types.h>
@@ -9,43 +9,30 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
-#include <vector>
 
-#include "process/channel.hpp"
-#include "process/warden_statuses.hpp"
+#include "process/spawn.hpp"
 #include "process/watchdog.hpp"
-#include "support/memory_cap.hpp"
 
-namespace harness {
+namespace process {
 
-struct Command {
-  std::vector<std::string> words;
-  /// Changes to the parent's environment. An empty value removes the variable.
-  std::vector<std::pair<std::string, std::string>> environment = {};
-  std::string folder = {};  ///< To run in; the parent's if empty.
-  /// It is the warden's, and inherits no environment.
-  bool is_confined = false;
-  std::uint64_t memory_mb = 0;  ///< 0 for no limit. A warden has its own.
-  int report = -1;              ///< Becomes `report_descriptor`.
-};
-
-/// How a process ended.
-struct Ending {
-  bool timed_out = false;
-  int signal = 0;
-  int status = 0;
-  Limit limit = Limit::none;  ///< For which it was stopped.
-
-  bool succeeded() const { return !timed_out && signal == 0 && status == 0; }
-};
-
-/// The start of what a process wrote; the rest of a flood is dropped.
 struct Output {
   std::string out;
   std::string err;
 };
 
+struct Captured : Ending, Output {};
+
+/// Runs a program that we trust, on our own standard input, output and error.
+/// @throws Error if it cannot be started, `Interrupted` after Ctrl-C
+Ending run_attached(const Command& command);
+
+/// Runs one with no input. Its errors come in `out` too, unless the command keeps them apart.
+/// @param on_line sees each line of `out` as it comes
+Captured run_captured(const Command& command,
+                      const std::function<void(const std::string&)>& on_line = {});
+
+/// A program that may misbehave. It has a channel to us and limits on its time, only the start of
+/// what it writes is kept, and nothing that it starts outlives this object.
 class Process {
  public:
   explicit Process(const Command& command);
@@ -68,6 +55,13 @@ class Process {
   double seconds_spent() const { return seconds_spent_; }
 
  private:
+  enum class Role : std::uint8_t { attached, captured, guarded };
+  friend Ending run_attached(const Command& command);
+  friend Captured run_captured(const Command& command,
+                               const std::function<void(const std::string&)>& on_line);
+
+  Process(const Command& command, Role role);
+
   /// Serves the pipes and calls `finished` until it is true or the process has ended.
   void serve(const TimeLimits& limits, const std::function<bool()>& finished);
   ssize_t receive(char* bytes, std::size_t count);
@@ -75,6 +69,7 @@ class Process {
   bool has_exited() const;
   void reap(bool timed_out);
 
+  Role role_;
   pid_t pid_ = -1;
   bool is_confined_ = false;
   pid_t speaker_ = 0;  ///< The first to write on the channel: in a sandbox, the one to be timed.
@@ -85,8 +80,8 @@ class Process {
   short channel_events_ = 0;
   bool has_moved_bulk_ = false;
   Output output_;
-  std::optional<support::MemoryCap> memory_cap_;
+  std::optional<MemoryCap> memory_cap_;
   std::optional<Ending> ending_;
 };
 
-}  // namespace harness
+}  // namespace process

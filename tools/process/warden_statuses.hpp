@@ -2,7 +2,7 @@
 /// How the warden's exit status tells what became of its command.
 #pragma once
 
-namespace harness {
+namespace process {
 
 /// The limit for which a command was stopped. Each is an exit status.
 enum class Limit { none = 0, processor = 120, idle, memory, processes, disk };
@@ -18,4 +18,4 @@ constexpr int most_tasks = 64;  ///< Processes and threads together.
 /// Starts every complaint of the warden's own.
 constexpr const char* warden_signature = "warden: ";
 
-}  // namespace harness
+}  // namespace process

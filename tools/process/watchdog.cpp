@@ -7,7 +7,7 @@
 
 #include "support/process_status.hpp"
 
-namespace harness {
+namespace process {
 namespace {
 
 constexpr double sample_seconds = 0.02;
@@ -73,4 +73,4 @@ bool Watchdog::expired() {
          now - wall_start_ > limits_.wall_seconds;
 }
 
-}  // namespace harness
+}  // namespace process

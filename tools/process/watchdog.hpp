@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-namespace harness {
+namespace process {
 
 struct TimeLimits {
   double processor_seconds = 600;  ///< Time spent running.
@@ -36,4 +36,4 @@ class Watchdog {
   bool is_excused_ = false;
 };
 
-}  // namespace harness
+}  // namespace process

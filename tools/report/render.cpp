@@ -4,7 +4,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "report/encoding.hpp"
+#include "support/encoding.hpp"
 
 namespace sim {
 namespace {
@@ -26,7 +26,7 @@ std::string quote(const SourceLine& where) {
   std::string text = source_text(where);
   if (text.empty()) return "";
   if (text.size() > longest_quote) {
-    text = source_as_utf8(text.substr(0, longest_quote)) + "...";
+    text = support::source_as_utf8(text.substr(0, longest_quote)) + "...";
   }
   std::string number = std::to_string(where.line);
   number.insert(0, gutter_width - std::min(gutter_width, number.size()), ' ');
@@ -56,7 +56,7 @@ std::string source_text(const SourceLine& where) {
     return "";
   std::ostringstream bytes;
   bytes << std::ifstream(where.file).rdbuf();
-  std::istringstream file(source_as_utf8(bytes.str()));
+  std::istringstream file(support::source_as_utf8(bytes.str()));
   std::string text;
   for (int line = 0; line < where.line; ++line) {
     if (!std::getline(file, text)) return "";

@@ -9,26 +9,33 @@
 namespace support {
 namespace {
 
-fs::path chapters_folder_of(const Exercise& exercise) { return include_folders(exercise).back(); }
-
 /// "" for a file that lies elsewhere.
-std::string name_in_course(const fs::path& file, const Exercise& exercise) {
-  const fs::path name = file.lexically_relative(chapters_folder_of(exercise));
+std::string name_below(const fs::path& folder, const fs::path& file) {
+  const fs::path name = file.lexically_relative(folder);
   return name.empty() || *name.begin() == ".." ? "" : name.string();
+}
+
+std::string name_in_course(const fs::path& file, const Exercise& exercise) {
+  return name_below(chapters_folder_of(exercise), file);
 }
 
 bool is_task(const fs::path& header) { return header.filename() == "task.hpp"; }
 
 std::set<fs::path> own_headers(const Exercise& exercise) {
   std::vector<fs::path> sources = {exercise.task, exercise.starter, exercise.solution};
+  std::vector<fs::path> roots = {chapters_folder_of(exercise)};
+  if (exercise.is_outside()) roots.push_back(exercise.borrowed_folders.back());
   std::error_code absent;
-  for (const fs::path& file : fs::directory_iterator(chapters_folder_of(exercise), absent)) {
-    if (file.extension() == ".hpp") sources.push_back(file);
+  for (const fs::path& root : roots) {
+    for (const fs::path& file : fs::directory_iterator(root, absent)) {
+      if (file.extension() == ".hpp") sources.push_back(file);
+    }
   }
   std::set<fs::path> headers;
   for (const fs::path& source : sources) {
     for (const fs::path& file : with_included_files(source, include_folders(exercise))) {
-      if (!name_in_course(file, exercise).empty()) headers.insert(file);
+      const auto has_it = [&](const fs::path& root) { return !name_below(root, file).empty(); };
+      if (std::ranges::any_of(roots, has_it)) headers.insert(file);
     }
   }
   headers.erase(exercise.starter);
@@ -38,9 +45,15 @@ std::set<fs::path> own_headers(const Exercise& exercise) {
 
 }  // namespace
 
+fs::path chapters_folder_of(const Exercise& exercise) {
+  return exercise.task.parent_path().parent_path().parent_path();
+}
+
 std::vector<fs::path> include_folders(const Exercise& exercise) {
   const fs::path chapter = exercise.task.parent_path().parent_path();
-  return {chapter, chapter.parent_path()};
+  std::vector<fs::path> folders = {chapter, chapter.parent_path()};
+  folders.insert(folders.end(), exercise.borrowed_folders.begin(), exercise.borrowed_folders.end());
+  return folders;
 }
 
 std::set<fs::path> headers_for_answers(const Exercise& exercise) {

@@ -13,7 +13,9 @@
 
 namespace support {
 
-/// Where an answer's includes are looked for: its chapter, and then `chapters/`.
+fs::path chapters_folder_of(const Exercise& exercise);
+
+/// Where an answer's includes are looked for: its chapter, `chapters/`, and any that it borrows.
 std::vector<fs::path> include_folders(const Exercise& exercise);
 
 /// The task, and all else below `chapters/` that an answer may include.

@@ -88,7 +88,9 @@ std::string shown_path(const fs::path& path) {
 
 std::string workbook_command(const fs::path& root) {
   const std::string launcher = shown_path(root / "workbook");
-  return launcher == "workbook" ? "./workbook" : shell_word(launcher);
+  const char* course = std::getenv(course_variable);
+  return (launcher == "workbook" ? "./workbook" : shell_word(launcher)) +
+         (course != nullptr ? " --course " + shell_word(course) : "");
 }
 
 }  // namespace support

@@ -42,6 +42,9 @@ Error cannot_write(const fs::path& path);
 /// The path as the user would type it: relative if it is below the current folder.
 std::string shown_path(const fs::path& path);
 
+/// Tells the programs that we start which `--course` the user gave.
+constexpr const char* course_variable = "WORKBOOK_GIVEN_COURSE";
+
 /// How the user starts the launcher of the checkout at `root`: "./workbook", if they are there.
 std::string workbook_command(const fs::path& root);
 

@@ -42,8 +42,4 @@ std::string fingerprint(std::string_view saved) {
   return fmt::format("{:08x}", hash);
 }
 
-bool matches_starter_fingerprint(const Exercise& exercise, std::string_view saved) {
-  return fingerprint(saved) == exercise.starter_fingerprint;
-}
-
 }  // namespace support

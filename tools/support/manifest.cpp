@@ -43,20 +43,21 @@ Toolchain parse_toolchain(const nlohmann::json& tools) {
 }
 
 Exercise parse_exercise(const nlohmann::json& entry) {
+  const auto borrowed = entry.value("borrowed_folders", std::vector<std::string>());
   return {.name = text_at(entry, "name"),
           .chapter = text_at(entry, "chapter"),
           .title = text_at(entry, "title"),
           .points = entry.at("points").get<int>(),
-          .architecture = entry.value("architecture", "sm_75"),
+          .architecture = entry.value("architecture", default_architecture),
           .target = text_at(entry, "target"),
           .grader = text_at(entry, "grader"),
           .starter = text_at(entry, "starter"),
-          .starter_fingerprint = text_at(entry, "starter_fingerprint"),
           .solution = text_at(entry, "solution"),
           .task = text_at(entry, "task"),
           .hints = text_at(entry, "hints"),
           .lesson = text_at(entry, "lesson"),
-          .memory_mb = entry.value("memory_mb", default_memory_mb)};
+          .memory_mb = entry.value("memory_mb", default_memory_mb),
+          .borrowed_folders = {borrowed.begin(), borrowed.end()}};
 }
 
 Error unusable_manifest(const fs::path& file, const std::string& reason) {
@@ -75,6 +76,7 @@ Manifest read_manifest(const fs::path& file) {
       throw unusable_manifest(file, "another version wrote it");
     }
     Manifest manifest;
+    manifest.file = file;
     manifest.root = text_at(document, "root");
     manifest.werror = document.at("werror").get<bool>();
     manifest.toolchain = parse_toolchain(document.at("toolchain"));

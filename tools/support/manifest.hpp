@@ -11,22 +11,29 @@ namespace support {
 
 /// For each compiler and each worker of an answer, under `check` as under `grade`.
 constexpr int default_memory_mb = 2048;
+constexpr const char* default_architecture = "sm_80";
 
 struct Exercise {
   std::string name;
   std::string chapter;
   std::string title;
   int points = 0;
-  std::string architecture;  ///< The GPU that is simulated: "sm_75" or "sm_80".
-  std::string target;        ///< Builds `grader`.
+  std::string architecture = default_architecture;  ///< The GPU that is simulated.
+  std::string target;                               ///< Builds `grader`.
   fs::path grader;
   fs::path starter;
-  std::string starter_fingerprint;
   fs::path solution;
   fs::path task;
   fs::path hints;
   fs::path lesson;
   int memory_mb = default_memory_mb;
+  /// For an exercise from another folder: where it finds the workbook's own headers.
+  std::vector<fs::path> borrowed_folders = {};
+
+  bool is_outside() const { return !borrowed_folders.empty(); }
+  /// The folder with its `chapters/`, `starter/` and `solutions/`.
+  fs::path root() const { return task.parent_path().parent_path().parent_path().parent_path(); }
+  fs::path build_folder() const { return grader.parent_path().parent_path(); }
 };
 
 /// tools/cmake/CudaToolchain.cmake says what each list of flags is for.
@@ -55,6 +62,7 @@ struct Toolchain {
 };
 
 struct Manifest {
+  fs::path file;
   fs::path root;
   bool werror = false;
   Toolchain toolchain;

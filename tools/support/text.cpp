@@ -1,9 +1,12 @@
 #include "support/text.hpp"
 
 #include <fmt/format.h>
+#include <libxml/entities.h>
+#include <libxml/parser.h>
 
 #include <algorithm>
 #include <cctype>
+#include <memory>
 
 namespace support {
 
@@ -67,17 +70,10 @@ std::string counted(std::size_t count, std::string_view noun) {
 }
 
 std::string html_escaped(std::string_view text) {
-  std::string html;
-  for (const char letter : text) {
-    switch (letter) {
-      case '&': html += "&amp;"; break;
-      case '<': html += "&lt;"; break;
-      case '>': html += "&gt;"; break;
-      case '"': html += "&quot;"; break;
-      default: html += letter;
-    }
-  }
-  return html;
+  const std::unique_ptr<xmlChar, xmlFreeFunc> html(
+      xmlEncodeSpecialChars(nullptr, reinterpret_cast<const xmlChar*>(std::string(text).c_str())),
+      xmlFree);
+  return reinterpret_cast<const char*>(html.get());
 }
 
 std::string shell_word(std::string_view word) {

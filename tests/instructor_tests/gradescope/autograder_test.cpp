@@ -13,7 +13,7 @@ void skip_unless_answers_can_be_confined() {
   bool is_possible = true;
   if (geteuid() != 0) {
     is_possible =
-        cli::run_captured({{"sh", "-c", "bwrap --unshare-all --ro-bind / / true"}}).status == 0;
+        process::run_captured({{"sh", "-c", "bwrap --unshare-all --ro-bind / / true"}}).status == 0;
   }
   for (const fs::path& start :
        {fs::path(BUILD_FOLDER), fs::path(SOURCE_FOLDER), fs::absolute(fs::temp_directory_path())}) {
@@ -95,10 +95,10 @@ TEST_SUITE("autograder") {
     autograder.submit(
         "vector_add_roundtrip.cu",
         support::replaced(adding_after("sleep(3600);"), "vector_add", "vector_add_roundtrip"));
-    cli::run_captured({{"bash", "-c", R"(cd "$0"; ./run_autograder >log &
+    process::run_captured({{"bash", "-c", R"(cd "$0"; ./run_autograder >log &
         until grep -qs 'vector_add: ' log || ! jobs -r | grep -q .; do sleep 0.02; done
         kill -KILL %1; wait)",
-                        autograder.root.path()}});
+                            autograder.root.path()}});
     CHECK(autograder.results()["tests"][0]["status"] == "passed");
     CHECK(autograder.results()["tests"][1]["extra_data"]["status"] == "cut-short");
   }  // namespace instructor::unpacked
@@ -117,10 +117,10 @@ TEST_SUITE("autograder") {
     for (const char* signal : {"TERM", "KILL"}) {
       // The missing file's zero is written just before the first answer is started.
       // A job's name, unlike its number, cannot come to mean another process.
-      cli::run_captured({{"bash", "-c", R"(cd "$0"; ./run_autograder &
+      process::run_captured({{"bash", "-c", R"(cd "$0"; ./run_autograder &
           until grep -qs missing results/results.json || ! jobs -r | grep -q .; do sleep 0.02; done
           kill -$1 %1; wait)",
-                          autograder.root.path(), signal}});
+                              autograder.root.path(), signal}});
       check_result("cut-short");
     }
 

@@ -17,10 +17,10 @@ TEST_SUITE("results") {
     for (std::size_t at = 0; at < 3; ++at)
       assignment.exercises.push_back({&manifest.exercises[at], 10});
     std::vector<ExerciseResult> results(3);
-    results[0].mark.status = "failed";
+    results[0].mark.status = support::Status::failed;
     results[0].mark.points = 2.5;
     results[0].feedback = "<b>\x1B\xFF";
-    results[1].mark.status = "missing";
+    results[1].mark.status = support::Status::missing;
     results[1].mark.points = 0;
 
     const auto document = nlohmann::json::parse(results_json(assignment, results, {"A note."}));

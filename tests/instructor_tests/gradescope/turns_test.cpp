@@ -5,7 +5,7 @@
 #include <csignal>
 #include <thread>
 
-#include "system/process.hpp"
+#include "process/process.hpp"
 
 namespace instructor {
 
@@ -17,7 +17,7 @@ TEST_SUITE("turns") {
     CHECK(run_before(far, [] { return "done"; }) == "done");
     CHECK(run_before(far, [] { return std::to_string(std::raise(SIGKILL)); }) == "");
     CHECK_FALSE(run_before(Deadline::clock::now() + 100ms,
-                           [] { return cli::run_captured({{"sleep", "3600"}}).output; }));
+                           [] { return process::run_captured({{"sleep", "3600"}}).out; }));
   }
 
   TEST_CASE("a slow job waits for the others, and then has all the time that is left") {

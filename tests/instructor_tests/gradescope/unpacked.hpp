@@ -8,8 +8,8 @@
 #include <string>
 
 #include "course/workspace.hpp"
+#include "process/process.hpp"
 #include "support/temp_folder.hpp"
-#include "system/process.hpp"
 
 namespace instructor::unpacked {
 
@@ -18,8 +18,8 @@ namespace fs = std::filesystem;
 constexpr const char* program = BUILD_FOLDER "/workbook-instructor";
 
 inline void require_success(const std::vector<std::string>& words) {
-  const cli::Captured result = cli::run_captured({words});
-  REQUIRE_MESSAGE(result.status == 0, result.output);
+  const process::Captured result = process::run_captured({words});
+  REQUIRE_MESSAGE(result.status == 0, result.out);
 }
 
 struct Autograder {

@@ -30,7 +30,7 @@ TEST_SUITE("zip") {
 
   TEST_CASE("with nothing built, there is still a result that says so") {
     const Autograder autograder("exercises: [vector_add]\n");
-    CHECK(cli::run_captured({{autograder.root.path("run_autograder")}}).status == 2);
+    CHECK(process::run_captured({{autograder.root.path("run_autograder")}}).status == 2);
     CHECK(autograder.results()["tests"][0]["name"] == "vector_add: NOT GRADED");
   }
 
@@ -39,21 +39,20 @@ TEST_SUITE("zip") {
     const std::string course = folder.path("course.yml");
     support::write_file(course,
                         "format: 1\nexercises:\n  - {name: vector_add, extra_cases: [13x7]}\n");
-    cli::Captured result = cli::run_captured({{program, "gradescope", "--out", course}});
+    process::Captured result = process::run_captured({{program, "gradescope", "--out", course}});
     CHECK(result.status == 2);
-    CHECK(support::contains(result.output, "is no zip"));
+    CHECK(support::contains(result.out, "is no zip"));
 
-    result = cli::run_captured(
+    result = process::run_captured(
         {{program, "gradescope", "--out", folder.path("a.zip"), "--timeout", "2401"}});
     CHECK(result.status == 2);
-    CHECK(support::contains(result.output, "after 2400 seconds at most"));
+    CHECK(support::contains(result.out, "after 2400 seconds at most"));
 
-    result = cli::run_captured(
+    result = process::run_captured(
         {{program, "gradescope", "--out", folder.path("a.zip"), "--course", course}});
     CHECK(result.status == 2);
-    CHECK_MESSAGE(support::contains(result.output, "cannot take the extra case 13x7"),
-                  result.output);
-    CHECK_MESSAGE(support::contains(result.output, "Write #, with a number"), result.output);
+    CHECK_MESSAGE(support::contains(result.out, "cannot take the extra case 13x7"), result.out);
+    CHECK_MESSAGE(support::contains(result.out, "Write #, with a number"), result.out);
     CHECK_FALSE(exists(folder.path("a.zip")));
   }
 }

@@ -55,7 +55,7 @@ FakeClass::FakeClass() {
   }
   for (const std::string name : {"first", "second", "third"}) {
     const std::string starter = "blank starter\n";
-    const nlohmann::json exercise = fake_exercise(path, name, starter);
+    const nlohmann::json exercise = fake_exercise(path, name);
     const auto file = [&](const char* key) { return exercise.at(key).get<std::string>(); };
     document["exercises"].push_back(exercise);
     write(file("grader"), fake_class_grader);

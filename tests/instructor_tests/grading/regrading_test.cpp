@@ -100,11 +100,11 @@ TEST_SUITE("regrading") {
   TEST_CASE_FIXTURE(Folder, "an entry is not used for another file with the same digest") {
     const instructor::OutFolder out(path / "out");
     instructor::RecordCache cache(out, "first", {});
-    cache.store("one", {.status = "passed"});
+    cache.store("one", {.status = support::Status::passed});
     REQUIRE(shell("cd out/.grading/cache/* && mv * " + cli::digest("two") + "-0").status == 0);
     CHECK(!cache.find("two"));
-    cache.store("two", {.status = "failed"});
-    CHECK(cache.find("two").value().status == "failed");
+    cache.store("two", {.status = support::Status::failed});
+    CHECK(cache.find("two").value().status == support::Status::failed);
     CHECK(shell("ls out/.grading/cache/* | wc -l").out == "2\n");
   }
 

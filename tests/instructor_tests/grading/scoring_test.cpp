@@ -12,7 +12,7 @@ instructor::Record record_with(const std::string& status, const std::string& let
   const std::map<char, std::string> outcomes = {{'p', "passed"},      {'l', "leaked"},
                                                 {'o', "over-budget"}, {'n', "not-computed"},
                                                 {'w', "wrong"},       {'-', "not-run"}};
-  instructor::Record record{.status = status};
+  instructor::Record record{.status = support::status_named(status).value()};
   for (const char letter : letters) {
     record.cases.push_back({std::to_string(record.cases.size()), outcomes.at(letter)});
   }
@@ -93,7 +93,10 @@ TEST_SUITE("scoring") {
   TEST_CASE("what the student cannot help is flagged, and is no zero") {
     CHECK(!points_for("unsupported", "pw--"));
     CHECK(!points_for("fault", ""));
-    CHECK(!points_for("a status of the future", ""));
+    CHECK(!instructor::parse_record(
+        R"({"status": "of the future", "feedback": "", "cases": [], "findings": []})"));
+    CHECK(instructor::parse_record(
+        R"({"status": "failed", "feedback": "", "cases": [], "findings": []})"));
     instructor::Answer answer;
     CHECK(instructor::mark_without_file(answer).points == 0);
     answer.state = instructor::Answer::State::undecided;

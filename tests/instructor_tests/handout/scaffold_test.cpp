@@ -3,19 +3,20 @@
 #include <nlohmann/json.hpp>
 
 #include "checkout.hpp"
-#include "support/fingerprint.hpp"
-#include "system/process.hpp"
+#include "process/process.hpp"
+#include "support/course_headers.hpp"
+#include "support/starter.hpp"
 
 using namespace instructor;
 using support::contains;
 
 namespace {
 
-cli::Captured run_cmake(const Checkout& checkout, const fs::path& source,
-                        const std::string& variant) {
+process::Captured run_cmake(const Checkout& checkout, const fs::path& source,
+                            const std::string& variant) {
   const support::Toolchain& tools = checkout.workspace.manifest.toolchain;
-  return cli::run_captured(
-      {{checkout.workspace.cmake, "-S", source, "-B", checkout.parent.path("build"),
+  return process::run_captured(
+      {{built_workspace().cmake, "-S", source, "-B", checkout.parent.path("build"),
         "-DWORKBOOK_SELFTEST=ON", "-DWORKBOOK_VARIANT=" + variant,
         "-DCMAKE_CXX_COMPILER=" + tools.host_compiler,
         std::string("-DCMAKE_PREFIX_PATH=") + PREFIX_PATH,
@@ -39,7 +40,6 @@ struct Scaffolded : Checkout {
                               {"target", "grade_scaffolded"},
                               {"grader", grader},
                               {"starter", root / starter},
-                              {"starter_fingerprint", support::fingerprint(read(starter))},
                               {"solution", root / "solutions/98-extra-topic/scaffolded.cu"},
                               {"task", folder + "task.hpp"},
                               {"hints", folder + "hints.md"},
@@ -48,6 +48,8 @@ struct Scaffolded : Checkout {
     fs::create_directory(grader.parent_path());
     fs::copy(SCAFFOLD_GRADER, grader);
     workspace.manifest = support::read_manifest(root / "manifest.json");
+    workspace.cmake = "true";
+    workspace.build_folder = root / "graders";
   }
 
   fs::path grader = root / "graders/scaffolded";
@@ -65,35 +67,33 @@ TEST_CASE_FIXTURE(Scaffolded, "a new exercise passes its self-tests") {
            {grader, "--selftest", "right", "--solution"},
            {grader, "--selftest", "right", "--file", folder / "right/grid_stride.cu"},
            {grader, "--selftest", "wrong", "--file", folder / "wrong/no_guard.patch"}}) {
-    const cli::Captured result = cli::run_captured({arguments});
-    INFO(result.output);
+    const process::Captured result = process::run_captured({arguments});
+    INFO(result.out);
     CHECK(result.status == 0);
   }
-  CHECK(read(folder / "pristine.txt") == read(starter));
+  CHECK_FALSE(fs::exists(folder / "pristine.txt"));
   CHECK(read("chapters/98-extra-topic/README.md").starts_with("# Chapter 98. Extra topic\n"));
 }
 
 TEST_CASE_FIXTURE(Scaffolded, "its handout configures, with the starter's tests alone") {
   REQUIRE(hand_out({}) == "");
-  CHECK(contains(run_cmake(*this, out, "solution").output, "comes without solutions"));
-  const cli::Captured configured = run_cmake(*this, out, "starter");
-  INFO(configured.output);
+  CHECK(contains(run_cmake(*this, out, "solution").out, "comes without solutions"));
+  const process::Captured configured = run_cmake(*this, out, "starter");
+  INFO(configured.out);
   REQUIRE(configured.status == 0);
 
   const support::Manifest declared = support::read_manifest(parent.path("build/manifest.json"));
   REQUIRE(declared.exercises.size() == 1);
   CHECK(declared.exercises[0].title == "Say \"why\" (or not)");
   CHECK(declared.exercises[0].points == 7);
-  CHECK(support::matches_starter_fingerprint(declared.exercises[0], read(starter)));
+  CHECK(support::is_original_starter(declared.exercises[0], read(starter)));
   const std::string tests =
-      cli::run_captured({{workspace.ctest, "--test-dir", parent.path("build"), "-N"}}).output;
+      process::run_captured({{workspace.ctest, "--test-dir", parent.path("build"), "-N"}}).out;
   CHECK(contains(tests, "selftest.scaffolded.starter"));
   CHECK(contains(tests, "Total Tests: 3"));
 }
 
 TEST_CASE_FIXTURE(Scaffolded, "an edited starter is recorded, unless it is solved") {
-  workspace.cmake = "true";
-  workspace.build_folder = root / "graders";
   const std::string edited = read(starter) + "constexpr int more = 1;\n";
   write(starter, read("solutions/98-extra-topic/scaffolded.cu"));
   const auto before = snapshot(root / "chapters/98-extra-topic");
@@ -103,7 +103,30 @@ TEST_CASE_FIXTURE(Scaffolded, "an edited starter is recorded, unless it is solve
   write(starter, edited);
   CHECK(refresh_command(workspace, "98-extra-topic/scaffolded") == cli::Exit::ok);
   CHECK(read("chapters/98-extra-topic/scaffolded/pristine.txt") == edited);
-  CHECK(contains(read("chapters/98-extra-topic/CMakeLists.txt"), support::fingerprint(edited)));
+}
+
+TEST_CASE_FIXTURE(Scaffolded, "an edited starter is handed out as it is, unless it is solved") {
+  const std::string edited = read(starter) + "constexpr int more = 1;\n";
+  write(starter, read("solutions/98-extra-topic/scaffolded.cu"));
+  CHECK(contains(hand_out({}), "is not fit to hand out"));
+  CHECK_FALSE(fs::exists(out));
+
+  write(starter, edited);
+  REQUIRE(hand_out({}) == "");
+  CHECK(read(out / starter) == edited);
+  CHECK(read(out / "chapters/98-extra-topic/scaffolded/pristine.txt") == edited);
+}
+
+TEST_CASE("the workbook's own exercises have their originals and their headers on record") {
+  const support::Manifest manifest = built_workspace().manifest;
+  if (!manifest.werror) return;  // An instructor's checkout may have exercises of its own.
+  support::HeaderList present;
+  for (const support::Exercise& exercise : manifest.exercises) {
+    CHECK_MESSAGE(!support::is_being_written(exercise), exercise.name);
+    support::add_to_header_list(present, exercise);
+  }
+  CHECK(support::read_file(manifest.root / "chapters" / support::header_list_name).value_or("") ==
+        support::header_list_text(present));
 }
 
 TEST_CASE_FIXTURE(Checkout, "an exercise joins a chapter's declarations and its lesson's table") {
@@ -138,7 +161,7 @@ TEST_CASE_FIXTURE(Checkout, "a bad name or title is refused, and changes nothing
                                           {"01/output", "uses that name"},
                                           {"01/Matrix_Add", "02-matrices already has matrix_add"},
                                           {"01/clean", "target named clean"},
-                                          {"01/pristine_starters", "target named"},
+                                          {"01/help_text", "target named"},
                                           {"01/select", "C library"},
                                           {"01/erf", "C library"},
                                           {"01/atomicAdd", "already declares"},

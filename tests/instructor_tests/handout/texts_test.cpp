@@ -2,7 +2,6 @@
 #include "checkout.hpp"
 #include "handout/leaks.hpp"
 #include "handout/links.hpp"
-#include "scaffold/declaration.hpp"
 
 using namespace instructor;
 
@@ -63,18 +62,6 @@ TEST_CASE("only links to what is left out are undone") {
   CHECK(relinked("![A figure](gone.svg) [b](../b/c/there)") == "A figure b");
   CHECK(relinked("| a |\n| [x](x/task.hpp) | y |\n| z | [x](x.md) |\n") == "| a |\n| z | x |\n");
   CHECK(relinked("| [x](x/task.hpp) | y |") == "");
-}
-
-TEST_CASE("a fingerprint is changed in its own declaration alone") {
-  const std::string others =
-      "# workbook_exercise(sum STARTER_FINGERPRINT 1)\n"
-      "workbook_exercise(sums TITLE \"a\" POINTS 1 STARTER_FINGERPRINT 2)\n";
-  const std::string call = "workbook_exercise( sum TITLE \"f(x) \\\" # STARTER_FINGERPRINT\"\n";
-  CHECK(with_fingerprint(others + call + "STARTER_FINGERPRINT 3 POINTS 1)", "sum", "ab") ==
-        others + call + "STARTER_FINGERPRINT ab POINTS 1)");
-  CHECK(with_fingerprint(call + "POINTS 1)\n" + others, "sum", "ab") ==
-        call + "POINTS 1 STARTER_FINGERPRINT ab)\n" + others);
-  CHECK_FALSE(with_fingerprint(others, "sum", "ab").has_value());
 }
 
 TEST_SUITE_END();

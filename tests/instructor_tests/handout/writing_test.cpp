@@ -51,11 +51,6 @@ TEST_CASE_FIXTURE(Checkout, "private files and answers in place change nothing")
   fs::create_directory(out);  // An empty folder is filled.
   REQUIRE(hand_out(only("vectors")) == "");
   CHECK((snapshot(out) == clean));
-
-  fs::remove_all(out);
-  fs::remove(root / "chapters/01-vectors/vector_add/pristine.txt");
-  CHECK(contains(hand_out(only("01")), "the original of"));
-  CHECK_FALSE(fs::exists(out));
 }
 
 TEST_CASE_FIXTURE(Checkout, "the course file gives the title and points, and nothing else") {

@@ -9,8 +9,6 @@
 #include <algorithm>
 #include <memory>
 
-#include "support/fingerprint.hpp"
-
 namespace classroom {
 
 using instructor::Answer;
@@ -113,7 +111,9 @@ Classroom::Classroom() {
     support::Exercise& exercise = request.course.emplace_back();
     exercise.name = name;
     exercise.chapter = "01-vectors";
-    exercise.starter_fingerprint = support::fingerprint(starter(name));
+    exercise.task = temp.path("chapters/01-vectors") / name / "task.hpp";
+    exercise.starter = temp.path(exercise.name + ".cu");
+    support::write_file(exercise.starter, starter(name));
   }
   request.graded = {request.course[0], request.course[1]};
 }

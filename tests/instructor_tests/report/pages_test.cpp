@@ -86,7 +86,7 @@ TEST_SUITE("pages") {
 
   TEST_CASE("the statistics leave flagged marks out") {
     Mark untouched = failed(0, "unwritten output");
-    untouched.status = "not-started";
+    untouched.status = support::Status::not_started;
     const ClassMarks marks =
         class_of({student("a"), student("b", failed(9.99, "race")),
                   student("c", failed(6, "race"), failed(0)), student("d", untouched, failed(0)),

@@ -14,7 +14,7 @@ namespace instructor::sample {
 inline Mark mark(const std::string& status, std::optional<double> points,
                  const std::string& reason = "") {
   Mark made;
-  made.status = status;
+  made.status = support::status_named(status).value();
   made.points = points;
   made.reason = reason;
   return made;

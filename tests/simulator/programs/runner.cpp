@@ -11,10 +11,10 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "process/process.hpp"
 #include "support/files.hpp"
 #include "support/temp_folder.hpp"
 #include "support/text.hpp"
-#include "system/process.hpp"
 
 namespace {
 
@@ -61,10 +61,10 @@ Run run(const fs::path& program, const Words& flags) {
   const fs::path report = folder.path() / "report.json";
   Words arguments{WORKBOOK_PROGRAM, "run", program, "--report", report};
   arguments.insert(arguments.end(), flags.begin(), flags.end());
-  const cli::Captured result =
-      cli::run_captured({.arguments = arguments, .keeps_errors_apart = true});
-  fmt::print("{}{}", result.output, result.errors);
-  return {result.status, result.output, json::parse(read_file(report).value())};
+  const process::Captured result =
+      process::run_captured({.words = arguments, .keeps_errors_apart = true});
+  fmt::print("{}{}", result.out, result.err);
+  return {result.status, result.out, json::parse(read_file(report).value())};
 }
 
 void check_mistake(const Run& run, const Labels& labels) {

@@ -62,6 +62,7 @@ Outcome run_module(const std::string& text, const Setup& setup) {
   const MemoryFile file;
   sim::Device device;
   device.instructions_per_block = 200'000;
+  device.is_reordered = setup.is_reordered;
   device.memory.capacity = 64U << 20;
   sim::HostCalls host_calls(device.host, device.sites);
   sim::Findings findings(device, host_calls, file.descriptor);
@@ -84,7 +85,10 @@ Outcome run_module(const std::string& text, const Setup& setup) {
   grid.operation = device.timeline.enqueue(0, 0);
 
   Outcome outcome;
-  outcome.stop = sim::run_grid(grid);
+  sim::Execution execution(grid);
+  while (execution.advance(setup.instructions_at_a_time)) ++outcome.suspensions;
+  outcome.stop = execution.stop();
+  outcome.instructions = device.instructions;
   findings.flush();
   outcome.out.resize(out_words);
   std::memcpy(outcome.out.data(), out.data, out.bytes);

@@ -14,6 +14,8 @@ struct Outcome {
   sim::Report report;
   std::string printed;
   std::optional<sim::KernelStop::Reason> stop;
+  std::uint64_t instructions = 0;
+  std::uint64_t suspensions = 0;
 
   /// "race@3", or "race@3,5" with its other line; several are separated by spaces.
   [[nodiscard]] std::string findings() const;
@@ -23,6 +25,8 @@ struct Setup {
   unsigned threads = 1;
   unsigned blocks = 1;
   std::string declarations = {};
+  bool is_reordered = false;
+  std::uint64_t instructions_at_a_time = 3;  // So every test stops and goes on.
 };
 
 /// `body` is the code of a kernel, and each of its lines counts as that line of a source file.

@@ -16,7 +16,7 @@ std::string text_at(const json& object, const char* key) {
 Contender read_contender(const json& entry) {
   Contender contender{text_at(entry, "role"),
                       text_at(entry, "name"),
-                      text_at(entry, "status"),
+                      entry.at("status").get<support::Status>(),
                       text_at(entry, "message"),
                       {}};
   if (!entry.contains("counts")) return contender;

@@ -26,15 +26,15 @@ Exit BenchResult::exit() const {
   if (!fault.empty()) return Exit::tool_problem;
   // The others are not the student's, so what goes wrong with them is our problem.
   const auto is_broken = [](const Contender& other) {
-    return other.status != "passed" && other.status != "unavailable";
+    return other.status != support::Status::passed && other.status != support::Status::unavailable;
   };
   if (std::any_of(contenders.begin() + 1, contenders.end(), is_broken)) return Exit::tool_problem;
-  return Verdict{.status = contenders.front().status}.exit();
+  return static_cast<Exit>(exit_status(contenders.front().status));
 }
 
 BenchResult bench(const support::Exercise& exercise, const GradeRequest& request) {
   const GraderRun run = ask_grader(exercise, request, {"--bench"});
-  if (std::optional<BenchResult> result = read_bench_result(run.output)) return *result;
+  if (std::optional<BenchResult> result = read_bench_result(run.out)) return *result;
   return {exercise.name, run.fault(exercise)};
 }
 

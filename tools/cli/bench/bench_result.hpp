@@ -16,7 +16,7 @@ namespace cli {
 struct Contender {
   std::string role;
   std::string name;
-  std::string status;
+  support::Status status = support::Status::fault;
   std::string message;
   std::map<std::string, std::uint64_t> counts;
 };

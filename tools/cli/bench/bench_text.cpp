@@ -103,9 +103,11 @@ std::string counts_table(const BenchResult& result) {
 
 std::string why_missing(const BenchResult& result, const Contender& contender,
                         const std::string& command) {
-  if (contender.status == "passed" || contender.status == "not-started") return "";
+  if (contender.status == support::Status::passed ||
+      contender.status == support::Status::not_started)
+    return "";
   if (contender.role == "library") {
-    return contender.status == "unavailable"
+    return contender.status == support::Status::unavailable
                ? contender.message + '\n'
                : fmt::format("{} failed. {}\n", contender.name, contender.message);
   }

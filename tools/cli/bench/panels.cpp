@@ -87,10 +87,10 @@ std::vector<Panel> panels_of(const std::vector<BenchResult>& results) {
 }
 
 std::string absence_of(const Contender& contender) {
-  if (contender.status == "not-started") return "not started";
-  if (contender.status == "compile-error") return "does not compile";
-  if (contender.status == "unavailable") return "not installed";
-  return contender.status == "passed" ? "" : contender.status;
+  if (contender.status == support::Status::not_started) return "not started";
+  if (contender.status == support::Status::compile_error) return "does not compile";
+  if (contender.status == support::Status::unavailable) return "not installed";
+  return contender.status == support::Status::passed ? "" : name_of(contender.status);
 }
 
 std::string card_of(const std::vector<BenchResult>& results) {

@@ -13,10 +13,10 @@
 #include "course/build.hpp"
 #include "course/selection.hpp"
 #include "course/solution.hpp"
+#include "process/process.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "system/parallel.hpp"
-#include "system/process.hpp"
 #include "system/status_line.hpp"
 
 namespace cli {
@@ -24,7 +24,7 @@ namespace {
 
 bool machine_lacks_gpu(const Workspace& workspace) {
   build_targets(workspace, {gpu_worker_target}, "the GPU's worker");
-  return run_captured({{workspace.manifest.toolchain.gpu_worker, "--probe"}}).status ==
+  return process::run_captured({{workspace.manifest.toolchain.gpu_worker, "--probe"}}).status ==
          no_gpu_status;
 }
 

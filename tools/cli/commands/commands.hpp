@@ -49,12 +49,6 @@ struct ResetOptions {
 };
 Exit reset_command(const Workspace& workspace, const ResetOptions& options);
 
-struct PristineOptions {
-  bool check = false;  ///< Write nothing, and fail if a copy is out of date.
-};
-/// For authors: writes the copies of the starters that `reset` uses.
-Exit pristine_command(const Workspace& workspace, const PristineOptions& options);
-
 struct DocsOptions {
   std::string folder;  ///< "" for one in `.workbook/`.
 };
@@ -100,7 +94,7 @@ Exit bench_command(const Workspace& workspace, const BenchOptions& options);
 
 struct RunOptions {
   std::string file;
-  std::string architecture;  ///< "sm_75" or "sm_80"; "" for the oldest that the file compiles for.
+  std::string architecture;  ///< "sm_75" or "sm_80"; "" for the newer.
   std::vector<std::string> arguments;
   bool optimized = false;
   bool counters = false;
@@ -124,5 +118,8 @@ struct SelftestOptions {
   int jobs = 0;      ///< 0 for one on each core.
 };
 Exit selftest_command(const Workspace& workspace, const SelftestOptions& options);
+
+/// Adds the chapters that a course file names. @throws Error
+void add_course(Workspace& workspace, const std::string& course_file);
 
 }  // namespace cli

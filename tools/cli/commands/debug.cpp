@@ -8,9 +8,9 @@
 #include "course/selection.hpp"
 #include "course/solution.hpp"
 #include "debug/gpu_tools.hpp"
+#include "process/process.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
-#include "system/process.hpp"
 
 namespace cli {
 namespace {
@@ -22,7 +22,7 @@ namespace {
     line += ' ' + support::shell_word(word.starts_with('/') ? support::shown_path(word) : word);
   }
   fmt::print(stderr, "{}\n\n", line);
-  become(words);
+  process::become(words);
 }
 
 }  // namespace
@@ -45,10 +45,10 @@ Exit debug_command(const Workspace& workspace, const DebugOptions& options) {
         tool.program, workspace.command, exercise.name));
   }
   if (exported.status != 0) {
-    fmt::print(stderr, "{}", exported.errors);
+    fmt::print(stderr, "{}", exported.err);
     return exported.status == 1 ? Exit::code_problem : Exit::tool_problem;
   }
-  const auto chosen = nlohmann::json::parse(exported.output);
+  const auto chosen = nlohmann::json::parse(exported.out);
   const auto words =
       under_gpu_tool(tool, workspace.manifest.toolchain.real_nvcc, options.tool_arguments,
                      chosen.at("command").get<std::vector<std::string>>());

@@ -1,11 +1,12 @@
 #include "commands/commands.hpp"
-#include "system/process.hpp"
+#include "process/process.hpp"
 
 namespace cli {
 
 // The launcher does the work, because an install has no compiled program.
 Exit init_command(const Workspace& /*workspace*/, const InitOptions& options) {
-  const Ending ending = run_attached({{"bash", WORKBOOK_LAUNCHER, "init", options.folder}});
+  const process::Ending ending =
+      process::run_attached({{"bash", WORKBOOK_LAUNCHER, "init", options.folder}});
   return ending.status == 0 ? Exit::ok : Exit::tool_problem;
 }
 

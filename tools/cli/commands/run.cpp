@@ -1,16 +1,16 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
-#include <cstdlib>
 #include <set>
 
 #include "commands/commands.hpp"
+#include "compile/program.hpp"
 #include "course/build.hpp"
 #include "report/render.hpp"
 #include "report/stream.hpp"
-#include "run/compile.hpp"
 #include "run/counters_table.hpp"
 #include "run/outcome.hpp"
 #include "run/report_json.hpp"
@@ -22,6 +22,7 @@
 #include "support/text.hpp"
 #include "system/files.hpp"
 #include "system/status_line.hpp"
+#include "system/window.hpp"
 
 namespace cli {
 namespace {
@@ -38,22 +39,25 @@ void print_findings(const std::vector<sim::Finding>& findings, std::size_t most)
 
 /// The limit covers the device's process too. That holds the device's memory, and its checks take
 /// up to three times as much again.
-std::uint64_t memory_allowed(const RunOptions& options, const support::ReportFile& report) {
+std::uint64_t memory_allowed(const RunOptions& options, const process::ReportFile& report) {
   constexpr std::uint64_t host_mb = 4096;
   constexpr std::uint64_t cost_of_device_memory = 4;
   if (options.host_memory_mb) return *options.host_memory_mb;
-  const std::uint64_t machine_mb = support::machine_memory_mb();
+  const std::uint64_t machine_mb = process::machine_memory_mb();
   const std::uint64_t device_mb = sim::device_memory_in(report.text());
   return std::min(std::min(host_mb, machine_mb / 2) + cost_of_device_memory * device_mb,
                   machine_mb * 3 / 4);
 }
 
-Command simulated(const fs::path& device, const fs::path& program, const RunOptions& options,
-                  const support::ReportFile& report) {
-  Command command{{device, program}};
+process::Command simulated(const fs::path& device, const compile::Program& program,
+                           const RunOptions& options, const process::ReportFile& report) {
+  process::Command command{{device, program.file},
+                           {{compile::unset_uses_variable, program.unset_uses},
+                            {"WORKBOOK_SIM_PROGRESS", takes_escapes(STDERR_FILENO) ? "1" : ""},
+                            // Left over from a run by hand, it would swap the kernels.
+                            {"WORKBOOK_SIM_PTX", ""}}};
   command.report = &report;
-  command.arguments.insert(command.arguments.end(), options.arguments.begin(),
-                           options.arguments.end());
+  command.words.insert(command.words.end(), options.arguments.begin(), options.arguments.end());
   const auto set = [&](const char* name, const auto& value) {
     if (value) command.environment[name] = fmt::to_string(*value);
   };
@@ -73,19 +77,18 @@ RunOutcome compile_and_run(const Workspace& workspace, const RunOptions& options
   const support::TempFolder folder;
   StatusLine status;
   status.show("Compiling " + support::shown_path(source));
-  const Compiled compiled =
-      compile_program(toolchain, source, options.optimized, folder.path(), options.architecture);
+  const compile::Program compiled = compile::compile_program(toolchain, source, options.optimized,
+                                                             folder.path(), options.architecture);
   status.clear();
   if (!compiled.errors.empty()) {
     folder.require_room();
-    return {.findings = compiled.errors};
+    return {.findings = with_shown_paths(compiled.errors, source)};
   }
-  print_findings(compiled.warnings, most_compiler_messages);
+  print_findings(with_shown_paths(compiled.warnings, source), most_compiler_messages);
 
-  unsetenv("WORKBOOK_SIM_PTX");  // Left over from a run by hand, it would swap the kernels.
-  support::ReportFile report;
-  const Ending ending =
-      run_attached(simulated(toolchain.sim_device, compiled.program, options, report));
+  process::ReportFile report;
+  const process::Ending ending =
+      process::run_attached(simulated(toolchain.sim_device, compiled, options, report));
   if (ending.signal == SIGXFSZ) folder.require_room();
   return outcome_of(ending, sim::decode_report(report.take()), source);
 }

@@ -2,15 +2,16 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <set>
 
 #include "commands/commands.hpp"
 #include "course/build.hpp"
 #include "course/instructor_packages.hpp"
 #include "course/solution.hpp"
-#include "support/fingerprint.hpp"
+#include "process/process.hpp"
+#include "support/starter.hpp"
 #include "support/temp_folder.hpp"
 #include "system/parallel.hpp"
-#include "system/process.hpp"
 #include "system/status_line.hpp"
 
 namespace cli {
@@ -28,7 +29,7 @@ std::string selftests_of(const Selection& selection) {
 void explain_edited_starters(const Workspace& workspace, const Selection& selection) {
   for (const support::Exercise* exercise : selection) {
     const auto starter = support::read_file(exercise->starter);
-    if (!starter || support::matches_starter_fingerprint(*exercise, *starter)) continue;
+    if (!starter || support::is_original_starter(*exercise, *starter)) continue;
     fmt::print("\n{} has been edited, so it was not tested.\n",
                support::shown_path(exercise->starter));
     if (has_instructor_sources(workspace)) {
@@ -41,7 +42,11 @@ void explain_edited_starters(const Workspace& workspace, const Selection& select
 }  // namespace
 
 Exit selftest_command(const Workspace& workspace, const SelftestOptions& options) {
-  const Selection named = select_exercises(workspace.manifest.exercises, options.names);
+  Selection named = select_exercises(workspace.manifest.exercises, options.names);
+  for (const support::Exercise& exercise : workspace.manifest.exercises) {
+    if (exercise.is_outside() && options.names.empty() && options.only.empty())
+      named.push_back(&exercise);
+  }
   if (std::ranges::none_of(workspace.manifest.exercises, has_solution)) {
     fmt::print(
         "This copy of the workbook comes without solutions, and without the tests that need them.\n"
@@ -60,14 +65,24 @@ Exit selftest_command(const Workspace& workspace, const SelftestOptions& options
   // The autograder's tests run answers as another user, in folders below this one.
   fs::permissions(scratch.path(), fs::perms::others_exec, fs::perm_options::add);
   const int jobs = options.jobs > 0 ? options.jobs : usable_cores();
-  Command ctest{{workspace.ctest, "--test-dir", workspace.build_folder, "--label-regex",
-                 "^(selftest|unit)$", "--parallel", std::to_string(jobs), "--output-on-failure",
-                 "--no-tests=error", "--no-label-summary", "--progress"},
-                {{"TMPDIR", scratch.path()}}};
+  process::Command ctest{
+      {workspace.ctest, "--label-regex", "^(selftest|unit)$", "--parallel", std::to_string(jobs),
+       "--output-on-failure", "--no-tests=error", "--no-label-summary", "--progress"},
+      {{"TMPDIR", scratch.path()}}};
   const std::string only = named.empty() ? options.only : selftests_of(named);
-  if (!only.empty()) ctest.arguments.insert(ctest.arguments.end(), {"--tests-regex", only});
-  if (options.verbose) ctest.arguments.emplace_back("--verbose");
-  const bool passed = run_attached(ctest).status == 0;
+  if (!only.empty()) ctest.words.insert(ctest.words.end(), {"--tests-regex", only});
+  if (options.verbose) ctest.words.emplace_back("--verbose");
+  std::set<fs::path> folders;
+  for (const support::Exercise* exercise : named) {
+    folders.insert(exercise->is_outside() ? exercise->build_folder() : workspace.build_folder);
+  }
+  if (named.empty()) folders.insert(workspace.build_folder);
+  bool passed = true;
+  for (const fs::path& folder : folders) {
+    process::Command in_folder = ctest;
+    in_folder.words.insert(in_folder.words.end(), {"--test-dir", folder});
+    passed &= process::run_attached(in_folder).succeeded();
+  }
   explain_edited_starters(workspace, named);
 
   const std::string advice = advice_on_instructor_packages(workspace);

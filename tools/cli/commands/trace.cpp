@@ -40,11 +40,11 @@ Exit trace_command(const Workspace& workspace, const TraceOptions& options) {
 
   const GraderRun result = ask_grader(exercise, request, {"--trace", page});
   // The grader says what it drew only once the page is written.
-  if (result.output.empty() || result.status > static_cast<int>(Exit::tool_problem)) {
+  if (result.out.empty() || result.status > static_cast<int>(Exit::tool_problem)) {
     throw support::Error(
         fmt::format("could not trace {}: {}", exercise.name, result.fault(exercise)));
   }
-  fmt::print("{}\nThe page is {}. Open it in a browser:\n  {}\n", result.output,
+  fmt::print("{}\nThe page is {}. Open it in a browser:\n  {}\n", result.out,
              support::shown_path(page), browser_link(page));
   std::fflush(stdout);
   return static_cast<Exit>(result.status);

@@ -14,9 +14,11 @@ bool quotes_source(std::string_view line) {
 
 }  // namespace
 
-Style style_of_status(std::string_view status) {
-  if (status == "passed") return Style::good;
-  return status == "failed" || status == "compile-error" ? Style::bad : Style::notice;
+Style style_of_status(support::Status status) {
+  if (status == support::Status::passed) return Style::good;
+  return status == support::Status::failed || status == support::Status::compile_error
+             ? Style::bad
+             : Style::notice;
 }
 
 bool starts_finding(std::string_view line) {

@@ -12,7 +12,7 @@
 namespace cli {
 
 /// @param status as in the JSON, or "" for no verdict
-Style style_of_status(std::string_view status);
+Style style_of_status(support::Status status);
 
 /// Whether the line starts a finding: "file:line: title".
 bool starts_finding(std::string_view line);

@@ -41,7 +41,7 @@ std::string VerdictsText::entry(const Verdict& verdict) const {
     name_width = std::max(name_width, exercise->name.size());
   }
   const std::string status =
-      fmt::format("{:13}", verdict.reached() ? verdict.status : "not checked");
+      fmt::format("{:13}", verdict.reached() ? name_of(verdict.status) : "not checked");
   return fmt::format("  {}  {:{}}  {}\n",
                      Painter::for_output()(style_of_status(verdict.status), status),
                      verdict.exercise->name, name_width,
@@ -57,7 +57,7 @@ std::string VerdictsText::ending(const std::vector<Verdict>& verdicts) const {
   for (const Verdict& verdict : verdicts) {
     if (verdict.passed()) {
       ++passed;
-    } else if (verdict.reached() && verdict.status != "not-started") {
+    } else if (verdict.reached() && verdict.status != support::Status::not_started) {
       text += '\n' + text_for_output(verdict);
     }
     points += verdict.points;

@@ -6,7 +6,10 @@ environment=${state:?}/env
 get_micromamba='"${SHELL}" <(curl -L micro.mamba.pm/install.sh)'
 
 # The two parts of environment.yml. A change in one installs only that one again.
-toolchain_packages() { sed '/^# For instructors/,$d' "${root:?}/environment.yml"; }
+toolchain_packages() {
+  sed -e '/^# For instructors/,$d' -e "s/ # $(uname -m) only//" -e '/ # .* only$/d' \
+    "${root:?}/environment.yml"
+}
 instructor_packages() { echo dependencies: && sed '1,/^# For instructors/d' "$root/environment.yml"; }
 
 # describe_environment FOLDER PART

@@ -55,9 +55,8 @@ copy_starters() {
     starter=starter/${exercise#"$1"/chapters/}.cu
     original=$exercise/pristine.txt
     if [[ ! -f $original ]]; then
-      original=$root/$starter
-      [[ -f $original ]] || continue
-      say "$starter has no pristine.txt, so it is copied as it is."
+      [[ -f $root/$starter ]] || continue
+      cat "$root/$starter" >"$original" || return
     fi
     mkdir -p "$1/${starter%/*}" && cat "$original" >"$1/$starter" || return
   done

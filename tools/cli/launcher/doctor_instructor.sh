@@ -23,7 +23,7 @@ examine_instructor_libraries() {
     mapfile -t missing <"$list"
     report_instructor_gap libraries "not found: ${missing[*]}" "${missing[@]}"
   else
-    report ok libraries "libarchive, utf8proc and yaml-cpp"
+    report ok libraries "libarchive and yaml-cpp"
   fi
 }
 

@@ -17,8 +17,7 @@ cached_value() { sed -n "s/^$1:[A-Z]*=//p" "${build:?}/CMakeCache.txt"; }
 
 has_instructor_libraries() {
   [[ -f $build/instructor_missing.txt && ! -s $build/instructor_missing.txt ]] &&
-    [[ -e $(cached_value LibArchive_LIBRARY) && -e $(cached_value yaml-cpp_DIR) ]] &&
-    [[ -e $(cached_value Utf8proc_LIBRARY) ]]
+    [[ -e $(cached_value LibArchive_LIBRARY) && -e $(cached_value yaml-cpp_DIR) ]]
 }
 
 # Packages may have come or gone since the last look. Nothing is rebuilt because of it.
@@ -26,7 +25,7 @@ look_for_instructor_libraries() {
   local prefix=''
   if has_instructor_environment; then prefix=$instructor_environment; fi
   step "Looking for the instructors' libraries" "${cmake:?}" -S "$root" -B "$build" \
-    -U 'LibArchive_*' -U 'Utf8proc_*' -U yaml-cpp_DIR -DWORKBOOK_INSTRUCTOR_PREFIX="$prefix" \
+    -U 'LibArchive_*' -U yaml-cpp_DIR -DWORKBOOK_INSTRUCTOR_PREFIX="$prefix" \
     ${cmake_args+"${cmake_args[@]}"}
 }
 
@@ -39,7 +38,7 @@ install_command() {
   for name in "$@"; do
     case $name in
       libarchive) words+=("libarchive$suffix") ;;
-      libutf8proc | yaml-cpp) words+=("$lib${name#lib}$suffix") ;;
+      yaml-cpp) words+=("$lib$name$suffix") ;;
       *) words+=("$name") ;;
     esac
   done
@@ -92,16 +91,28 @@ provide_instructor_packages() {
     "Remove that folder, and try again."
 }
 
+# Takes the whole command line. Only the instructors' program reads a course file.
+names_course_file() {
+  local word
+  for word in "$@"; do
+    case $word in
+      --) return 1 ;;
+      --course | --course=*) return 0 ;;
+    esac
+  done
+  return 1
+}
+
 # Takes the whole command line. `selftest` uses the packages if they are there, and installs none.
 prepare_instructor_commands() {
   case ${1:-} in
     grade | merge | gradescope | handout | new | selftest) has_instructor_commands || return 0 ;;
-    *) return 0 ;;
+    *) names_course_file "$@" && has_instructor_commands || return 0 ;;
   esac
   use_instructor_environment
   if has_instructor_libraries && ! lacks_sandbox "$@"; then return; fi
   take_lock "$build.lock"
   has_instructor_libraries || look_for_instructor_libraries
-  [[ $1 == selftest ]] || provide_instructor_packages "$@"
+  if [[ $1 != selftest ]] || names_course_file "$@"; then provide_instructor_packages "$@"; fi
   release_lock
 }

@@ -52,20 +52,26 @@ sim::Finding memory_finding(std::uint64_t limit_mb, const std::string& source) {
 
 }  // namespace
 
-std::string RunOutcome::status() const {
-  if (!error.empty()) return "error";
-  if (has_kind(findings, "unsupported")) return "unsupported";
-  if (!ending) return "compile-error";
-  return findings.empty() && ending->status == 0 ? "passed" : "failed";
+support::Status RunOutcome::status() const {
+  using support::Status;
+  if (!error.empty()) return Status::error;
+  if (has_kind(findings, "unsupported")) return Status::unsupported;
+  if (!ending) return Status::compile_error;
+  return findings.empty() && ending->status == 0 ? Status::passed : Status::failed;
 }
 
-Exit RunOutcome::exit() const {
-  const std::string name = status();
-  if (name == "passed") return Exit::ok;
-  return name == "error" || name == "unsupported" ? Exit::tool_problem : Exit::code_problem;
+std::vector<sim::Finding> with_shown_paths(std::vector<sim::Finding> findings,
+                                           const std::string& source) {
+  for (sim::Finding& finding : findings) {
+    if (finding.where.file.empty()) finding.where = {source, 0};
+    finding.where.file = support::shown_path(finding.where.file);
+    if (finding.other) finding.other->file = support::shown_path(finding.other->file);
+  }
+  return findings;
 }
 
-RunOutcome outcome_of(const Ending& ending, sim::Report report, const std::string& source) {
+RunOutcome outcome_of(const process::Ending& ending, sim::Report report,
+                      const std::string& source) {
   RunOutcome outcome{ending, std::move(report.findings), std::move(report.launches)};
   if (ending.exceeded_mb > 0) {
     outcome.findings.push_back(memory_finding(ending.exceeded_mb, source));
@@ -78,11 +84,7 @@ RunOutcome outcome_of(const Ending& ending, sim::Report report, const std::strin
     if (is_new) entry->second = support::shown_path(where.file);
     where.file = entry->second;
   };
-  for (sim::Finding& finding : outcome.findings) {
-    if (finding.where.file.empty()) finding.where = {source, 0};
-    shorten(finding.where);
-    if (finding.other) shorten(*finding.other);
-  }
+  outcome.findings = with_shown_paths(std::move(outcome.findings), source);
   for (sim::Launch& launch : outcome.launches) {
     shorten(launch.where);
     for (sim::LineCounters& line : launch.lines) shorten(line.where);

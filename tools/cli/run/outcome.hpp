@@ -6,25 +6,29 @@
 #include <string>
 #include <vector>
 
+#include "process/process.hpp"
 #include "report/report.hpp"
+#include "support/status.hpp"
 #include "system/exit.hpp"
-#include "system/process.hpp"
 
 namespace cli {
 
 struct RunOutcome {
-  std::optional<Ending> ending{};  ///< Empty if the program never ran.
+  std::optional<process::Ending> ending{};  ///< Empty if the program never ran.
   std::vector<sim::Finding> findings{};
   std::vector<sim::Launch> launches{};
   std::string error{};  ///< A fault of the command or the machine.
 
-  /// `passed`, `failed`, `compile-error`, `unsupported` or `error`.
-  std::string status() const;
-  Exit exit() const;
+  support::Status status() const;
+  Exit exit() const { return static_cast<Exit>(exit_status(status())); }
 };
 
+/// With files named as the user would open them, and `source` blamed where none is.
+std::vector<sim::Finding> with_shown_paths(std::vector<sim::Finding> findings,
+                                           const std::string& source);
+
 /// Joins how a program ended to what the simulator reported. A death that the simulator could not
-/// explain gets a `crash` finding here. Files are named as the user would open them.
-RunOutcome outcome_of(const Ending& ending, sim::Report report, const std::string& source);
+/// explain gets a `crash` finding here.
+RunOutcome outcome_of(const process::Ending& ending, sim::Report report, const std::string& source);
 
 }  // namespace cli

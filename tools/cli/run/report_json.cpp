@@ -76,7 +76,7 @@ class LaunchLines {
 std::string report_json(const RunOutcome& outcome) {
   nlohmann::json document;
   document["format"] = support::output_format;
-  document["status"] = outcome.status();
+  document["status"] = name_of(outcome.status());
   document["exit_code"] = outcome.ending ? nlohmann::json(outcome.ending->status) : nullptr;
   if (!outcome.error.empty()) document["error"] = outcome.error;
   document["findings"] = nlohmann::json::array();

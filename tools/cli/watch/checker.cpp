@@ -115,7 +115,7 @@ void LiveChecker::start_grading() {
   being_graded_ = watcher_->version();
   grading_ = std::make_unique<BackgroundJob>([this] {
     const Verdict verdict = grade(*exercise_, {});
-    fmt::print("{}\n{}", verdict.status, verdict.text);
+    fmt::print("{}\n{}", name_of(verdict.status), verdict.text);
   });
   stage_ = Stage::grading;
 }
@@ -133,9 +133,10 @@ void LiveChecker::finish_grading() {
     verdict_ = verdict_of_failed_job(*exercise_, *job);
     return;
   }
-  verdict_ = Verdict{.exercise = exercise_,
-                     .status = output.substr(0, line_end),
-                     .text = output.substr(line_end + 1)};
+  verdict_ = Verdict{
+      .exercise = exercise_,
+      .status = support::status_named(output.substr(0, line_end)).value_or(support::Status::fault),
+      .text = output.substr(line_end + 1)};
   if (!being_graded_.content) return;
   update_progress(workspace_.progress_file, exercise_->name, [this](ExerciseProgress& record) {
     apply_verdict(record, *verdict_, {}, digest(*being_graded_.content));

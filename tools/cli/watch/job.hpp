@@ -2,34 +2,27 @@
 /// Work that goes on while keys are read.
 #pragma once
 
-#include <sys/types.h>
-
 #include <cstdio>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
+#include "process/forked.hpp"
+
 namespace cli {
 
-/// Runs a function in a forked process, with its output kept from the screen. A process, unlike a
-/// thread, can be stopped at any point together with all that it has started. The caller must have
-/// no other threads.
+/// Runs a function in a forked process, with its output kept from the screen.
 class BackgroundJob {
  public:
   /// @param work fails by throwing, and then the exception's text ends `errors()`
   /// @throws Error
   explicit BackgroundJob(const std::function<void()>& work);
-  BackgroundJob(const BackgroundJob&) = delete;
-  BackgroundJob& operator=(const BackgroundJob&) = delete;
-  /// Stops the work, and waits until its processes are gone.
-  ~BackgroundJob();
 
   /// Asks the work to stop, and does not wait.
-  void stop() const;
-  bool has_ended();
-  bool succeeded() const { return status_ == 0; }
+  void stop() const { process_.stop(); }
+  bool has_ended() { return process_.ending().has_value(); }
+  bool succeeded() { return process_.ending().value_or(process::Ending{.status = 1}).succeeded(); }
 
   /// What it has written so far.
   std::string output() const;
@@ -41,8 +34,7 @@ class BackgroundJob {
   };
   std::unique_ptr<std::FILE, Closer> output_;
   std::unique_ptr<std::FILE, Closer> errors_;
-  pid_t process_ = 0;
-  std::optional<int> status_;
+  process::Forked process_;
 };
 
 /// Jobs that are no longer wanted wind down here, so that nothing waits for them.

@@ -121,7 +121,8 @@ void WatchSession::follow_jobs() {
   if (news == LiveChecker::News::saved && !trace_) tell("");
   if (news == LiveChecker::News::verdict) {
     // A reader keeps their place, unless there is something new at the top.
-    const bool is_first_and_blank = !state_.verdict && checker_.verdict()->status == "not-started";
+    const bool is_first_and_blank =
+        !state_.verdict && checker_.verdict()->status == support::Status::not_started;
     if (state_.view == WatchView::exercise && !is_first_and_blank) viewport_.scroll_to_top();
     state_.verdict = checker_.verdict();
     read_course();

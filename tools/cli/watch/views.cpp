@@ -84,7 +84,7 @@ TextLines verdict_section(const WatchState& state, int width, const Painter& pai
 void fill_exercise_view(WatchPage& page, const WatchState& state, int width, const Painter& paint) {
   // A blank starter's verdict is no news, but a broken one's findings are the task.
   const bool is_news =
-      state.verdict && (state.verdict->status != "not-started" ||
+      state.verdict && (state.verdict->status != support::Status::not_started ||
                         std::ranges::any_of(safe_lines(state.verdict->text), starts_finding));
   if (is_news) {
     add_section(page.body, verdict_section(state, width, paint));
@@ -125,17 +125,17 @@ TextLines solution_view(const WatchState& state, int width, const Painter& paint
 
 std::string status_sentence(const WatchState& state) {
   if (!state.activity.empty() || !state.verdict) return state.activity;
-  const std::string& status = state.verdict->status;
-  if (status == "passed") {
+  const support::Status status = state.verdict->status;
+  if (status == support::Status::passed) {
     return std::ranges::all_of(state.standings, &Standing::solved)
                ? "Your starter passes on the simulator. Every exercise is solved!"
                : "Your starter passes on the simulator. Press n for the next exercise.";
   }
   const char* outcome = "could not be checked on the simulator";
-  if (status == "failed") outcome = "fails on the simulator";
-  if (status == "not-started") outcome = "is not started (checked on the simulator)";
-  if (status == "compile-error") outcome = "does not compile for the simulator";
-  if (status == "unsupported") outcome = "gets no mark from the simulator";
+  if (status == support::Status::failed) outcome = "fails on the simulator";
+  if (status == support::Status::not_started) outcome = "is not started (checked on the simulator)";
+  if (status == support::Status::compile_error) outcome = "does not compile for the simulator";
+  if (status == support::Status::unsupported) outcome = "gets no mark from the simulator";
   return fmt::format("Your starter {}. Save to check again.", outcome);
 }
 

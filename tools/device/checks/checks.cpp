@@ -1,7 +1,5 @@
 #include "checks/checks.hpp"
 
-#include <cstdlib>
-
 namespace sim {
 
 std::vector<Check> make_checks(CheckContext context, bool is_thorough) {
@@ -10,9 +8,6 @@ std::vector<Check> make_checks(CheckContext context, bool is_thorough) {
        {make_address_check, make_barrier_check, make_skipped_barrier_check, make_stop_check,
         make_host_overrun_check, make_leak_check, make_traffic_counter, make_buffer_use_counter}) {
     checks.push_back(make(context));
-  }
-  if (const char* file = std::getenv("WORKBOOK_SIM_TRACE"); file != nullptr && *file != '\0') {
-    checks.push_back(make_trace_recorder(context, file, std::getenv("WORKBOOK_SIM_TRACE_BLOCKS")));
   }
   if (!is_thorough) return checks;
   for (const auto make : {make_race_check, make_early_host_access_check, make_unset_check}) {

@@ -29,9 +29,7 @@ Check make_stop_check(CheckContext context);
 Check make_unset_check(CheckContext context);
 Check make_traffic_counter(CheckContext context);
 Check make_buffer_use_counter(CheckContext context);
-/// Listed only if `WORKBOOK_SIM_TRACE` names a file.
-/// @param wanted_blocks from `WORKBOOK_SIM_TRACE_BLOCKS`: "1,0,0 2,3,0" are recorded even if others
-///                      are left out. May be null.
+/// Not among `make_checks`. @param wanted_blocks "1,0,0 2,3,0" are recorded even if others are not
 Check make_trace_recorder(CheckContext context, const char* file, const char* wanted_blocks);
 
 /// @param is_thorough adds the checks that shadow memory, for races and unset values

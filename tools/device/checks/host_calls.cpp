@@ -1,45 +1,29 @@
 #include "checks/host_calls.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <algorithm>
-#include <array>
-#include <cerrno>
 #include <cstdlib>
 #include <sstream>
+
+#include "process/process.hpp"
+#include "support/files.hpp"
 
 namespace sim {
 namespace {
 
-std::string output_of(std::vector<std::string> command) {
-  std::array<int, 2> pipe_ends{};
-  if (pipe2(pipe_ends.data(), O_CLOEXEC) != 0) return "";
-  std::vector<char*> arguments(command.size() + 1);
-  std::ranges::transform(command, arguments.begin(), [](std::string& word) { return word.data(); });
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, pipe_ends[1], STDOUT_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-  pid_t child = 0;
-  const bool started =
-      posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ) == 0;
-  posix_spawn_file_actions_destroy(&actions);
-  close(pipe_ends[1]);
-
-  std::string output;
-  std::array<char, 4096> buffer{};
-  while (true) {
-    const ssize_t count = read(pipe_ends[0], buffer.data(), buffer.size());
-    if (count > 0) output.append(buffer.data(), count);
-    if (count == 0 || (count < 0 && errno != EINTR)) break;
+/// "" if it cannot be started, and then a finding has no line.
+std::string output_of(const process::Command& command) {
+  try {
+    return process::run_captured(command).out;
+  } catch (const std::runtime_error&) {
+    return "";
   }
-  close(pipe_ends[0]);
-  if (started) waitpid(child, nullptr, 0);
-  return output;
+}
+
+/// The stubs that nvcc writes are gone once it has compiled them.
+bool can_be_blamed(const std::string& file) {
+  std::error_code gone;
+  return support::fs::exists(file, gone) && !is_toolchain_header(file);
 }
 
 }  // namespace
@@ -61,12 +45,13 @@ void HostCalls::look_up(const Stack& stack) {
   }
   for (const auto& [object, addresses] : by_object) {
     const auto& [path, base] = object;
-    const char* program = access(WORKBOOK_ADDR2LINE, X_OK) == 0 ? WORKBOOK_ADDR2LINE : "addr2line";
+    const char* program =
+        support::is_program(WORKBOOK_ADDR2LINE) ? WORKBOOK_ADDR2LINE : "addr2line";
     std::vector<std::string> command{program, "--addresses", "--inlines", "--exe", path};
     for (const std::uintptr_t address : addresses)
       command.push_back(fmt::format("{:#x}", address - base));
 
-    std::istringstream lines(output_of(command));
+    std::istringstream lines(output_of({.words = command, .keeps_errors_apart = true}));
     Site* site = nullptr;
     for (std::string line; std::getline(lines, line);) {
       if (line.starts_with("0x")) {
@@ -76,7 +61,7 @@ void HostCalls::look_up(const Stack& stack) {
       const std::size_t colon = line.rfind(':');
       const auto number = static_cast<int>(std::strtol(line.c_str() + colon + 1, nullptr, 10));
       const std::string file = line.substr(0, colon);
-      if (site != nullptr && *site == no_site && number > 0 && is_students_file(file)) {
+      if (site != nullptr && *site == no_site && number > 0 && can_be_blamed(file)) {
         *site = sites_.number(file, number);
       }
     }

@@ -26,6 +26,8 @@ struct Device : Subscriptions {
   Sites sites;
   Timeline timeline;
   bool tracks_unset = false;
+  /// Where the compiler saw a variable used before it is set, and so may have folded it away.
+  std::vector<SourceLine> unset_uses;
   /// Blocks start swapped in pairs, and warps and the lanes of an atomic go from last to first. A
   /// result that depends on the order then differs.
   bool is_reordered = false;

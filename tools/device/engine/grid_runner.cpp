@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <utility>
 
 #include "engine/calls.hpp"
 #include "engine/device.hpp"
@@ -14,9 +15,6 @@ namespace {
 
 constexpr std::uint64_t most_patience = 100'000'000;
 
-/// How far a block may run before it steps aside, if nothing makes it wait.
-enum class RunUntil : std::uint8_t { first_barrier, end };
-
 /// Whether blocks seem to pass data to each other while they run.
 bool has_handovers(const Kernel& kernel) {
   const auto can_poll = [](const Instruction& instruction) {
@@ -27,9 +25,30 @@ bool has_handovers(const Kernel& kernel) {
          (kernel.uses_flags || std::ranges::any_of(kernel.function->code, can_poll));
 }
 
-class GridRunner {
+}  // namespace
+
+class Execution::Runner {
+  /// How far a block may run before it steps aside, if nothing makes it wait.
+  enum class RunUntil : std::uint8_t { first_barrier, end };
+
+  /// One block runs until it ends or steps aside, in rounds that give each of its warps a turn.
+  struct BlockTurn {
+    Block* block = nullptr;
+    RunUntil until = RunUntil::end;
+    bool waits_in_front = false;  ///< Of the others, if it steps aside.
+
+    struct Round {
+      std::size_t warps_done = 0;
+      WarpPause pause = WarpPause::blocked;
+      Lanes any_live = 0;
+    } round = {};
+    std::optional<WarpTurn> warp = {};
+  };
+
+  enum class TurnEnd : std::uint8_t { suspended, stepped_aside, ended };
+
  public:
-  explicit GridRunner(Grid& grid)
+  explicit Runner(Grid& grid)
       : grid_(grid), device_(*grid.device), kernel_(*grid.kernel), threads_(volume(grid.threads)) {
     grid.shared_arrays = kernel_.shared_arrays;
     Array& dynamic = grid.shared_arrays[Program::dynamic_shared_array];
@@ -44,65 +63,68 @@ class GridRunner {
         grid.thread_positions[thread / warp_size][axis][thread % warp_size] = position[axis];
       }
     }
-  }
 
-  void run() {
-    const std::size_t most_resident =
+    most_resident_ =
         device_.target->multiprocessors *
         std::max(device_.target->resident_blocks_per_multiprocessor(threads_, shared_bytes_), 1);
-    std::uint64_t started = 0;
-    std::deque<Block*> waiting;
-    restart_budget();
     if (device_.is_reordered && has_handovers(kernel_)) {
-      started = std::min<std::uint64_t>(volume(grid_.blocks), device_.target->multiprocessors);
-      waiting = run_latest_first(started);
+      overtakers_ = std::min<std::uint64_t>(volume(grid.blocks), device_.target->multiprocessors);
+      overtaking_rounds_ = 2;
     }
-    while (started < volume(grid_.blocks) || !waiting.empty()) {
-      Block* block = nullptr;
-      if (started < volume(grid_.blocks) && waiting.size() < most_resident && !has_news_) {
-        block = &start_block(block_in_turn(started++));
+    restart_budget();
+  }
+
+  /// False once every block has ended.
+  bool run_until(std::uint64_t suspend_at) {
+    while (true) {
+      if (!turn_) turn_ = next_turn();
+      if (!turn_) return false;
+      Block& block = *turn_->block;
+      const TurnEnd end = run_block(*turn_, suspend_at);
+      if (end == TurnEnd::suspended) return true;
+      if (end == TurnEnd::ended) {
+        device_.tell<&Observer::on_block_end>(block);
+        spare_.push_back(&block);
+        ++blocks_ended;
+        restart_budget();
       } else {
-        block = waiting.front();
-        waiting.pop_front();
-        device_.tell<&Observer::on_block_resume>(*block);
+        waiting_.insert(turn_->waits_in_front ? waiting_.begin() : waiting_.end(), &block);
       }
-      const bool has_ended = take_turn(*block, RunUntil::end);
-      if (!has_ended) waiting.push_back(block);
-      has_news_ = has_ended && !waiting.empty();
+      // When the overtaking is over, those that took part go first.
+      has_news_ = (end == TurnEnd::ended || turn_->waits_in_front) && !waiting_.empty();
+      turn_.reset();
     }
   }
 
+  std::uint64_t blocks_ended = 0;
+
  private:
+  std::optional<BlockTurn> next_turn() {
+    if (std::optional<BlockTurn> turn = overtaking_turn()) return turn;
+    if (started_ < volume(grid_.blocks) && waiting_.size() < most_resident_ && !has_news_) {
+      return BlockTurn{&start_block(block_in_turn(started_++))};
+    }
+    if (waiting_.empty()) return std::nullopt;
+    Block* block = waiting_.front();
+    waiting_.pop_front();
+    device_.tell<&Observer::on_block_resume>(*block);
+    return BlockTurn{block};
+  }
+
   /// Lets later blocks overtake earlier ones, as they do on a GPU. All get as far as a barrier, so
   /// that any that draw numbers have theirs. Then each has two turns, the latest first: in one
   /// it finds nothing posted, and in the next what the others could post without waiting. More
-  /// would only add polling to the counts. Returns the blocks that have not ended, earliest first.
-  std::deque<Block*> run_latest_first(std::uint64_t count) {
-    std::deque<Block*> waiting;
-    for (std::uint64_t index = 0; index < count; ++index) {
-      Block& block = start_block(index);
-      if (!take_turn(block, RunUntil::first_barrier)) waiting.push_back(&block);
+  /// would only add polling to the counts.
+  std::optional<BlockTurn> overtaking_turn() {
+    if (started_ < overtakers_) return BlockTurn{&start_block(started_++), RunUntil::first_barrier};
+    for (; overtaking_.empty() && overtaking_rounds_ > 0; --overtaking_rounds_) {
+      overtaking_.swap(waiting_);
     }
-    for (int round = 0; round < 2; ++round) {
-      std::deque<Block*> unfinished;
-      for (; !waiting.empty(); waiting.pop_back()) {
-        Block& block = *waiting.back();
-        device_.tell<&Observer::on_block_resume>(block);
-        if (!take_turn(block, RunUntil::end)) unfinished.push_front(&block);
-      }
-      waiting.swap(unfinished);
-    }
-    has_news_ = !waiting.empty();
-    return waiting;
-  }
-
-  /// True if the block has ended.
-  bool take_turn(Block& block, RunUntil until) {
-    if (!run_block(block, until)) return false;
-    device_.tell<&Observer::on_block_end>(block);
-    spare_.push_back(&block);
-    restart_budget();
-    return true;
+    if (overtaking_.empty()) return std::nullopt;
+    Block* block = overtaking_.back();
+    overtaking_.pop_back();
+    device_.tell<&Observer::on_block_resume>(*block);
+    return BlockTurn{.block = block, .waits_in_front = true};
   }
 
   /// Neighbours only, since kernels that wait for an earlier block expect it to start soon.
@@ -171,30 +193,35 @@ class GridRunner {
     warp.paths.push_back({&frame, 0, warp.live});
   }
 
-  /// False if the block should step aside for others.
-  bool run_block(Block& block, RunUntil until) {
+  TurnEnd run_block(BlockTurn& turn, std::uint64_t suspend_at) {
+    Block& block = *turn.block;
+    const std::size_t warps = block.warps.size();
     while (true) {
-      WarpPause pause = WarpPause::blocked;
-      Lanes any_live = 0;
-      const std::size_t warps = block.warps.size();
-      for (std::size_t turn = 0; turn < warps; ++turn) {
-        Warp& warp = block.warps[device_.is_reordered ? warps - 1 - turn : turn];
-        if (warp.live == 0) continue;
-        if (warp.paths.empty()) start_warp(warp);
-        pause = std::max(pause, run_warp(warp, deadline_));
-        any_live |= warp.live;
+      for (std::size_t& done = turn.round.warps_done; done < warps; ++done) {
+        Warp& warp = block.warps[device_.is_reordered ? warps - 1 - done : done];
+        if (!turn.warp) {
+          if (warp.live == 0) continue;
+          if (warp.paths.empty()) start_warp(warp);
+          turn.warp.emplace(warp);
+        }
+        const std::optional<WarpPause> pause = run_warp(*turn.warp, deadline_, suspend_at);
+        if (!pause) return TurnEnd::suspended;
+        turn.warp.reset();
+        turn.round.pause = std::max(turn.round.pause, *pause);
+        turn.round.any_live |= warp.live;
       }
-      if (any_live == 0) return true;
-      if (pause == WarpPause::polling) return false;
+      const auto [done, pause, any_live] = std::exchange(turn.round, {});
+      if (any_live == 0) return TurnEnd::ended;
+      if (pause == WarpPause::polling) return TurnEnd::stepped_aside;
       // A loop can also wait in ways that do not look like it, so once, late on, another block may
       // try.
       if (pause == WarpPause::yielded && device_.instructions > patience_) {
         patience_ = Device::unlimited;
-        return false;
+        return TurnEnd::stepped_aside;
       }
       if (pause != WarpPause::blocked) continue;
       release_barrier(block);
-      if (until == RunUntil::first_barrier) return false;
+      if (turn.until == RunUntil::first_barrier) return TurnEnd::stepped_aside;
     }
   }
 
@@ -207,19 +234,30 @@ class GridRunner {
   std::uint64_t patience_ = 0;
   /// A block has ended, so those that wait get their turn before another starts.
   bool has_news_ = false;
+  std::size_t most_resident_ = 0;
+  std::uint64_t started_ = 0;
+  std::uint64_t overtakers_ = 0;
+  int overtaking_rounds_ = 0;
   std::deque<Block> blocks_;
   std::vector<Block*> spare_;
+  std::deque<Block*> waiting_;
+  std::deque<Block*> overtaking_;  ///< Those that still have a turn in this round.
+  std::optional<BlockTurn> turn_;
 };
 
-}  // namespace
+Execution::Execution(Grid& grid) : grid_(grid), runner_(std::make_unique<Runner>(grid)) {
+  grid.device->tell<&Observer::on_launch_begin>(grid);
+}
 
-std::optional<KernelStop::Reason> run_grid(Grid& grid) {
-  GridRunner runner(grid);
-  Device& device = *grid.device;
+Execution::~Execution() = default;
+
+std::uint64_t Execution::blocks_ended() const { return runner_->blocks_ended; }
+
+bool Execution::advance(std::uint64_t instructions) {
+  Device& device = *grid_.device;
   std::optional<KernelStop> stop;
-  device.tell<&Observer::on_launch_begin>(grid);
   try {
-    runner.run();
+    if (runner_->run_until(device.instructions + instructions)) return true;
   } catch (const KernelStop& thrown) {
     stop = thrown;
   } catch (const Unsupported& problem) {
@@ -228,9 +266,12 @@ std::optional<KernelStop::Reason> run_grid(Grid& grid) {
     stop = {KernelStop::Reason::unsupported, nullptr, 0, no_site,
             "a kernel this large, for want of memory on this machine"};
   }
-  if (stop) device.tell<&Observer::on_kernel_stop>(grid, *stop);
-  device.tell<&Observer::on_launch_end>(grid);
-  return stop ? std::optional(stop->reason) : std::nullopt;
+  if (stop) {
+    stop_ = stop->reason;
+    device.tell<&Observer::on_kernel_stop>(grid_, *stop);
+  }
+  device.tell<&Observer::on_launch_end>(grid_);
+  return false;
 }
 
 }  // namespace sim

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <fstream>
+#include <filesystem>
 
 #include "engine/addresses.hpp"
 #include "engine/device.hpp"
@@ -18,18 +18,6 @@ ptx::Variable reserved_shared_memory(std::string_view name) {
   variable.space = Space::shared;
   variable.bytes = 288;
   return variable;
-}
-
-bool file_mentions_nan(const std::string& path) {
-  std::ifstream file(path);
-  for (std::string line; std::getline(file, line);) {
-    for (const char* spelling :
-         {"NAN", "nan(\"", "nanf(", "_NaN", "7fc0", "7FC0", "7ff8", "7FF8", "2143289344", "0/0",
-          "0 / 0", "f/0", "f / 0", "INFINITY -", "INFINITY *"}) {
-      if (line.find(spelling) != std::string::npos) return true;
-    }
-  }
-  return false;
 }
 
 /// Finds an entry whose name may come from another compilation of the same file.
@@ -50,8 +38,7 @@ Program::Program(Device& device, std::string ptx_text, DecodeFunction decode)
       source_variables_(ptx::read_source_variables(module_)),
       decoded_(module_.functions.size()) {
   for (const auto& [number, file] : module_.files) {
-    is_students_file_[number] = is_students_file(file);
-    mentions_nan_ |= is_students_file_[number] && file_mentions_nan(file);
+    is_students_file_[number] = !is_toolchain_header(file);
   }
   module_.variables.push_back(reserved_shared_memory(reserved_shared_name));
   for (const ptx::Variable& variable : module_.variables) {
@@ -123,8 +110,17 @@ std::vector<Array> Program::arrays_in(std::string_view symbol) const {
   return arrays;
 }
 
-bool Program::nan_means_unset(std::uint32_t location) {
-  return module_.is_debug && !mentions_nan_ && is_students_file_[module_.locations[location].file];
+bool Program::uses_unset_variable(const ptx::Function& function) {
+  if (!module_.is_debug) return false;
+  const auto name_of = [](const std::string& file) {
+    return std::filesystem::path(file).filename();
+  };
+  return std::ranges::any_of(device_.unset_uses, [&](const SourceLine& use) {
+    return std::ranges::any_of(function.statements, [&](const ptx::Statement& statement) {
+      const ptx::Location& place = module_.locations[statement.location];
+      return place.line == use.line && name_of(module_.files[place.file]) == name_of(use.file);
+    });
+  });
 }
 
 Site Program::site_of(std::uint32_t location) {

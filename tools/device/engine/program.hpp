@@ -71,8 +71,8 @@ class Program {
   [[nodiscard]] std::vector<Array> arrays_in(std::string_view symbol) const;
   /// The innermost line of the student's at a location.
   Site site_of(std::uint32_t location);
-  /// True on the student's lines in `-G` code, unless the source may hold a NaN of its own.
-  [[nodiscard]] bool nan_means_unset(std::uint32_t location);
+  /// Whether it is `-G` code, and the compiler warned that it uses a variable before setting it.
+  [[nodiscard]] bool uses_unset_variable(const ptx::Function& function);
 
  private:
   /// From sm_80 on, cooperative groups keep their scratch where this register points.
@@ -87,7 +87,6 @@ class Program {
 
   Device& device_;
   DecodeFunction decode_;
-  bool mentions_nan_ = false;
   ptx::Module module_;
   ptx::SourceVariables source_variables_;
   std::map<int, bool> is_students_file_;

@@ -25,7 +25,7 @@ class Sites {
   std::map<std::pair<int, std::string>, Site> numbers_;
 };
 
-/// False for the toolkit's and the system's headers and for the files that nvcc generates.
-bool is_students_file(const std::string& file);
+/// Whether nvcc finds it with no `-I`, as it does CUB and the standard library.
+bool is_toolchain_header(const std::string& file);
 
 }  // namespace sim

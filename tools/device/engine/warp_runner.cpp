@@ -1,5 +1,7 @@
 #include "engine/warp_runner.hpp"
 
+#include <utility>
+
 #include "engine/calls.hpp"
 #include "engine/device.hpp"
 #include "engine/paths.hpp"
@@ -14,21 +16,27 @@ constexpr unsigned idle_loops_per_turn = 8;
 
 class WarpRunner {
  public:
-  WarpRunner(Warp& warp, std::uint64_t deadline)
-      : warp_(warp),
-        device_(*warp.grid->device),
+  WarpRunner(WarpTurn& turn, std::uint64_t deadline, std::uint64_t suspend_at)
+      : turn_(turn),
+        warp_(*turn.warp),
+        device_(*warp_.grid->device),
         deadline_(deadline),
-        turn_end_(device_.instructions + instructions_per_turn) {}
+        suspend_at_(suspend_at) {}
 
-  WarpPause run() {
-    while (true) {
-      while (const std::optional<Path> path = take_next_path(warp_)) run_path(*path);
+  std::optional<WarpPause> run() {
+    if (const std::optional<Path> path = std::exchange(turn_.suspended, {})) run_path(*path);
+    while (!turn_.suspended) {
+      if (const std::optional<Path> path = take_next_path(warp_)) {
+        run_path(*path);
+        continue;
+      }
       if (wake_paths(warp_, Path::State::yielded)) {
-        return has_polled_ ? WarpPause::polling : WarpPause::yielded;
+        return turn_.has_polled ? WarpPause::polling : WarpPause::yielded;
       }
       if (warp_.at_collective == 0) return WarpPause::blocked;
       break_collective_deadlock(warp_);
     }
+    return std::nullopt;
   }
 
  private:
@@ -61,7 +69,7 @@ class WarpRunner {
                        instruction.atomic == AtomicOperation::exchange;
     if (!swaps || !warp_.block->gives_way) return false;
     warp_.block->gives_way = false;
-    has_polled_ = true;
+    turn_.has_polled = true;
     return true;
   }
 
@@ -72,6 +80,10 @@ class WarpRunner {
     const bool is_alone = warp_.paths.empty();
     const bool tracks_unset = device_.tracks_unset;
     while (true) {
+      if (device_.instructions >= suspend_at_) {
+        turn_.suspended = path;
+        return;
+      }
       const Instruction& instruction = code[path.position];
       ++device_.instructions;
       const Lanes lanes =
@@ -178,11 +190,11 @@ class WarpRunner {
   /// release the lock or raise the flag that this loop waits for.
   bool should_yield() {
     warp_.idle_loops = warp_.polled && !warp_.changed_memory ? warp_.idle_loops + 1 : 0;
-    has_polled_ |= warp_.polled_global_memory && warp_.idle_loops >= idle_loops_per_turn;
+    turn_.has_polled |= warp_.polled_global_memory && warp_.idle_loops >= idle_loops_per_turn;
     warp_.polled = warp_.polled_global_memory = warp_.changed_memory = false;
-    if (warp_.idle_loops < idle_loops_per_turn && device_.instructions < turn_end_) return false;
+    if (warp_.idle_loops < idle_loops_per_turn && device_.instructions < turn_.end) return false;
     warp_.idle_loops = 0;
-    turn_end_ = device_.instructions + instructions_per_turn;
+    turn_.end = device_.instructions + instructions_per_turn;
     return true;
   }
 
@@ -191,15 +203,21 @@ class WarpRunner {
     throw KernelStop{KernelStop::Reason::timeout, &warp_, first_lane(path.lanes), path.site(), ""};
   }
 
+  WarpTurn& turn_;
   Warp& warp_;
   Device& device_;
   std::uint64_t deadline_;
-  std::uint64_t turn_end_;
-  bool has_polled_ = false;
+  std::uint64_t suspend_at_;
 };
 
 }  // namespace
 
-WarpPause run_warp(Warp& warp, std::uint64_t deadline) { return WarpRunner(warp, deadline).run(); }
+WarpTurn::WarpTurn(Warp& its_warp)
+    : warp(&its_warp), end(its_warp.grid->device->instructions + instructions_per_turn) {}
+
+std::optional<WarpPause> run_warp(WarpTurn& turn, std::uint64_t deadline,
+                                  std::uint64_t suspend_at) {
+  return WarpRunner(turn, deadline, suspend_at).run();
+}
 
 }  // namespace sim

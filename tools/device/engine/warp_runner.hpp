@@ -2,6 +2,8 @@
 /// The interpreter's inner loop.
 #pragma once
 
+#include <optional>
+
 #include "engine/grid.hpp"
 
 namespace sim {
@@ -12,9 +14,20 @@ enum class WarpPause : std::uint8_t {
   polling,  ///< It seems to wait for global memory that another block may write.
 };
 
-/// Runs a warp until it pauses.
-/// @param deadline the value of `Device::instructions` at which the kernel has run too long
+/// What lets a warp's turn go on exactly as if it had never been suspended.
+struct WarpTurn {
+  explicit WarpTurn(Warp& its_warp);
+
+  Warp* warp;
+  std::uint64_t end;
+  bool has_polled = false;
+  std::optional<Path> suspended;  ///< Before its next instruction.
+};
+
+/// Runs a warp until its turn ends, or else returns nothing once `Device::instructions` reaches
+/// `suspend_at`.
+/// @param deadline the count at which the kernel has run too long
 /// @throws KernelStop
-WarpPause run_warp(Warp& warp, std::uint64_t deadline);
+std::optional<WarpPause> run_warp(WarpTurn& turn, std::uint64_t deadline, std::uint64_t suspend_at);
 
 }  // namespace sim

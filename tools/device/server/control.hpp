@@ -2,18 +2,7 @@
 /// What the device process's own `main` can ask of it, beyond the CUDA API. The program under test
 /// can ask for none of this.
 ///
-/// The device also reads these environment variables, and hides them from the program:
-///
-/// | variable | meaning |
-/// |---|---|
-/// | `WORKBOOK_SIM_REPORT` | descriptor for the report stream; if unset, text goes to stderr |
-/// | `WORKBOOK_SIM_PTX` | PTX file to run in place of the PTX in the object: the `-G` build |
-/// | `WORKBOOK_SIM_CHECKS` | `basic` leaves out the race and uninitialized checks |
-/// | `WORKBOOK_SIM_SECONDS` | processor time allowed to host code; 0 for no limit (default 60) |
-/// | `WORKBOOK_SIM_INSTRUCTIONS` | warp instructions allowed while no block ends; 0 for no limit |
-/// | `WORKBOOK_SIM_MEMORY_MB` | size of the device's memory (default 4096) |
-/// | `WORKBOOK_SIM_REORDER` | 1 runs blocks, warps and atomics in another order |
-/// | `WORKBOOK_SIM_TRACE` | file to record every access in; see `checks/trace/` |
+/// All of it acts on the current `Context`.
 ///
 /// After a `crash`, `timeout`, `device-pointer` or `unsupported` finding the program cannot go on:
 /// the finding is written, the output is flushed, and the device exits with `stopped_status`.
@@ -36,7 +25,8 @@ constexpr int stopped_status = 86;
 /// A program that is not trusted is also kept from signalling the device.
 enum class Trust : std::uint8_t { users_own, none };
 
-/// Starts the program, and serves it until it waits for a job. See `runtime/jobs.hpp`.
+/// Makes a context from the environment, which lasts as long as the process. Then starts the
+/// program and serves it until it waits for a job. See `runtime/jobs.hpp`.
 void start_program(std::vector<std::string> command, Trust trust);
 
 /// Gives the program a job, serves it until it waits for the next, and returns the job's outcome.
@@ -59,8 +49,8 @@ void mark_unset(const void* device);
 /// Starts a piece of code under test. Findings fold only within a scope.
 /// @param instructions warp instructions allowed to all its kernels together
 /// @param host_seconds processor time allowed to its host code
-/// @param logs_steps whether to report its `Step`s, whose lines take a run of addr2line to find
-void begin_scope(std::uint64_t instructions, double host_seconds, bool logs_steps = true);
+/// @param logs_steps whether to report its `Step`s. They are dear, so `-G` code never does.
+void begin_scope(std::uint64_t instructions, double host_seconds, bool logs_steps);
 
 /// Waits for the device, reports as leaks the allocations made since `begin_scope` that still
 /// live, and writes a `BufferUse` for every allocation that is named or was used in the scope.

@@ -5,9 +5,9 @@
 #include <type_traits>
 
 #include "runtime/calls.hpp"
+#include "server/context.hpp"
 #include "server/control.hpp"
 #include "server/host_process.hpp"
-#include "server/runtime.hpp"
 
 namespace sim {
 namespace {
@@ -33,14 +33,14 @@ struct Argument<T*> {
   void take(std::string_view& bytes) {
     std::memcpy(&address, take_bytes(bytes, sizeof address).data(), sizeof address);
     if (address == 0) return;
-    RemoteHost& host = Runtime::get().host;
+    RemoteHost& host = Context::current().host;
     host.read(address, before.data(), sizeof(T));
     host.note_origin(copy.data(), address);
     copy = before;
     value = reinterpret_cast<T*>(copy.data());
   }
   void give_back() const {
-    if (copy != before) Runtime::get().host.write(address, copy.data(), sizeof(T));
+    if (copy != before) Context::current().host.write(address, copy.data(), sizeof(T));
   }
 
   T* value = nullptr;
@@ -88,11 +88,11 @@ std::string_view take_bytes(std::string_view& message, std::size_t count) {
 }
 
 void stop_for_damage() {
-  Runtime::get().findings.on_host(
+  Context::current().findings.on_host(
       "crash", no_site, no_site,
       {"host crash", "The program damaged its connection to the device.",
        "Host code wrote to memory or to a file that is not its own."});
-  end_both(stopped_status);
+  end_both(Context::current(), stopped_status);
 }
 
 }  // namespace sim

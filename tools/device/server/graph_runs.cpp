@@ -13,7 +13,7 @@ namespace sim {
 namespace {
 
 /// Each node after all that it depends on, and otherwise in the order of their making.
-std::vector<const Node*> sorted_nodes(Runtime& runtime, const Graph& graph) {
+std::vector<const Node*> sorted_nodes(Context& context, const Graph& graph) {
   std::map<const Node*, std::size_t> waiting_for;
   std::map<cudaGraphNode_t, const Node*> ready;
   for (const Node* node : graph.nodes) {
@@ -36,17 +36,17 @@ std::vector<const Node*> sorted_nodes(Runtime& runtime, const Graph& graph) {
   for (std::size_t step = 0; step < graph.nodes.size(); ++step)
     node = *std::ranges::find_if(node->dependencies, is_stuck);
   refuse_graph(
-      runtime, cudaErrorInvalidValue,
+      context, cudaErrorInvalidValue,
       {"graph with a cycle",
        fmt::format("The node made on {} depends, by way of others, on itself.",
-                   line_name(runtime.context(), runtime.host_calls.site_of(node->work.call))),
+                   line_name(context.for_checks(), context.host_calls.site_of(node->work.call))),
        "A graph cannot loop: launch it again instead. A dependency goes from the earlier "
        "node to the later."},
       node->work.call);
 }
 
-void log_build(Runtime& runtime, const Graph& graph) {
-  runtime.work_log.add_graph_build(std::ranges::count_if(
+void log_build(Context& context, const Graph& graph) {
+  context.work_log.add_graph_build(std::ranges::count_if(
       graph.nodes, [](const Node* node) { return node->work.type == cudaGraphNodeTypeKernel; }));
 }
 
@@ -58,54 +58,54 @@ std::vector<const Node*> sinks_of(const Graph& graph) {
   return sinks;
 }
 
-void demand_memory_is_free(Runtime& runtime, const Executable& executable) {
+void demand_memory_is_free(Context& context, const Executable& executable) {
   for (const Executable::Task& task : executable.tasks) {
     Allocation* allocation = task.work.allocated.get();
     if (allocation == nullptr || allocation->is_freed) continue;
     if (executable.frees_on_launch) {
-      runtime.release(*allocation);
+      context.release(*allocation);
       continue;
     }
-    refuse_graph(runtime, cudaErrorInvalidValue,
+    refuse_graph(context, cudaErrorInvalidValue,
                  {"graph's memory is still allocated",
                   fmt::format("The graph allocates {}, which has not been freed since its last "
                               "launch.",
-                              words_for(runtime.context(), *allocation).name()),
+                              words_for(context.for_checks(), *allocation).name()),
                   "Capture a cudaFreeAsync too, or free it between launches."},
                  task.work.call);
   }
 }
 
-void run_work(Runtime& runtime, const Work& work, const Operation& operation) {
+void run_work(Context& context, const Work& work, const Operation& operation) {
   switch (work.type) {
-    case cudaGraphNodeTypeKernel: return run_kernel_node(runtime, work, operation);
-    case cudaGraphNodeTypeMemcpy: return run_copy_node(runtime, work.copy, operation);
-    case cudaGraphNodeTypeMemset: return run_fill_node(runtime, work.fill, operation);
-    case cudaGraphNodeTypeMemAlloc: return run_allocation_node(runtime, *work.allocated, operation);
-    case cudaGraphNodeTypeMemFree: return free_in_order(runtime, work.freed, operation);
+    case cudaGraphNodeTypeKernel: return run_kernel_node(context, work, operation);
+    case cudaGraphNodeTypeMemcpy: return run_copy_node(context, work.copy, operation);
+    case cudaGraphNodeTypeMemset: return run_fill_node(context, work.fill, operation);
+    case cudaGraphNodeTypeMemAlloc: return run_allocation_node(context, *work.allocated, operation);
+    case cudaGraphNodeTypeMemFree: return free_in_order(context, work.freed, operation);
     case cudaGraphNodeTypeHost:
-      return runtime.call_back(operation, reinterpret_cast<std::uint64_t>(work.host.fn),
+      return context.call_back(operation, reinterpret_cast<std::uint64_t>(work.host.fn),
                                {address_of(work.host.userData)});
-    default: runtime.work_log.add(operation, Step::Kind::other);
+    default: context.work_log.add(operation, Step::Kind::other);
   }
 }
 
 }  // namespace
 
-Executable& instantiate(Runtime& runtime, Graph& graph, unsigned long long flags) {
+Executable& instantiate(Context& context, Graph& graph, unsigned long long flags) {
   if ((flags & cudaGraphInstantiateFlagDeviceLaunch) != 0)
     throw Unsupported("graphs that kernels launch");
   constexpr unsigned long long known_flags =
       cudaGraphInstantiateFlagAutoFreeOnLaunch | cudaGraphInstantiateFlagUseNodePriority;
   demand((flags & ~known_flags) == 0);
   if (graph.executables != 0 && graph.has_memory_nodes()) {
-    refuse_graph(runtime, cudaErrorNotSupported,
+    refuse_graph(context, cudaErrorNotSupported,
                  {"graph instantiated twice",
                   "A graph that allocates or frees memory can have one executable graph at a time.",
                   "Launch the first one again, or destroy it."});
   }
-  const std::vector<const Node*> nodes = sorted_nodes(runtime, graph);
-  Executable& executable = runtime.graphs.add_executable();
+  const std::vector<const Node*> nodes = sorted_nodes(context, graph);
+  Executable& executable = context.graphs.add_executable();
   executable.source = &graph;
   executable.frees_on_launch = (flags & cudaGraphInstantiateFlagAutoFreeOnLaunch) != 0;
   ++graph.executables;
@@ -118,13 +118,13 @@ Executable& instantiate(Runtime& runtime, Graph& graph, unsigned long long flags
   }
   for (const Node* sink : sinks_of(graph))
     executable.sinks.push_back(executable.task_by_node[sink]);
-  log_build(runtime, graph);
+  log_build(context, graph);
   return executable;
 }
 
 /// Nodes are paired as CUDA pairs them: the last ones in the order of their making, and from there
 /// backwards, each node's dependencies in the order in which they were given.
-cudaGraphExecUpdateResultInfo update(Runtime& runtime, Executable& executable, const Graph& graph) {
+cudaGraphExecUpdateResultInfo update(Context& context, Executable& executable, const Graph& graph) {
   if (graph.has_memory_nodes()) throw Unsupported("updating a graph that allocates or frees");
   const std::vector<const Node*> sinks = sinks_of(graph);
   if (graph.nodes.size() != executable.tasks.size() || sinks.size() != executable.sinks.size())
@@ -150,29 +150,29 @@ cudaGraphExecUpdateResultInfo update(Runtime& runtime, Executable& executable, c
   }
   for (std::size_t index = 0; index < partners.size(); ++index)
     executable.tasks[index].work = partners[index]->work;
-  log_build(runtime, graph);
+  log_build(context, graph);
   return {cudaGraphExecUpdateSuccess, nullptr, nullptr};
 }
 
-void launch_graph(Runtime& runtime, Executable& executable, const Stream& stream) {
-  Timeline& timeline = runtime.device.timeline;
-  demand_memory_is_free(runtime, executable);
+void launch_graph(Context& context, Executable& executable, const Stream& stream) {
+  Timeline& timeline = context.device.timeline;
+  demand_memory_is_free(context, executable);
   timeline.make_wait(stream.number, executable.last_launch);
-  const Operation launch = timeline.enqueue(stream.number, runtime.host_calls.capture());
-  runtime.work_log.add(launch, Step::Kind::graph_launch);
+  const Operation launch = timeline.enqueue(stream.number, context.host_calls.capture());
+  context.work_log.add(launch, Step::Kind::graph_launch);
 
   Clock all_done = launch.done();
   std::vector<Clock> done;
   done.reserve(executable.tasks.size());
   for (const Executable::Task& task : executable.tasks) {
-    if (runtime.kernel_fault != cudaSuccess) break;
+    if (context.kernel_fault != cudaSuccess) break;
     Clock after = launch.done();
     for (const std::size_t earlier : task.after) after.include(done[earlier]);
     const Operation operation = timeline.enqueue_node(std::move(after), task.work.call);
     all_done.include(done.emplace_back(operation.done()));
-    runtime.launching_call = task.work.call;
+    context.launching_call = task.work.call;
     try {
-      run_work(runtime, task.is_enabled ? task.work : Work{}, operation);
+      run_work(context, task.is_enabled ? task.work : Work{}, operation);
     } catch (const ApiError&) {
       continue;  // It has been reported. A GPU would not have told the launch either.
     }

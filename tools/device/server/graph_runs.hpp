@@ -2,15 +2,15 @@
 /// Makes a graph executable, updates it, and runs it.
 #pragma once
 
-#include "server/runtime.hpp"
+#include "server/context.hpp"
 
 namespace sim {
 
-Executable& instantiate(Runtime& runtime, Graph& graph, unsigned long long flags);
+Executable& instantiate(Context& context, Graph& graph, unsigned long long flags);
 
 /// Takes over the work of a graph of the same shape. Changes nothing unless it succeeds.
-cudaGraphExecUpdateResultInfo update(Runtime& runtime, Executable& executable, const Graph& graph);
+cudaGraphExecUpdateResultInfo update(Context& context, Executable& executable, const Graph& graph);
 
-void launch_graph(Runtime& runtime, Executable& executable, const Stream& stream);
+void launch_graph(Context& context, Executable& executable, const Stream& stream);
 
 }  // namespace sim

@@ -66,29 +66,29 @@ Executable* Graphs::find(cudaGraphExec_t handle) {
   return find_by_handle(executables_, first_executable_handle, handle);
 }
 
-Graph& graph_of(Runtime& runtime, cudaGraph_t handle) {
-  return living(runtime, runtime.graphs.find(handle),
+Graph& graph_of(Context& context, cudaGraph_t handle) {
+  return living(context, context.graphs.find(handle),
                 graph_part("graph",
                            "It comes from cudaStreamEndCapture or cudaGraphCreate. Check that this "
                            "was called, and succeeded."));
 }
-Node& node_of(Runtime& runtime, cudaGraphNode_t handle) {
-  return living(runtime, runtime.graphs.find(handle),
+Node& node_of(Context& context, cudaGraphNode_t handle) {
+  return living(context, context.graphs.find(handle),
                 graph_part("graph node",
                            "It comes from cudaGraphGetNodes or a call that adds a node. Check that "
                            "this was called, and succeeded."));
 }
-Executable& executable_of(Runtime& runtime, cudaGraphExec_t handle) {
+Executable& executable_of(Context& context, cudaGraphExec_t handle) {
   return living(
-      runtime, runtime.graphs.find(handle),
+      context, context.graphs.find(handle),
       graph_part("executable graph",
                  "It comes from cudaGraphInstantiate. Check that this was called, and succeeded."));
 }
 
-Node& node_in(Runtime& runtime, const Graph& graph, cudaGraphNode_t handle) {
-  Node& node = node_of(runtime, handle);
+Node& node_in(Context& context, const Graph& graph, cudaGraphNode_t handle) {
+  Node& node = node_of(context, handle);
   if (node.graph == &graph) return node;
-  refuse_graph(runtime, cudaErrorInvalidValue,
+  refuse_graph(context, cudaErrorInvalidValue,
                {"node of another graph", "A node given to this call belongs to another graph.",
                 "A dependency joins two nodes of one graph."},
                node.work.call);
@@ -99,8 +99,8 @@ void add_edge(Node& from, Node& to) {
   to.dependencies.push_back(&from);
 }
 
-void refuse_graph(Runtime& runtime, cudaError_t status, Explanation explanation, HostCall other) {
-  runtime.refuse(status, "bad-graph", std::move(explanation), runtime.host_calls.site_of(other));
+void refuse_graph(Context& context, cudaError_t status, Explanation explanation, HostCall other) {
+  context.refuse(status, "bad-graph", std::move(explanation), context.host_calls.site_of(other));
 }
 
 }  // namespace sim

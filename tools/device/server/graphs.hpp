@@ -14,7 +14,7 @@
 
 namespace sim {
 
-class Runtime;
+class Context;
 
 /// A kernel's arguments, as they were when its node was made.
 using KernelArguments = std::vector<std::vector<std::uint8_t>>;
@@ -95,16 +95,16 @@ class Graphs {
 };
 
 /// These report a handle that is destroyed or was never made, and fail the call.
-Graph& graph_of(Runtime& runtime, cudaGraph_t handle);
-Node& node_of(Runtime& runtime, cudaGraphNode_t handle);
-Executable& executable_of(Runtime& runtime, cudaGraphExec_t handle);
+Graph& graph_of(Context& context, cudaGraph_t handle);
+Node& node_of(Context& context, cudaGraphNode_t handle);
+Executable& executable_of(Context& context, cudaGraphExec_t handle);
 
 /// Fails the call unless the node belongs to the graph.
-Node& node_in(Runtime& runtime, const Graph& graph, cudaGraphNode_t handle);
+Node& node_in(Context& context, const Graph& graph, cudaGraphNode_t handle);
 void add_edge(Node& from, Node& to);
 
 /// Reports a `bad-graph` finding, and fails the call.
-[[noreturn]] void refuse_graph(Runtime& runtime, cudaError_t status, Explanation explanation,
+[[noreturn]] void refuse_graph(Context& context, cudaError_t status, Explanation explanation,
                                HostCall other = 0);
 
 }  // namespace sim

@@ -7,7 +7,7 @@
 
 #include <deque>
 
-#include "server/runtime.hpp"
+#include "server/context.hpp"
 
 namespace sim {
 
@@ -33,19 +33,19 @@ struct HandleKind {
 
 /// Fails the call if `object` is null or has been destroyed.
 template <class Object>
-Object& living(Runtime& runtime, Object* object, const HandleKind& kind) {
+Object& living(Context& context, Object* object, const HandleKind& kind) {
   if (object == nullptr) {
-    runtime.refuse(kind.status, "uninitialized",
+    context.refuse(kind.status, "uninitialized",
                    {fmt::format("{} that was never created", kind.name),
                     fmt::format("This call was given a value that is no {}.", kind.name),
                     kind.if_never_created});
   }
   if (object->destroyed_by != 0) {
-    runtime.refuse(kind.status, "use-after-free",
+    context.refuse(kind.status, "use-after-free",
                    {fmt::format("{} used after it was destroyed", kind.name),
                     fmt::format("The {} given to this call has been destroyed.", kind.name),
                     kind.if_destroyed},
-                   runtime.host_calls.site_of(object->destroyed_by));
+                   context.host_calls.site_of(object->destroyed_by));
   }
   return *object;
 }

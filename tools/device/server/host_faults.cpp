@@ -5,17 +5,17 @@
 
 #include "checks/wording.hpp"
 #include "runtime/calls.hpp"
-#include "server/runtime.hpp"
+#include "server/context.hpp"
 
 namespace sim {
 namespace {
 
-[[noreturn]] void stop_for_cuda_memory(Runtime& runtime, const Allocation& allocation,
+[[noreturn]] void stop_for_cuda_memory(Context& context, const Allocation& allocation,
                                        std::uint64_t address) {
-  const ArrayWords array = words_for(runtime.context(), allocation);
+  const ArrayWords array = words_for(context.for_checks(), allocation);
   const auto offset = static_cast<std::int64_t>(address - allocation.address);
   if (!allocation.is_host_visible()) {
-    runtime.stop_at(
+    context.stop_at(
         "device-pointer",
         {"device pointer on the host",
          fmt::format("Host code used byte {} of {}, which is in device memory.", offset,
@@ -24,13 +24,13 @@ namespace {
          "release it with cudaFree."});
   }
   if (allocation.is_freed) {
-    runtime.stop_at(
+    context.stop_at(
         "use-after-free",
         {"use after free", fmt::format("Host code used {} after it was freed.", array.name()),
          "Free a buffer only after its last use."},
-        runtime.host_calls.site_of(allocation.freed_by));
+        context.host_calls.site_of(allocation.freed_by));
   }
-  runtime.stop_at("out-of-bounds", {"out-of-bounds access on the host",
+  context.stop_at("out-of-bounds", {"out-of-bounds access on the host",
                                     fmt::format("Host code used byte {} of {}, which holds {}.",
                                                 offset, array.name(), array.capacity()),
                                     "Check the index, and that the size was given in bytes."});
@@ -59,41 +59,41 @@ Explanation explain_crash(int signal) {
 }  // namespace
 
 bool host_signalled(int signal, const void* address) {
-  Runtime& runtime = Runtime::get();
+  Context& context = Context::current();
   if (signal == SIGSEGV) {
-    for (Observer* observer : runtime.device.subscribers<&Observer::on_host_fault>()) {
+    for (Observer* observer : context.device.subscribers<&Observer::on_host_fault>()) {
       const HostFault answer =
-          observer->on_host_fault(address_of(address), runtime.host_calls.capture());
+          observer->on_host_fault(address_of(address), context.host_calls.capture());
       if (answer != HostFault::fatal) return answer == HostFault::step;
     }
-    if (const Allocation* allocation = runtime.device.memory.near(address_of(address)))
-      stop_for_cuda_memory(runtime, *allocation, address_of(address));
+    if (const Allocation* allocation = context.device.memory.near(address_of(address)))
+      stop_for_cuda_memory(context, *allocation, address_of(address));
   }
-  runtime.stop_at("crash", explain_crash(signal));
+  context.stop_at("crash", explain_crash(signal));
 }
 
 bool host_stepped() {
-  Runtime::get().device.tell<&Observer::on_host_step>();
+  Context::current().device.tell<&Observer::on_host_step>();
   return true;
 }
 
 bool host_freed_cuda_memory(const void* pointer) {
-  Runtime& runtime = Runtime::get();
-  const Allocation* allocation = runtime.device.memory.near(address_of(pointer));
-  runtime.stop_at(
+  Context& context = Context::current();
+  const Allocation* allocation = context.device.memory.near(address_of(pointer));
+  context.stop_at(
       "bad-free",
       {"CUDA memory given to free or delete",
        fmt::format("{} came from CUDA, and the host's allocator cannot take it back.",
                    allocation != nullptr
-                       ? capitalised(words_for(runtime.context(), *allocation).name())
+                       ? capitalised(words_for(context.for_checks(), *allocation).name())
                        : "The pointer"),
        "Use cudaFree for cudaMalloc and cudaMallocManaged, and cudaFreeHost for cudaMallocHost."});
 }
 
 bool host_made_missing_call(HostText name) {
-  Runtime& runtime = Runtime::get();
-  runtime.stop_at("unsupported", explain_unsupported(
-                                     fmt::format("the runtime call `{}`", text_of(runtime, name))));
+  Context& context = Context::current();
+  context.stop_at("unsupported", explain_unsupported(
+                                     fmt::format("the runtime call `{}`", text_of(context, name))));
 }
 
 }  // namespace sim

@@ -3,21 +3,22 @@
 /// have a budget of their own.
 #pragma once
 
+#include <atomic>
+
 namespace sim {
 
-class Runtime;
+class Context;
 
-/// Allows this much more; 0 is no limit.
-void limit_host_time(double seconds);
-void stop_if_out_of_time(Runtime& runtime);
+struct HostTime {
+  /// Allows this much more; 0 is no limit.
+  void limit(double seconds);
+  [[nodiscard]] bool is_used_up() const { return allowed_seconds > 0 && ticks_left <= 0; }
 
-/// While one exists, time is not the host's.
-class RunningKernel {
- public:
-  RunningKernel();
-  RunningKernel(const RunningKernel&) = delete;
-  RunningKernel& operator=(const RunningKernel&) = delete;
-  ~RunningKernel();
+  double allowed_seconds = 0;
+  std::atomic<long> ticks_left = 0;
+  std::atomic<bool> is_kernel_running = false;
 };
+
+void stop_if_out_of_time(Context& context);
 
 }  // namespace sim

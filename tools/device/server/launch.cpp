@@ -4,10 +4,9 @@
 
 #include <algorithm>
 
-#include "engine/grid_runner.hpp"
 #include "server/capture.hpp"
 #include "server/dispatch.hpp"
-#include "server/host_time.hpp"
+#include "server/progress.hpp"
 
 namespace sim {
 namespace {
@@ -98,7 +97,7 @@ std::optional<Objection> objection_to(const Grid& grid, const Modules::Entry& en
   return std::nullopt;
 }
 
-cudaError_t status_after(Runtime& runtime, KernelStop::Reason reason) {
+cudaError_t status_after(Context& context, KernelStop::Reason reason) {
   switch (reason) {
     case KernelStop::Reason::illegal_address:
     case KernelStop::Reason::stack_overflow: return cudaErrorIllegalAddress;
@@ -106,63 +105,63 @@ cudaError_t status_after(Runtime& runtime, KernelStop::Reason reason) {
     case KernelStop::Reason::assertion: return cudaErrorAssert;
     case KernelStop::Reason::bad_call: return cudaErrorInvalidPc;
     case KernelStop::Reason::timeout:
-    case KernelStop::Reason::unsupported: runtime.stop();
+    case KernelStop::Reason::unsupported: context.stop();
     default: return cudaErrorLaunchFailure;
   }
 }
 
 /// Fails the call if no GPU would accept the launch.
-void describe_grid(Runtime& runtime, const LaunchRequest& request, Grid& grid) {
-  const Modules::Entry& entry = kernel_entry(runtime, request.function);
-  grid.device = &runtime.device;
-  grid.kernel = &runtime.modules.kernel(entry);
+void describe_grid(Context& context, const LaunchRequest& request, Grid& grid) {
+  const Modules::Entry& entry = kernel_entry(context, request.function);
+  grid.device = &context.device;
+  grid.kernel = &context.modules.kernel(entry);
   grid.blocks = {request.blocks.x, request.blocks.y, request.blocks.z};
   grid.threads = {request.threads.x, request.threads.y, request.threads.z};
   grid.dynamic_shared_bytes = request.shared_bytes;
   if (const std::optional<Objection> objection =
           objection_to(grid, entry, request.is_cooperative)) {
-    runtime.refuse(objection->status, "bad-launch",
+    context.refuse(objection->status, "bad-launch",
                    {"launch refused",
                     fmt::format("`{}` did not run. {}", grid.kernel->name, objection->message),
                     objection->cause});
   }
 }
 
-KernelArguments read_arguments(Runtime& runtime, const Kernel& kernel, std::uint64_t list) {
+KernelArguments read_arguments(Context& context, const Kernel& kernel, std::uint64_t list) {
   const std::size_t count = kernel.parameters.size();
-  const std::vector addresses = read_array<std::uint64_t>(runtime, list, list != 0 ? count : 0);
+  const std::vector addresses = read_array<std::uint64_t>(context, list, list != 0 ? count : 0);
   KernelArguments arguments;
   for (std::size_t index = 0; index < count; ++index) {
     if (list == 0 || addresses[index] == 0) {
-      runtime.refuse(cudaErrorInvalidValue, "bad-launch",
+      context.refuse(cudaErrorInvalidValue, "bad-launch",
                      {"kernel argument missing",
                       fmt::format("Argument {} of `{}` is not given.", index + 1, kernel.name),
                       "Pass an array that holds the address of each argument."});
     }
     arguments.push_back(
-        read_array<std::uint8_t>(runtime, addresses[index], kernel.parameters[index].bytes));
+        read_array<std::uint8_t>(context, addresses[index], kernel.parameters[index].bytes));
   }
   return arguments;
 }
 
 /// Whoever reads the report holds all launches in memory.
-void count_launch(Runtime& runtime) {
+void count_launch(Context& context) {
   constexpr std::uint64_t most_launches = 500'000;
-  if (++runtime.launches_in_scope <= most_launches) return;
-  runtime.report(
+  if (++context.launches_in_scope <= most_launches) return;
+  context.report(
       "timeout",
       {"too many launches",
        fmt::format("The simulator stops a program after {} launches.", most_launches),
        "Check that the loop around this launch ends, or give each launch more of the work."});
-  runtime.stop();
+  context.stop();
 }
 
-void run_kernel(Runtime& runtime, Grid& grid, const KernelArguments& arguments,
+void run_kernel(Context& context, Grid& grid, const KernelArguments& arguments,
                 bool is_cooperative) {
-  count_launch(runtime);
-  Device& device = runtime.device;
-  runtime.work_log.add(grid.operation, Step::Kind::kernel);
-  if (runtime.kernel_fault != cudaSuccess) return;
+  count_launch(context);
+  Device& device = context.device;
+  context.work_log.add(grid.operation, Step::Kind::kernel);
+  if (context.kernel_fault != cudaSuccess) return;
 
   if (arguments.size() != grid.kernel->parameters.size()) stop_for_damage();
   for (std::size_t index = 0; index < arguments.size(); ++index) {
@@ -177,20 +176,21 @@ void run_kernel(Runtime& runtime, Grid& grid, const KernelArguments& arguments,
   if (workspace != nullptr) grid.grid_workspace = workspace->address;
 
   device.show_printed();
-  const RunningKernel running;
-  const std::optional<KernelStop::Reason> stop = run_grid(grid);
+  context.host_time.is_kernel_running = true;
+  const std::optional<KernelStop::Reason> stop = run_to_end(grid, context.settings.shows_progress);
+  context.host_time.is_kernel_running = false;
   device.memory.return_borrowed();
-  runtime.findings.flush();
+  context.findings.flush();
   if (workspace != nullptr) device.memory.free(*workspace);
-  if (stop) runtime.kernel_fault = status_after(runtime, *stop);
+  if (stop) context.kernel_fault = status_after(context, *stop);
 }
 
 }  // namespace
 
-Modules::Entry& kernel_entry(Runtime& runtime, const void* function) {
-  Modules::Entry* entry = runtime.modules.kernel_entry(function);
+Modules::Entry& kernel_entry(Context& context, const void* function) {
+  Modules::Entry* entry = context.modules.kernel_entry(function);
   if (entry == nullptr) {
-    runtime.refuse(cudaErrorInvalidDeviceFunction, "bad-launch",
+    context.refuse(cudaErrorInvalidDeviceFunction, "bad-launch",
                    {"not a kernel", "The function given to this call is not a kernel.",
                     "Pass a __global__ function."});
   }
@@ -208,45 +208,45 @@ std::uint64_t most_dynamic_shared_bytes(const Target& target, const Modules::Ent
          std::min(kernel.static_shared_bytes, target.shared_bytes_per_block);
 }
 
-void launch(Runtime& runtime, const LaunchRequest& request) {
-  runtime.launching_call = runtime.host_calls.capture();
-  Stream& stream = stream_for_work(runtime, request.stream);
+void launch(Context& context, const LaunchRequest& request) {
+  context.launching_call = context.host_calls.capture();
+  Stream& stream = stream_for_work(context, request.stream);
   if (stream.capture == nullptr) {
     Grid grid;
-    describe_grid(runtime, request, grid);
-    const KernelArguments arguments = read_arguments(runtime, *grid.kernel, request.arguments);
-    grid.operation = runtime.device.timeline.enqueue(stream.number, runtime.launching_call);
-    return run_kernel(runtime, grid, arguments, request.is_cooperative);
+    describe_grid(context, request, grid);
+    const KernelArguments arguments = read_arguments(context, *grid.kernel, request.arguments);
+    grid.operation = context.device.timeline.enqueue(stream.number, context.launching_call);
+    return run_kernel(context, grid, arguments, request.is_cooperative);
   }
   try {
-    capture_work(runtime, stream, kernel_node(runtime, request));
+    capture_work(context, stream, kernel_node(context, request));
   } catch (const ApiError&) {
     stream.capture->is_invalidated = true;
     throw;
   }
 }
 
-Work kernel_node(Runtime& runtime, const LaunchRequest& request) {
+Work kernel_node(Context& context, const LaunchRequest& request) {
   Grid grid;
-  describe_grid(runtime, request, grid);
+  describe_grid(context, request, grid);
   return {
       .type = cudaGraphNodeTypeKernel,
-      .call = runtime.launching_call != 0 ? runtime.launching_call : runtime.host_calls.capture(),
+      .call = context.launching_call != 0 ? context.launching_call : context.host_calls.capture(),
       .kernel = {pointer_to(address_of(request.function)), request.blocks, request.threads,
                  static_cast<unsigned>(request.shared_bytes), nullptr, nullptr},
       .arguments = std::make_shared<KernelArguments>(
-          read_arguments(runtime, *grid.kernel, request.arguments)),
+          read_arguments(context, *grid.kernel, request.arguments)),
       .is_cooperative = request.is_cooperative};
 }
 
-void run_kernel_node(Runtime& runtime, const Work& work, const Operation& operation) {
+void run_kernel_node(Context& context, const Work& work, const Operation& operation) {
   const cudaKernelNodeParams& kernel = work.kernel;
   const LaunchRequest request{kernel.func,           kernel.gridDim, kernel.blockDim,    0,
                               kernel.sharedMemBytes, nullptr,        work.is_cooperative};
   Grid grid;
-  describe_grid(runtime, request, grid);
+  describe_grid(context, request, grid);
   grid.operation = operation;
-  run_kernel(runtime, grid, *work.arguments, work.is_cooperative);
+  run_kernel(context, grid, *work.arguments, work.is_cooperative);
 }
 
 }  // namespace sim

@@ -2,7 +2,7 @@
 /// Checks a launch and runs it.
 #pragma once
 
-#include "server/runtime.hpp"
+#include "server/context.hpp"
 
 namespace sim {
 
@@ -17,14 +17,14 @@ struct LaunchRequest {
 };
 
 /// Runs the kernel, or adds it to the stream's capture.
-void launch(Runtime& runtime, const LaunchRequest& request);
+void launch(Context& context, const LaunchRequest& request);
 
 /// Checks the launch, and copies its arguments.
-Work kernel_node(Runtime& runtime, const LaunchRequest& request);
-void run_kernel_node(Runtime& runtime, const Work& work, const Operation& operation);
+Work kernel_node(Context& context, const LaunchRequest& request);
+void run_kernel_node(Context& context, const Work& work, const Operation& operation);
 
 /// Fails the call unless `function` is a kernel.
-Modules::Entry& kernel_entry(Runtime& runtime, const void* function);
+Modules::Entry& kernel_entry(Context& context, const void* function);
 std::uint64_t most_threads(const Kernel& kernel);
 std::uint64_t most_dynamic_shared_bytes(const Target& target, const Modules::Entry& entry,
                                         const Kernel& kernel);

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstdlib>
-#include <fstream>
-#include <sstream>
 
 #include "engine/isa/instruction_set.hpp"
+#include "support/files.hpp"
 
 namespace sim {
 namespace {
@@ -20,13 +18,9 @@ int target_of_ptx(std::string_view text) {
   return target;
 }
 
-std::string ptx_in_file(const char* path) {
-  const std::ifstream file(path);
-  if (!file)
-    throw Unsupported(std::string("WORKBOOK_SIM_PTX naming a file that cannot be read, ") + path);
-  std::ostringstream text;
-  text << file.rdbuf();
-  return std::move(text).str();
+std::string ptx_in_file(const std::string& path) {
+  if (std::optional<std::string> text = support::read_file(path)) return std::move(*text);
+  throw Unsupported("WORKBOOK_SIM_PTX naming a file that cannot be read, " + path);
 }
 
 }  // namespace
@@ -44,10 +38,9 @@ Modules::Module& Modules::numbered(std::uint64_t number) {
 
 Program& Modules::program_of(Module& module) {
   if (!module.program) {
-    const char* path = std::getenv("WORKBOOK_SIM_PTX");
-    std::string text = path != nullptr && *path != '\0' ? ptx_in_file(path) : std::move(module.ptx);
+    std::string text = ptx_file_.empty() ? std::move(module.ptx) : ptx_in_file(ptx_file_);
     if (text.empty())
-      throw Unsupported("an object without plain PTX: compile it with -arch=sm_75 --no-compress");
+      throw Unsupported("an object without plain PTX: compile it with -arch=sm_80 --no-compress");
     module.program = std::make_unique<Program>(device_, std::move(text), decode_function);
   }
   return *module.program;

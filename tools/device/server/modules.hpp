@@ -24,7 +24,8 @@ class Modules {
     std::uint64_t most_dynamic_shared_bytes = 0;  ///< 0 unless the program has opted in to more.
   };
 
-  explicit Modules(Device& device) : device_(device) {}
+  /// @param ptx_file if not empty, is run in place of what the program registers
+  Modules(Device& device, std::string ptx_file) : device_(device), ptx_file_(std::move(ptx_file)) {}
 
   /// Code for a GPU newer than sm_75 makes the device an sm_80. Returns the module's number, which
   /// is never 0.
@@ -47,6 +48,7 @@ class Modules {
 
  private:
   Device& device_;
+  std::string ptx_file_;
   std::deque<Module> modules_;
   std::map<const void*, Entry> kernels_;
   std::map<const void*, Entry> variables_;

@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "runtime/calls.hpp"
+#include "server/context.hpp"
 #include "server/dispatch.hpp"
 #include "server/host_process.hpp"
-#include "server/runtime.hpp"
 
 namespace sim {
 namespace {

@@ -2,6 +2,8 @@
 /// The device's side of its conversation with the program. See `runtime/protocol.hpp`.
 #pragma once
 
+#include <sys/types.h>
+
 #include <span>
 #include <string>
 #include <vector>
@@ -13,7 +15,12 @@ namespace sim {
 
 class RemoteHost : public Host {
  public:
-  void connect(int socket) { socket_ = socket; }
+  void connect(int socket, pid_t process) {
+    socket_ = socket;
+    process_ = process;
+  }
+  /// 0 until it has started.
+  [[nodiscard]] pid_t process() const { return process_; }
   /// Serves calls until the program waits for a job, and returns how its last one ended.
   std::uint64_t serve();
   /// Ends that wait.
@@ -67,6 +74,7 @@ class RemoteHost : public Host {
   void answer_call(const CallHeader& header, std::string_view body);
 
   int socket_ = -1;
+  pid_t process_ = 0;
   std::string batch_;
   std::vector<char> message_ = std::vector<char>(largest_message);
   std::vector<Request*> open_calls_;

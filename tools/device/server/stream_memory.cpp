@@ -6,24 +6,24 @@
 
 namespace sim {
 
-Allocation& allocation_to_free(Runtime& runtime, void* pointer, bool is_pinned) {
+Allocation& allocation_to_free(Context& context, void* pointer, bool is_pinned) {
   const auto refuse = [&](const char* title, std::string message, const char* cause,
                           Site other = no_site) {
-    runtime.refuse(cudaErrorInvalidValue, "bad-free", {title, std::move(message), cause}, other);
+    context.refuse(cudaErrorInvalidValue, "bad-free", {title, std::move(message), cause}, other);
   };
   constexpr const char* pairs =
       "cudaFree goes with cudaMalloc and cudaMallocManaged, cudaFreeHost with cudaMallocHost, "
       "free with malloc, and delete with new.";
-  Allocation* allocation = runtime.device.memory.near(address_of(pointer));
+  Allocation* allocation = context.device.memory.near(address_of(pointer));
   if (allocation == nullptr)
     refuse("free of memory that CUDA did not allocate",
            "The pointer did not come from a CUDA allocation.", pairs);
-  const auto name = [&] { return words_for(runtime.context(), *allocation).name(); };
+  const auto name = [&] { return words_for(context.for_checks(), *allocation).name(); };
   if (allocation->is_freed) {
-    const Site other = runtime.host_calls.site_of(allocation->freed_by);
+    const Site other = context.host_calls.site_of(allocation->freed_by);
     refuse("double free",
            fmt::format("{} was already freed on {}.", capitalised(name()),
-                       line_name(runtime.context(), other)),
+                       line_name(context.for_checks(), other)),
            "Give each buffer one owner, which frees it once.", other);
   }
   if (allocation->address != address_of(pointer)) {
@@ -43,50 +43,50 @@ Allocation& allocation_to_free(Runtime& runtime, void* pointer, bool is_pinned) 
   return *allocation;
 }
 
-void free_in_order(Runtime& runtime, void* pointer, const Operation& operation) {
-  runtime.work_log.add(operation, Step::Kind::other);
-  Allocation& allocation = allocation_to_free(runtime, pointer, false);
+void free_in_order(Context& context, void* pointer, const Operation& operation) {
+  context.work_log.add(operation, Step::Kind::other);
+  Allocation& allocation = allocation_to_free(context, pointer, false);
   // To work in other streams, a release is as harmful as a write of every byte.
-  runtime.device.tell<&Observer::on_transfer>(
+  context.device.tell<&Observer::on_transfer>(
       Transfer{operation, &allocation, 0, nullptr, 0, allocation.bytes, true, true});
-  runtime.release(allocation);
+  context.release(allocation);
 }
 
-Work allocation_node(Runtime& runtime, std::uint64_t bytes) {
-  Allocation* allocation = runtime.device.memory.allocate(bytes, Origin::device);
+Work allocation_node(Context& context, std::uint64_t bytes) {
+  Allocation* allocation = context.device.memory.allocate(bytes, Origin::device);
   demand(allocation != nullptr, cudaErrorMemoryAllocation);
-  allocation->allocated_by = allocation->freed_by = runtime.host_calls.capture();
+  allocation->allocated_by = allocation->freed_by = context.host_calls.capture();
   allocation->is_freed = true;
-  runtime.graphs.memory.insert(allocation);
+  context.graphs.memory.insert(allocation);
   // Once no graph can allocate it again, it is memory like any other.
-  const auto disown = [&runtime](Allocation* memory) {
-    runtime.graphs.memory.erase(memory);
-    if (memory->is_freed) runtime.device.memory.free(*memory);
+  const auto disown = [&context](Allocation* memory) {
+    context.graphs.memory.erase(memory);
+    if (memory->is_freed) context.device.memory.free(*memory);
   };
   return {.type = cudaGraphNodeTypeMemAlloc,
           .call = allocation->allocated_by,
           .allocated = {allocation, disown}};
 }
 
-Work free_node(Runtime& runtime, void* pointer) {
-  const Allocation* allocation = runtime.device.memory.near(address_of(pointer));
-  if (!runtime.graphs.memory.contains(allocation) || allocation->address != address_of(pointer)) {
-    runtime.refuse(cudaErrorInvalidValue, "bad-free",
+Work free_node(Context& context, void* pointer) {
+  const Allocation* allocation = context.device.memory.near(address_of(pointer));
+  if (!context.graphs.memory.contains(allocation) || allocation->address != address_of(pointer)) {
+    context.refuse(cudaErrorInvalidValue, "bad-free",
                    {"graph frees memory from outside",
                     "A graph can free only what a captured cudaMallocAsync has allocated.",
                     "Free other memory outside the capture, after the graph's last launch."});
   }
-  return {.type = cudaGraphNodeTypeMemFree, .call = runtime.host_calls.capture(), .freed = pointer};
+  return {.type = cudaGraphNodeTypeMemFree, .call = context.host_calls.capture(), .freed = pointer};
 }
 
-void run_allocation_node(Runtime& runtime, Allocation& allocation, const Operation& operation) {
-  runtime.work_log.add(operation, Step::Kind::other);
+void run_allocation_node(Context& context, Allocation& allocation, const Operation& operation) {
+  context.work_log.add(operation, Step::Kind::other);
   allocation.is_freed = false;
   if (allocation.is_poisoned) fill_with_poison(allocation.data, allocation.bytes);
   // A node that uses the memory without depending on this one races with it.
-  runtime.device.tell<&Observer::on_transfer>(
+  context.device.tell<&Observer::on_transfer>(
       Transfer{operation, &allocation, 0, nullptr, 0, allocation.bytes, false, true});
-  runtime.device.tell<&Observer::on_content_dropped>(allocation);
+  context.device.tell<&Observer::on_content_dropped>(allocation);
 }
 
 }  // namespace sim

@@ -39,23 +39,23 @@ Event* Streams::find(cudaEvent_t handle) {
   return find_by_handle(events_, first_event_handle, handle);
 }
 
-Stream& stream_of(Runtime& runtime, cudaStream_t handle) {
+Stream& stream_of(Context& context, cudaStream_t handle) {
   if (handle == cudaStreamPerThread) {
-    cudaStream_t& own = runtime.thread().stream;
-    if (own == nullptr) own = runtime.streams.add_stream(cudaStreamDefault, 0);
+    cudaStream_t& own = context.thread().stream;
+    if (own == nullptr) own = context.streams.add_stream(cudaStreamDefault, 0);
     handle = own;
   }
-  return living(runtime, runtime.streams.find(handle), stream_or_event("stream"));
+  return living(context, context.streams.find(handle), stream_or_event("stream"));
 }
-Event& event_of(Runtime& runtime, cudaEvent_t handle) {
-  return living(runtime, runtime.streams.find(handle), stream_or_event("event"));
+Event& event_of(Context& context, cudaEvent_t handle) {
+  return living(context, context.streams.find(handle), stream_or_event("event"));
 }
 
-void report_early_timing(Runtime& runtime, Event& event) {
+void report_early_timing(Context& context, Event& event) {
   const HostCall call = std::exchange(event.timed_early_by, 0);
   if (call == 0) return;
-  runtime.findings.on_host(
-      "race", runtime.host_calls.site_of(call), runtime.host_calls.site_of(event.recorded_by),
+  context.findings.on_host(
+      "race", context.host_calls.site_of(call), context.host_calls.site_of(event.recorded_by),
       {"host does not wait for the event",
        "The device may not have reached the second event yet, so this call returned "
        "cudaErrorNotReady and no time.",

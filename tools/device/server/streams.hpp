@@ -58,12 +58,12 @@ class Streams {
   std::deque<Event> events_;
 };
 
-class Runtime;
+class Context;
 /// These report a handle that is destroyed or was never made, and fail the call.
-Stream& stream_of(Runtime& runtime, cudaStream_t handle);
-Event& event_of(Runtime& runtime, cudaEvent_t handle);
+Stream& stream_of(Context& context, cudaStream_t handle);
+Event& event_of(Context& context, cudaEvent_t handle);
 
 /// Reports it if the event's time was asked for too early, and never again.
-void report_early_timing(Runtime& runtime, Event& event);
+void report_early_timing(Context& context, Event& event);
 
 }  // namespace sim

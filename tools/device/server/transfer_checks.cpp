@@ -15,11 +15,11 @@ std::uint64_t span_of(Rows rows, Shape shape) {
   return overflows ? ~std::uint64_t{0} : span;
 }
 
-void check_end(Runtime& runtime, const End& end, Shape shape, cudaError_t pitch_error,
+void check_end(Context& context, const End& end, Shape shape, cudaError_t pitch_error,
                Timing timing) {
   const auto refuse = [&](cudaError_t status, const char* title, std::string message,
                           const char* cause) {
-    runtime.refuse(status, "bad-copy", {title, std::move(message), cause});
+    context.refuse(status, "bad-copy", {title, std::move(message), cause});
   };
   if (end.rows.pitch < shape.width) {
     refuse(pitch_error, "pitch smaller than a row",
@@ -35,7 +35,7 @@ void check_end(Runtime& runtime, const End& end, Shape shape, cudaError_t pitch_
            "Allocate the buffer first, and check that the allocation succeeded.");
   }
   if (end.allocation == nullptr) {
-    const Room room = runtime.host.room_at(end.address(0), span);
+    const Room room = context.host.room_at(end.address(0), span);
     if (room.kind == Room::Kind::heap_block && span > room.bytes) {
       refuse(
           cudaErrorInvalidValue, "copy outside its buffer",
@@ -59,34 +59,34 @@ void check_end(Runtime& runtime, const End& end, Shape shape, cudaError_t pitch_
            "The pointer was never set, or the size is larger than the host's buffer.");
   }
   const bool will_be_allocated =
-      timing == Timing::later && runtime.graphs.memory.contains(end.allocation);
+      timing == Timing::later && context.graphs.memory.contains(end.allocation);
   if (end.allocation->is_freed && !will_be_allocated) {
-    runtime.refuse(cudaErrorInvalidValue, "use-after-free",
+    context.refuse(cudaErrorInvalidValue, "use-after-free",
                    {"copy after free",
                     fmt::format("The {}, {}, has been freed.", end.role,
-                                words_for(runtime.context(), *end.allocation).name()),
+                                words_for(context.for_checks(), *end.allocation).name()),
                     "Free a buffer only after the last copy that uses it."},
-                   runtime.host_calls.site_of(end.allocation->freed_by));
+                   context.host_calls.site_of(end.allocation->freed_by));
   }
   if (end.allocation->holds(address_of(end.rows.start), span)) return;
   const auto offset = static_cast<std::int64_t>(end.offset(0));
   refuse(cudaErrorInvalidValue, "copy outside its buffer",
          fmt::format("This call covers {}{}, but the {}, {}, holds {}. Nothing was copied.",
                      bytes_name(span), offset == 0 ? "" : fmt::format(" from byte {} on", offset),
-                     end.role, words_for(runtime.context(), *end.allocation).name(),
+                     end.role, words_for(context.for_checks(), *end.allocation).name(),
                      bytes_name(end.allocation->bytes)),
          "Sizes are in bytes, here and in the allocation: the count of elements times sizeof one "
          "element.");
 }
 
 /// Managed and pinned memory may stand for either side.
-void check_direction(Runtime& runtime, const End& to, const End& from, cudaMemcpyKind kind) {
+void check_direction(Context& context, const End& to, const End& from, cudaMemcpyKind kind) {
   if (kind == cudaMemcpyDefault) return;
   constexpr std::array names{"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice",
                              "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice"};
   const auto index = static_cast<unsigned>(kind);
   if (index >= names.size()) {
-    runtime.refuse(cudaErrorInvalidMemcpyDirection, "bad-copy",
+    context.refuse(cudaErrorInvalidMemcpyDirection, "bad-copy",
                    {"copy with no direction", fmt::format("{} is not a cudaMemcpyKind.", index),
                     "Check the order of the arguments."});
   }
@@ -99,14 +99,14 @@ void check_direction(Runtime& runtime, const End& to, const End& from, cudaMemcp
     return;
 
   const auto side = [](const End& end) { return end.is_device_only() ? "device" : "host"; };
-  runtime.report(
+  context.report(
       "bad-copy",
       {"copy in the wrong direction",
        fmt::format(
            "The call says {}, but its source is {} memory and its destination is {} memory.",
            names[index], side(from), side(to)),
-       runtime.modules.variable(to.rows.start) != nullptr ||
-               runtime.modules.variable(from.rows.start) != nullptr
+       context.modules.variable(to.rows.start) != nullptr ||
+               context.modules.variable(from.rows.start) != nullptr
            ? "A __device__ or __constant__ variable is copied with cudaMemcpyToSymbol and "
              "cudaMemcpyFromSymbol."
            : "The destination comes first and then the source. Pass the pointer itself, not its "
@@ -116,7 +116,7 @@ void check_direction(Runtime& runtime, const End& to, const End& from, cudaMemcp
 }
 
 template <class Checks>
-void check_or_excuse(Runtime& runtime, const End& to, const End* from, const Checks& checks) {
+void check_or_excuse(Context& context, const End& to, const End* from, const Checks& checks) {
   try {
     checks();
   } catch (const ApiError&) {
@@ -124,34 +124,34 @@ void check_or_excuse(Runtime& runtime, const End& to, const End* from, const Che
     Allocation* meant =
         to.allocation != nullptr || from == nullptr ? to.allocation : from->allocation;
     if (meant != nullptr && !meant->is_freed)
-      runtime.device.tell<&Observer::on_failed_transfer>(*meant);
+      context.device.tell<&Observer::on_failed_transfer>(*meant);
     throw;
   }
 }
 
 }  // namespace
 
-void check_copy(Runtime& runtime, const End& to, const End& from, Shape shape, cudaMemcpyKind kind,
+void check_copy(Context& context, const End& to, const End& from, Shape shape, cudaMemcpyKind kind,
                 Timing timing) {
-  check_or_excuse(runtime, to, &from, [&] {
+  check_or_excuse(context, to, &from, [&] {
     if (to.rows.start != nullptr && from.rows.start != nullptr)
-      check_direction(runtime, to, from, kind);
+      check_direction(context, to, from, kind);
     const cudaError_t pitch_error =
         shape.height > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
-    check_end(runtime, to, shape, pitch_error, timing);
-    check_end(runtime, from, shape, pitch_error, timing);
+    check_end(context, to, shape, pitch_error, timing);
+    check_end(context, from, shape, pitch_error, timing);
   });
 }
 
-void check_fill(Runtime& runtime, const End& to, Shape shape, Timing timing) {
-  check_or_excuse(runtime, to, nullptr, [&] {
+void check_fill(Context& context, const End& to, Shape shape, Timing timing) {
+  check_or_excuse(context, to, nullptr, [&] {
     if (to.allocation == nullptr && to.rows.start != nullptr) {
-      runtime.refuse(
+      context.refuse(
           cudaErrorInvalidValue, "bad-copy",
           {"cudaMemset on host memory", "The pointer is to host memory, so nothing was set.",
            "Pass the device pointer itself, not its address. For host memory, use memset."});
     }
-    check_end(runtime, to, shape, cudaErrorInvalidValue, timing);
+    check_end(context, to, shape, cudaErrorInvalidValue, timing);
   });
 }
 

@@ -12,10 +12,10 @@ struct End {
   Rows rows;
   Allocation* allocation;  ///< Null for plain host memory.
 
-  End(Runtime& runtime, const char* end_role, Rows end_rows)
+  End(Context& context, const char* end_role, Rows end_rows)
       : role(end_role),
         rows(end_rows),
-        allocation(runtime.device.memory.near(address_of(rows.start))) {}
+        allocation(context.device.memory.near(address_of(rows.start))) {}
 
   [[nodiscard]] bool is_device_only() const {
     return allocation != nullptr && !allocation->is_host_visible();
@@ -39,8 +39,8 @@ struct End {
 /// A node is checked when it is made, and again whenever it runs. Only then must its memory live.
 enum class Timing : std::uint8_t { now, later };
 
-void check_copy(Runtime& runtime, const End& to, const End& from, Shape shape, cudaMemcpyKind kind,
+void check_copy(Context& context, const End& to, const End& from, Shape shape, cudaMemcpyKind kind,
                 Timing timing);
-void check_fill(Runtime& runtime, const End& to, Shape shape, Timing timing);
+void check_fill(Context& context, const End& to, Shape shape, Timing timing);
 
 }  // namespace sim

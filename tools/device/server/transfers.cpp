@@ -13,67 +13,67 @@ bool is_on_host(const End& end) {
          end.allocation->origin == Origin::registered;
 }
 
-void log_copy(Runtime& runtime, const Operation& operation, const End& to, const End& from,
+void log_copy(Context& context, const Operation& operation, const End& to, const End& from,
               std::uint64_t bytes) {
   if (is_on_host(to) == is_on_host(from))
-    return runtime.work_log.add(operation, Step::Kind::copy, bytes);
-  runtime.work_log.add(operation, is_on_host(to) ? Step::Kind::download : Step::Kind::upload, bytes,
+    return context.work_log.add(operation, Step::Kind::copy, bytes);
+  context.work_log.add(operation, is_on_host(to) ? Step::Kind::download : Step::Kind::upload, bytes,
                        to.allocation != nullptr && from.allocation != nullptr);
 }
 
-void move_rows(Runtime& runtime, const Operation& operation, const End& to, const End& from,
+void move_rows(Context& context, const Operation& operation, const End& to, const End& from,
                Shape shape, bool is_awaited) {
   std::vector<std::uint8_t> between(
       to.allocation == nullptr && from.allocation == nullptr ? shape.width : 0);
   for (std::uint64_t row = 0; row < shape.height; ++row) {
     std::uint8_t* source = from.data(row);
     if (source != nullptr && from.is_hosts_own())
-      runtime.host.read(from.address(row), source, shape.width);
-    runtime.device.tell<&Observer::on_transfer>(
+      context.host.read(from.address(row), source, shape.width);
+    context.device.tell<&Observer::on_transfer>(
         Transfer{operation, to.allocation, to.offset(row), from.allocation, from.offset(row),
                  shape.width, is_awaited, false, to.address(row)});
     if (source == nullptr) {
       source = to.allocation != nullptr ? to.data(row) : between.data();
-      runtime.host.read(from.address(row), source, shape.width);
+      context.host.read(from.address(row), source, shape.width);
     } else if (to.allocation != nullptr) {
       source = static_cast<std::uint8_t*>(std::memmove(to.data(row), source, shape.width));
     }
-    if (to.is_hosts_own()) runtime.host.write(to.address(row), source, shape.width);
+    if (to.is_hosts_own()) context.host.write(to.address(row), source, shape.width);
   }
 }
 
-void set_rows(Runtime& runtime, const Operation& operation, const End& to,
+void set_rows(Context& context, const Operation& operation, const End& to,
               const cudaMemsetParams& fill, bool is_awaited) {
   const std::uint64_t width = fill.width * fill.elementSize;
   for (std::uint64_t row = 0; row < fill.height; ++row) {
-    runtime.device.tell<&Observer::on_transfer>(
+    context.device.tell<&Observer::on_transfer>(
         Transfer{operation, to.allocation, to.offset(row), nullptr, 0, width, is_awaited});
     std::uint8_t* data = to.data(row);
     std::memset(data, static_cast<int>(fill.value), width);
     for (std::uint64_t at = 0; fill.elementSize > 1 && at < width; at += fill.elementSize)
       std::memcpy(data + at, &fill.value, fill.elementSize);
-    if (to.is_hosts_own()) runtime.host.write(to.address(row), data, width);
+    if (to.is_hosts_own()) context.host.write(to.address(row), data, width);
   }
 }
 
 /// Checks each slice of a copy, and hands its two ends to `visit`.
 template <class Visit>
-void for_each_slice(Runtime& runtime, const cudaMemcpy3DParms& copy, cudaMemcpyKind kind,
+void for_each_slice(Context& context, const cudaMemcpy3DParms& copy, cudaMemcpyKind kind,
                     Timing timing, const Visit& visit) {
   const Shape shape{copy.extent.width, copy.extent.height};
   for (std::size_t slice = 0; slice < copy.extent.depth; ++slice) {
-    const End to(runtime, "destination", slice_of(copy.dstPtr, copy.dstPos, slice));
-    const End from(runtime, "source", slice_of(copy.srcPtr, copy.srcPos, slice));
-    check_copy(runtime, to, from, shape, kind, timing);
+    const End to(context, "destination", slice_of(copy.dstPtr, copy.dstPos, slice));
+    const End from(context, "source", slice_of(copy.srcPtr, copy.srcPos, slice));
+    check_copy(context, to, from, shape, kind, timing);
     visit(slice, to, from, shape);
   }
 }
 
-End checked_fill(Runtime& runtime, const cudaMemsetParams& fill, Timing timing) {
+End checked_fill(Context& context, const cudaMemsetParams& fill, Timing timing) {
   const Shape shape{fill.width * fill.elementSize, fill.height};
   // The pitch of a single row is not looked at.
-  const End to(runtime, "destination", {fill.dst, fill.height == 1 ? shape.width : fill.pitch});
-  check_fill(runtime, to, shape, timing);
+  const End to(context, "destination", {fill.dst, fill.height == 1 ? shape.width : fill.pitch});
+  check_fill(context, to, shape, timing);
   return to;
 }
 
@@ -93,32 +93,32 @@ cudaMemcpy3DParms as_volume(Rows to, Rows from, Shape shape, cudaMemcpyKind kind
   return copy;
 }
 
-void copy_rows(Runtime& runtime, Rows to_rows, Rows from_rows, Shape shape, cudaMemcpyKind kind,
+void copy_rows(Context& context, Rows to_rows, Rows from_rows, Shape shape, cudaMemcpyKind kind,
                Queue queue) {
   if (shape.width == 0 || shape.height == 0) return;
-  Stream& stream = stream_for_work(runtime, queue.value_or(nullptr));
+  Stream& stream = stream_for_work(context, queue.value_or(nullptr));
   if (stream.capture != nullptr) {
-    return capture_work(runtime, stream,
-                        copy_node(runtime, as_volume(to_rows, from_rows, shape, kind)));
+    return capture_work(context, stream,
+                        copy_node(context, as_volume(to_rows, from_rows, shape, kind)));
   }
-  const End to(runtime, "destination", to_rows);
-  const End from(runtime, "source", from_rows);
-  check_copy(runtime, to, from, shape, kind, Timing::now);
+  const End to(context, "destination", to_rows);
+  const End from(context, "source", from_rows);
+  check_copy(context, to, from, shape, kind, Timing::now);
 
   // A copy within the device never holds the host up, and one to pageable memory always does.
   const bool is_awaited =
       to.allocation == nullptr || (!queue && !(to.is_device_only() && from.is_device_only()));
   const Operation operation =
-      runtime.device.timeline.enqueue(stream.number, runtime.host_calls.capture());
-  log_copy(runtime, operation, to, from, shape.width * shape.height);
-  if (is_awaited) runtime.wait_for(operation.done());
-  move_rows(runtime, operation, to, from, shape, is_awaited);
+      context.device.timeline.enqueue(stream.number, context.host_calls.capture());
+  log_copy(context, operation, to, from, shape.width * shape.height);
+  if (is_awaited) context.wait_for(operation.done());
+  move_rows(context, operation, to, from, shape, is_awaited);
 }
 
-void fill_rows(Runtime& runtime, Rows to_rows, int value, Shape shape, Queue queue) {
+void fill_rows(Context& context, Rows to_rows, int value, Shape shape, Queue queue) {
   if (shape.width == 0 || shape.height == 0) return;
-  Stream& stream = stream_for_work(runtime, queue.value_or(nullptr));
-  const HostCall call = runtime.host_calls.capture();
+  Stream& stream = stream_for_work(context, queue.value_or(nullptr));
+  const HostCall call = context.host_calls.capture();
   const cudaMemsetParams fill{pointer_to(address_of(to_rows.start)),
                               to_rows.pitch,
                               static_cast<std::uint8_t>(value),
@@ -127,56 +127,56 @@ void fill_rows(Runtime& runtime, Rows to_rows, int value, Shape shape, Queue que
                               shape.height};
   // As on a GPU, a captured fill is not checked until it runs.
   if (stream.capture != nullptr) {
-    return capture_work(runtime, stream,
+    return capture_work(context, stream,
                         {.type = cudaGraphNodeTypeMemset, .call = call, .fill = fill});
   }
-  const End to(runtime, "destination", to_rows);
-  check_fill(runtime, to, shape, Timing::now);
+  const End to(context, "destination", to_rows);
+  check_fill(context, to, shape, Timing::now);
 
   const bool is_awaited = !queue && to.allocation->is_host_visible();
-  const Operation operation = runtime.device.timeline.enqueue(stream.number, call);
-  runtime.work_log.add(operation, Step::Kind::fill, shape.width * shape.height);
-  if (is_awaited) runtime.wait_for(operation.done());
-  set_rows(runtime, operation, to, fill, is_awaited);
+  const Operation operation = context.device.timeline.enqueue(stream.number, call);
+  context.work_log.add(operation, Step::Kind::fill, shape.width * shape.height);
+  if (is_awaited) context.wait_for(operation.done());
+  set_rows(context, operation, to, fill, is_awaited);
 }
 
-Work copy_node(Runtime& runtime, const cudaMemcpy3DParms& copy) {
+Work copy_node(Context& context, const cudaMemcpy3DParms& copy) {
   demand(copy.srcArray == nullptr && copy.dstArray == nullptr);
   if (copy.extent.width == 0 || copy.extent.height == 0 || copy.extent.depth == 0) {
-    runtime.refuse(cudaErrorInvalidValue, "bad-copy",
+    context.refuse(cudaErrorInvalidValue, "bad-copy",
                    {"node that copies nothing", "The copy's width, height or depth is 0.",
                     "A flat copy has its bytes as the width, and a height and a depth of 1."});
   }
-  for_each_slice(runtime, copy, copy.kind, Timing::later, [](auto&&... /*slice*/) {});
-  return {.type = cudaGraphNodeTypeMemcpy, .call = runtime.host_calls.capture(), .copy = copy};
+  for_each_slice(context, copy, copy.kind, Timing::later, [](auto&&... /*slice*/) {});
+  return {.type = cudaGraphNodeTypeMemcpy, .call = context.host_calls.capture(), .copy = copy};
 }
 
-Work fill_node(Runtime& runtime, const cudaMemsetParams& fill) {
+Work fill_node(Context& context, const cudaMemsetParams& fill) {
   const bool has_element = fill.elementSize == 1 || fill.elementSize == 2 || fill.elementSize == 4;
   if (!has_element || fill.width == 0 || fill.height == 0) {
-    runtime.refuse(
+    context.refuse(
         cudaErrorInvalidValue, "bad-copy",
         {"fill of no shape",
          has_element ? "The fill's width or height is 0." : "The elementSize is not 1, 2 or 4.",
          "A flat fill has its number of elements as the width, and a height of 1."});
   }
-  checked_fill(runtime, fill, Timing::later);
-  return {.type = cudaGraphNodeTypeMemset, .call = runtime.host_calls.capture(), .fill = fill};
+  checked_fill(context, fill, Timing::later);
+  return {.type = cudaGraphNodeTypeMemset, .call = context.host_calls.capture(), .fill = fill};
 }
 
-void run_copy_node(Runtime& runtime, const cudaMemcpy3DParms& copy, const Operation& operation) {
-  for_each_slice(runtime, copy, cudaMemcpyDefault, Timing::now,
+void run_copy_node(Context& context, const cudaMemcpy3DParms& copy, const Operation& operation) {
+  for_each_slice(context, copy, cudaMemcpyDefault, Timing::now,
                  [&](std::size_t slice, const End& to, const End& from, Shape shape) {
                    if (slice == 0)
-                     log_copy(runtime, operation, to, from,
+                     log_copy(context, operation, to, from,
                               shape.width * shape.height * copy.extent.depth);
-                   move_rows(runtime, operation, to, from, shape, false);
+                   move_rows(context, operation, to, from, shape, false);
                  });
 }
 
-void run_fill_node(Runtime& runtime, const cudaMemsetParams& fill, const Operation& operation) {
-  runtime.work_log.add(operation, Step::Kind::fill, fill.width * fill.elementSize * fill.height);
-  set_rows(runtime, operation, checked_fill(runtime, fill, Timing::now), fill, false);
+void run_fill_node(Context& context, const cudaMemsetParams& fill, const Operation& operation) {
+  context.work_log.add(operation, Step::Kind::fill, fill.width * fill.elementSize * fill.height);
+  set_rows(context, operation, checked_fill(context, fill, Timing::now), fill, false);
 }
 
 }  // namespace sim

@@ -2,7 +2,7 @@
 /// Copies and fills. Every shape is a number of rows; the API calls differ only in how they say it.
 #pragma once
 
-#include "server/runtime.hpp"
+#include "server/context.hpp"
 
 namespace sim {
 
@@ -23,12 +23,12 @@ Rows slice_of(const cudaPitchedPtr& volume, const cudaPos& corner, std::size_t s
 cudaMemcpy3DParms as_volume(Rows to, Rows from, Shape shape, cudaMemcpyKind kind);
 
 /// These do the work, or add it to the stream's capture.
-void copy_rows(Runtime& runtime, Rows to, Rows from, Shape shape, cudaMemcpyKind kind, Queue queue);
-void fill_rows(Runtime& runtime, Rows to, int value, Shape shape, Queue queue);
+void copy_rows(Context& context, Rows to, Rows from, Shape shape, cudaMemcpyKind kind, Queue queue);
+void fill_rows(Context& context, Rows to, int value, Shape shape, Queue queue);
 
-Work copy_node(Runtime& runtime, const cudaMemcpy3DParms& copy);
-Work fill_node(Runtime& runtime, const cudaMemsetParams& fill);
-void run_copy_node(Runtime& runtime, const cudaMemcpy3DParms& copy, const Operation& operation);
-void run_fill_node(Runtime& runtime, const cudaMemsetParams& fill, const Operation& operation);
+Work copy_node(Context& context, const cudaMemcpy3DParms& copy);
+Work fill_node(Context& context, const cudaMemsetParams& fill);
+void run_copy_node(Context& context, const cudaMemcpy3DParms& copy, const Operation& operation);
+void run_fill_node(Context& context, const cudaMemsetParams& fill, const Operation& operation);
 
 }  // namespace sim

@@ -83,7 +83,7 @@ Findings joined(Findings first, const Findings& second) {
 
 CaseResult result_of(const Hearing& hearing, Findings findings, const Listener& listener,
                      bool has_right_output = false) {
-  const Output& output = hearing.run.output;
+  const process::Output& output = hearing.run.output;
   CaseResult result{hearing.test.shape, true, std::move(findings), output.out + output.err};
   result.has_right_output = has_right_output;
   if (listener) listener(hearing, result);

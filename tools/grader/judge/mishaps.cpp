@@ -10,11 +10,11 @@
 
 namespace harness {
 
-sim::Finding early_end(const Ending& ending) {
-  if (ending.limit != Limit::none) {
+sim::Finding early_end(const process::Ending& ending) {
+  if (ending.limit != process::Limit::none) {
     return make_finding(
         "limit", "over a limit",
-        fmt::format("The program was stopped because it {}.", words_for(ending.limit)),
+        fmt::format("The program was stopped because it {}.", process::words_for(ending.limit)),
         "Look for a loop that never stops allocating, writing or starting things.");
   }
   if (ending.timed_out) {

@@ -11,7 +11,7 @@
 namespace harness {
 
 /// The worker hung, crashed or exited before the function returned.
-sim::Finding early_end(const Ending& ending);
+sim::Finding early_end(const process::Ending& ending);
 
 /// Throws if the error is the machine's, such as code built for another GPU.
 sim::Finding cuda_error(ReplyHeader::Stage stage, const std::string& name, const std::string& text);

@@ -76,21 +76,22 @@ void Runner::abandon() {
 }
 
 std::optional<std::string> Runner::exchange(std::string_view message, std::size_t reply_bytes,
-                                            const TimeLimits& limits) {
+                                            const process::TimeLimits& limits) {
   const bool is_overdrawn = setup_.total_seconds > 0 && seconds_spent_ > setup_.total_seconds;
   const double before = worker_->seconds_spent();
-  auto reply = worker_->exchange(message, reply_bytes, is_overdrawn ? TimeLimits{0, 0, 0} : limits);
+  auto reply =
+      worker_->exchange(message, reply_bytes, is_overdrawn ? process::TimeLimits{0, 0, 0} : limits);
   seconds_spent_ += worker_->seconds_spent() - before;
   return reply;
 }
 
 Run Runner::call_that_ended() {
-  const Ending ending = worker_->wait();
+  const process::Ending ending = worker_->wait();
   if (setup_.command.is_confined && !ending.timed_out && ending.signal == SIGKILL) {
     throw std::runtime_error("the answer was killed while it ran. Is memory short? Try again");
   }
   // After a limit the report may be huge, or lost.
-  Run run = ending.limit == Limit::none ? collect() : Run{{}, worker_->take_output(), {}};
+  Run run = ending.limit == process::Limit::none ? collect() : Run{{}, worker_->take_output(), {}};
   worker_.reset();
   // A call that never returned had no chance to free its memory.
   Findings& findings = run.report.findings;
@@ -130,7 +131,7 @@ Run Runner::call(const Request& request) {
 std::optional<std::string> Runner::finish() {
   if (!worker_) return std::nullopt;
   const bool succeeded = worker_->wait(setup_.limits).succeeded();
-  const Output output = worker_->take_output();
+  const process::Output output = worker_->take_output();
   worker_.reset();
   if (succeeded) return std::nullopt;
   return output.out + output.err;
@@ -138,20 +139,18 @@ std::optional<std::string> Runner::finish() {
 
 /// False if the answer's own start-up code ended the worker.
 bool Runner::start() {
-  report_ = std::make_unique<support::ReportFile>();
-  Command command = setup_.command;
-  command.report = report_->descriptor();
-  command.environment.emplace_back(support::report_variable, std::to_string(report_descriptor));
-  command.environment.emplace_back("WORKBOOK_SIM_INSTRUCTIONS",
-                                   std::to_string(stalled_instructions_));
-  command.environment.emplace_back("WORKBOOK_SIM_REORDER", is_reordered_ ? "1" : "");
-  worker_ = std::make_unique<Process>(command);
+  report_ = std::make_unique<process::ReportFile>();
+  process::Command command = setup_.command;
+  command.report = report_.get();
+  command.environment["WORKBOOK_SIM_INSTRUCTIONS"] = std::to_string(stalled_instructions_);
+  command.environment["WORKBOOK_SIM_REORDER"] = is_reordered_ ? "1" : "";
+  worker_ = std::make_unique<process::Process>(command);
   if (is_signal(worker_->exchange("", 1, {}), Signal::started)) {
     const std::optional<std::string> loaded = exchange("", 1, loading_limits);
     if (!is_signal(loaded, Signal::cannot_load)) return loaded.has_value();
   }
-  const Output output = worker_->take_output();
-  require_working_sandbox(output);
+  const process::Output output = worker_->take_output();
+  process::require_working_sandbox(output);
   throw std::runtime_error(fmt::format(
       "the worker could not start. Build the workbook again, and check that programs may run from "
       "TMPDIR. It said:\n{}",

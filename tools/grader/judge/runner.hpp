@@ -9,22 +9,22 @@
 
 #include "grader/worker/protocol.hpp"
 #include "process/process.hpp"
+#include "process/report_file.hpp"
 #include "report/report.hpp"
-#include "support/report_file.hpp"
 
 namespace harness {
 
 struct RunnerSetup {
-  Command command;
+  process::Command command;
   bool is_simulated = false;
-  TimeLimits limits;         ///< For each call.
-  double total_seconds = 0;  ///< For all calls together, running or asleep; 0 for no limit.
+  process::TimeLimits limits;  ///< For each call.
+  double total_seconds = 0;    ///< For all calls together, running or asleep; 0 for no limit.
 };
 
 /// What became of one call.
 struct Run {
   sim::Report report;  ///< With findings for a crash, a hang, a CUDA error or a written guard band.
-  Output output;
+  process::Output output;
   std::vector<std::string> contents;  ///< Of each allocation; complete if there are no findings.
 };
 
@@ -53,18 +53,19 @@ class Runner {
   std::optional<std::string> finish();
 
  private:
-  static constexpr TimeLimits loading_limits = {.processor_seconds = 20, .asleep_seconds = 20};
+  static constexpr process::TimeLimits loading_limits = {.processor_seconds = 20,
+                                                         .asleep_seconds = 20};
 
   Run call(const Request& request);
   std::optional<std::string> exchange(std::string_view message, std::size_t reply_bytes,
-                                      const TimeLimits& limits);
+                                      const process::TimeLimits& limits);
   Run call_that_ended();
   bool start();
   Run collect();
 
   RunnerSetup setup_;
-  std::unique_ptr<support::ReportFile> report_;
-  std::unique_ptr<Process> worker_;
+  std::unique_ptr<process::ReportFile> report_;
+  std::unique_ptr<process::Process> worker_;
   bool is_reordered_ = false;
   bool is_begun_ = false;
   double seconds_spent_ = 0;

@@ -126,7 +126,7 @@ int run_trace(const Manifest& manifest, const Options& options) {
   }
   prepare_page_file(options);
   const support::TempFolder scratch;
-  const Module module = compile_answer(
+  const compile::Module module = compile::compile_answer(
       manifest,
       {.file = options.file, .gpu_architecture = "", .sim_architecture = options.architecture},
       scratch);

@@ -40,10 +40,8 @@ std::string blocks_named_in(const Findings& findings) {
 
 void record_run(RunnerSetup setup, const Findings& findings, TracedCase& traced) {
   const std::string file = setup.command.folder + "/recording";
-  auto& environment = setup.command.environment;
-  std::erase_if(environment, [](const auto& entry) { return entry.first == "WORKBOOK_SIM_TRACE"; });
-  environment.emplace_back("WORKBOOK_SIM_TRACE", file);
-  environment.emplace_back("WORKBOOK_SIM_TRACE_BLOCKS", blocks_named_in(findings));
+  setup.command.environment["WORKBOOK_SIM_TRACE"] = file;
+  setup.command.environment["WORKBOOK_SIM_TRACE_BLOCKS"] = blocks_named_in(findings);
   Runner runner(std::move(setup));
   // A mark comes from optimised code in another order, which only a failure needs repeated.
   runner.reorder(traced.is_optimised && !findings.empty() && !has_kind(findings, "budget"));

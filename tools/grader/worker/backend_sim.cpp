@@ -12,7 +12,8 @@ cudaError_t start(const char* module_path) {
   const auto host =
       std::filesystem::read_symlink("/proc/self/exe").replace_filename("workbook_host");
   sim::start_program({host, module_path}, sim::Trust::none);
-  on_exit([](int status, void* /*unused*/) { sim::end_both(status); }, nullptr);
+  on_exit([](int status, void* /*unused*/) { sim::end_both(sim::Context::current(), status); },
+          nullptr);
   return cudaSuccess;
 }
 
@@ -51,9 +52,7 @@ void mark_unset(const void* device) { sim::mark_unset(device); }
 
 void before_call(const Request& request) {
   if (!request.questioned.empty()) sim::log_writers();
-  // Steps are dear, and only those of the optimised code are looked at.
-  const bool is_optimised = std::getenv("WORKBOOK_SIM_PTX") == nullptr;
-  sim::begin_scope(request.instructions, request.host_seconds, request.needs_steps && is_optimised);
+  sim::begin_scope(request.instructions, request.host_seconds, request.needs_steps);
 }
 
 void after_call() {
@@ -64,7 +63,7 @@ void after_call() {
 void report_writer(const void* address) { sim::report_writer(address); }
 
 int probe() {
-  std::puts("75");
+  std::puts("80");
   return 0;
 }
 

@@ -33,7 +33,7 @@ bool transfer_all(Transfer transfer, int descriptor, Byte* bytes, std::size_t co
 
 bool send_signal(Signal signal) {
   const auto byte = static_cast<char>(signal);
-  return transfer_all(write, channel_descriptor, &byte, 1);
+  return transfer_all(write, process::channel_descriptor, &byte, 1);
 }
 
 bool receive(int descriptor, Request& request) {
@@ -106,7 +106,7 @@ int replay(const char* module_path, const char* case_path) {
 }
 
 int serve(const char* module_path) {
-  fcntl(channel_descriptor, F_SETFD, FD_CLOEXEC);
+  fcntl(process::channel_descriptor, F_SETFD, FD_CLOEXEC);
   if (!start_backend(module_path)) return 1;
   send_signal(Signal::started);
 
@@ -116,9 +116,9 @@ int serve(const char* module_path) {
   }
   send_signal(Signal::loaded);
 
-  for (Request request; receive(channel_descriptor, request);) {
+  for (Request request; receive(process::channel_descriptor, request);) {
     const std::string reply = answer(request);
-    if (!transfer_all(write, channel_descriptor, reply.data(), reply.size())) return 1;
+    if (!transfer_all(write, process::channel_descriptor, reply.data(), reply.size())) return 1;
   }
   return 0;
 }

@@ -15,7 +15,7 @@ void add_handout(CLI::App& app, cli::Action& action) {
       ->delimiter(',')
       ->type_name("A,B");
   cli::add_text(command, "--course", options.course_file, "F",
-                "Take the title, exercises and points from this course file");
+                "Take the title, chapters, exercises and points from this course file");
   command.add_flag("--no-hints", options.without_hints,
                    "Leave out all hints, and not just the third");
   command.add_option("--allow", options.allowed, "Hand this out even if it has code of an answer")

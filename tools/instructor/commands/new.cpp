@@ -1,4 +1,5 @@
 #include "commands/verbs.hpp"
+#include "course/own_chapters.hpp"
 #include "scaffold/scaffold.hpp"
 
 namespace instructor {
@@ -9,8 +10,8 @@ struct NewOrRefresh : NewOptions {
 };
 
 cli::Exit new_or_refresh(const cli::Workspace& workspace, const NewOrRefresh& options) {
-  return options.refresh ? refresh_command(workspace, options.place)
-                         : new_command(workspace, options);
+  if (!options.refresh) return new_command(workspace, options);
+  return refresh_command(with_own_chapters(workspace, {options.folder}), options.place);
 }
 
 }  // namespace
@@ -21,8 +22,11 @@ void add_new(CLI::App& app, cli::Action& action) {
   cli::add_text(command, "exercise", options.place, "CHAPTER/EXERCISE",
                 "Such as 02/row_sums, or 20-sorting/merge_pairs for a new chapter")
       ->required();
-  CLI::Option* refresh = command.add_flag(
-      "--refresh", options.refresh, "Make an exercise's edited starter the one that students get");
+  cli::add_text(command, "--in", options.folder, "DIR",
+                "A folder of your own course (default: the workbook)");
+  CLI::Option* refresh =
+      command.add_flag("--refresh", options.refresh,
+                       "Record the edited starter as the original, which `reset` brings back");
   cli::add_text(command, "--title", options.title, "T", "What `list` shows (default: the name)")
       ->excludes(refresh);
   cli::add_number(command, "--points", options.points, 0, 1000, "Its points (default: 10)")

@@ -1,5 +1,8 @@
 #include "commands/verbs.hpp"
 
+#include <fmt/format.h>
+
+#include "course/own_chapters.hpp"
 #include "grading/grade_class.hpp"
 
 namespace instructor {
@@ -14,7 +17,27 @@ void add_course_options(CLI::App& command, std::string& course_file,
   command.add_option_function<std::string>("--exercises", store, exercises_help)->type_name("A,B");
 }
 
+namespace {
+
+struct ManifestOptions {
+  std::string course_file;
+};
+
+/// The students' commands read no YAML, and ask here what their `--course` means.
+cli::Exit print_manifest(const cli::Workspace& workbook, const ManifestOptions& options) {
+  const cli::Workspace workspace = with_course(workbook, options.course_file);
+  read_course(options.course_file, workspace.manifest);
+  fmt::print("{}", workspace.manifest.file.string());
+  return cli::Exit::ok;
+}
+
+}  // namespace
+
 void add_verbs(CLI::App& app, cli::Action& action) {
+  auto [command, options] =
+      cli::add_command<ManifestOptions>(app, action, "manifest", "", print_manifest);
+  command.group("");
+  cli::add_text(command, "--course", options.course_file, "", "");
   add_grade(app, action);
   add_merge(app, action);
   add_handout(app, action);

@@ -174,16 +174,35 @@ void read_gradescope_keys(const Field& gradescope, Course& course) {
   }
 }
 
+Field read_top(const std::filesystem::path& file) {
+  const Field top = Field::read(std::filesystem::absolute(file));
+  check_course_format(top);
+  top.allow_keys({"format", "title", "chapters", "exercises", "partial_credit", "seed", "memory_mb",
+                  "choices", "overrides", "hints", "canvas", "gradescope"});
+  return top;
+}
+
 }  // namespace
+
+std::vector<std::filesystem::path> read_chapter_folders(const std::filesystem::path& file) {
+  std::vector<std::filesystem::path> folders;
+  const std::optional<Field> list = file.empty() ? std::nullopt : read_top(file).find("chapters");
+  for (const Field& item : list ? list->items() : std::vector<Field>()) {
+    folders.push_back(std::filesystem::absolute(file).parent_path() / item.text());
+    if (std::error_code absent; is_directory(folders.back() / "chapters", absent)) continue;
+    throw item.error(fmt::format(
+        "there is no folder {}. Name the one that holds chapters/, starter/ and solutions/, with "
+        "its path from this file. To choose among the workbook's chapters, use `exercises`.",
+        support::shown_path((folders.back() / "chapters").lexically_normal())));
+  }
+  return folders;
+}
 
 Course read_course(const std::filesystem::path& file, const support::Manifest& manifest) {
   Course course;
   if (file.empty()) return course;
   course.file = std::filesystem::absolute(file);
-  const Field top = Field::read(course.file);
-  check_course_format(top);
-  top.allow_keys({"format", "title", "exercises", "partial_credit", "seed", "memory_mb", "choices",
-                  "overrides", "hints", "canvas", "gradescope"});
+  const Field top = read_top(course.file);
   if (const auto field = top.find("hints"))
     course.hints = static_cast<int>(field->whole_number(0, 100));
   if (const auto field = top.find("title")) course.title = field->text();

@@ -74,6 +74,10 @@ struct Course {
   std::string gradescope_extra_visibility = "after_published";
 };
 
+/// What the file names under `chapters`. They come first, since its other keys may name their
+/// exercises. @throws Error
+std::vector<std::filesystem::path> read_chapter_folders(const std::filesystem::path& file);
+
 /// An empty path gives the defaults. @throws Error with the line and the nearest match
 Course read_course(const std::filesystem::path& file, const support::Manifest& manifest);
 

@@ -81,7 +81,7 @@ bool starts_name_of(const std::string& text, const fs::path& file) {
 
 Files data_files(const support::Exercise& exercise) {
   const fs::path folder = exercise.task.parent_path();
-  const fs::path chapters = support::include_folders(exercise).back();
+  const fs::path chapters = support::chapters_folder_of(exercise);
   Files beside_cases;
   add_data_below(folder, beside_cases);
   Files files;

@@ -1,11 +1,12 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "course/exercise_files.hpp"
-#include "course/pristine.hpp"
 #include "gradescope/results.hpp"
 #include "gradescope/zip.hpp"
+#include "support/starter.hpp"
 
 namespace instructor {
 namespace {
@@ -70,12 +71,13 @@ ZipFiles autograder_files(const cli::Workspace& workspace, const Assignment& ass
 
   std::set<std::string> chapters;
   for (const ExerciseSettings& settings : assignment.exercises) {
-    const support::Exercise& exercise = *settings.exercise;
+    const support::Exercise& exercise = *std::ranges::find(
+        workspace.manifest.exercises, settings.exercise->name, &support::Exercise::name);
     chapters.insert(exercise.chapter);
     // What lies in starter/ may be the instructor's own answer by now.
-    const std::string starter = cli::pristine_starter(workspace, exercise);
+    const std::string starter = support::original_starter(exercise);
     sources.add(exercise.starter, starter);
-    sources.add(cli::pristine_copy_path(exercise), starter);
+    sources.add(support::pristine_copy_path(exercise), starter);
     for (const fs::path& file : data_files(exercise)) {
       if (*file.lexically_relative(root).begin() != "chapters") {
         throw support::Error(

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "course/own_chapters.hpp"
+#include "course/starters.hpp"
+#include "course/whole_course.hpp"
 #include "gradescope/autograder.hpp"
 #include "gradescope/zip.hpp"
 #include "grading/failed_solution.hpp"
@@ -58,13 +61,13 @@ void check_solutions(const cli::Workspace& workspace, const Assignment& assignme
     status.show("Checking the solution of " + exercise.name);
     const Record record =
         grade_answer(exercise, support::read_needed_file(exercise.solution), conditions, trusted);
-    if (record.status != "passed") {
+    if (record.status != support::Status::passed) {
       throw blame_for_failed_solution(workspace, settings, trusted, record);
     }
   }
 }
 
-void write_autograder(const cli::Workspace& workspace, const GradescopeOptions& options) {
+void write_autograder(const cli::Workspace& workbook, const GradescopeOptions& options) {
   if (options.timeout_seconds > longest_timeout_seconds) {
     throw support::Error(fmt::format(
         "Gradescope stops an autograder after {0} seconds at most, and then gives 0 points. Use "
@@ -72,9 +75,12 @@ void write_autograder(const cli::Workspace& workspace, const GradescopeOptions& 
         longest_timeout_seconds));
   }
   check_zip_name(options.out);
+  const cli::Workspace workspace = with_course(workbook, options.course_file);
   const Assignment assignment = chosen_assignment(workspace.manifest, options);
   check_solutions(workspace, assignment);
-  support::replace_file(options.out, zipped(autograder_files(workspace, assignment)),
+  require_fit_starters(workspace, assignment.exercises);
+  const cli::WholeCourse whole(workspace);
+  support::replace_file(options.out, zipped(autograder_files(whole.workspace(), assignment)),
                         support::Readers::owner);
 
   double points = 0;

@@ -23,13 +23,14 @@ std::string result_text(const ExerciseResult& result) {
 nlohmann::json scored_test(const ExerciseSettings& settings, const ExerciseResult& result,
                            const std::string& visibility) {
   const Mark& mark = result.mark;
-  nlohmann::json test = {{"name", settings.exercise->name + (mark.points ? "" : ": NOT GRADED")},
-                         {"max_score", rounded_points(settings.points)},
-                         {"status", mark.status == "passed" ? "passed" : "failed"},
-                         {"output", result_text(result)},
-                         {"output_format", "text"},
-                         {"visibility", visibility},
-                         {"extra_data", {{"status", mark.status}, {"flagged", !mark.points}}}};
+  nlohmann::json test = {
+      {"name", settings.exercise->name + (mark.points ? "" : ": NOT GRADED")},
+      {"max_score", rounded_points(settings.points)},
+      {"status", mark.status == support::Status::passed ? "passed" : "failed"},
+      {"output", result_text(result)},
+      {"output_format", "text"},
+      {"visibility", visibility},
+      {"extra_data", {{"status", name_of(mark.status)}, {"flagged", !mark.points}}}};
   if (mark.points) test["score"] = rounded_points(*mark.points);
   return test;
 }
@@ -48,13 +49,13 @@ nlohmann::json held_back_test(const ExerciseSettings& settings, const ExerciseRe
 }  // namespace
 
 ExerciseResult::ExerciseResult() {
-  mark.status = "cut-short";
+  mark.status = support::Status::cut_short;
   mark.reason = "Grading was cut short before this exercise had a mark. Try submitting again.";
 }
 
 Mark out_of_time_mark() {
   Mark mark;
-  mark.status = "out-of-time";
+  mark.status = support::Status::out_of_time;
   mark.reason =
       "The autograder's time ran out on this answer. `./workbook check` shows whether it ever "
       "ends.";

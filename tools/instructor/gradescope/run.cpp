@@ -70,8 +70,9 @@ class AutograderRun {
     const std::optional<Record> record = record_before(end, at, conditions);
     if (record && !record->is_fault()) results_[at].feedback = record->feedback;
     const bool may_earn_points =
-        record && (record->status == "passed" ||
-                   (record->status == "failed" && settings(at).partial_credit.is_given()));
+        record &&
+        (record->status == support::Status::passed ||
+         (record->status == support::Status::failed && settings(at).partial_credit.is_given()));
     if (may_earn_points && has_held_back_cases(at)) {
       awaiting_extra_cases_.push_back(at);
       results_[at].feedback = "Without the extra cases:\n" + record->feedback;
@@ -84,7 +85,7 @@ class AutograderRun {
 
   bool grade_with_extra_cases(std::size_t at, Deadline end) {
     const std::optional<Record> record = record_before(end, at, settings(at).conditions);
-    if (record && record->status == "passed") {
+    if (record && record->status == support::Status::passed) {
       results_[at].feedback = record->feedback;
     } else if (record && !record->is_fault()) {
       results_[at].extra_feedback = record->feedback;
@@ -101,7 +102,8 @@ class AutograderRun {
                                       autograder_confinement(source_)));
     });
     if (!line) return std::nullopt;
-    return parse_record(*line).value_or(Record{"fault", "the grading process died."});
+    return parse_record(*line).value_or(
+        Record{support::Status::fault, "the grading process died."});
   }
 
   Record starter_record(std::size_t at) const {
@@ -118,7 +120,7 @@ class AutograderRun {
         answer(at));
     publish();
     // Gradescope shows this to instructors alone.
-    fmt::print("{}: {}\n", settings(at).exercise->name, mark.status);
+    fmt::print("{}: {}\n", settings(at).exercise->name, name_of(mark.status));
     if (record && record->is_fault()) fmt::print("  {}\n", visible_text(record->feedback));
     std::fflush(stdout);
   }

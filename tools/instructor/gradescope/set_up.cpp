@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "course/pristine.hpp"
 #include "gradescope/assignment.hpp"
 #include "gradescope/autograder.hpp"
 #include "gradescope/permissions.hpp"
+#include "support/starter.hpp"
 #include "support/text.hpp"
 
 namespace instructor {
@@ -33,10 +33,10 @@ void prepare_autograder(const cli::Workspace& workspace, const fs::path& source)
   close_sources(source, workspace.manifest);
   for (const ExerciseSettings& settings : assignment.exercises) {
     const support::Exercise& exercise = *settings.exercise;
-    const Record record = grade_answer(exercise, cli::pristine_starter(workspace, exercise),
+    const Record record = grade_answer(exercise, support::original_starter(exercise),
                                        settings.conditions, autograder_confinement(source));
     // A header that cannot be read would otherwise cost every student the exercise.
-    if (record.status != "not-started" || record.cases.empty()) {
+    if (record.status != support::Status::not_started || record.cases.empty()) {
       throw support::Error(fmt::format(
           "the starter of {} does not compile and run here, so no answer could be graded:\n{}",
           exercise.name, support::quoted_tail(record.feedback, 20)));

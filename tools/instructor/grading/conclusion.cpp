@@ -60,11 +60,11 @@ cli::Exit print_flagged_answers(const ClassMarks& marks) {
     for (std::size_t at = 0; at < student.marks.size(); ++at) {
       const Mark& mark = student.marks[at];
       if (mark.points) continue;
-      statuses.insert(mark.status);
+      statuses.insert(name_of(mark.status));
       has_doubtful_override |= mark.reason == override_in_doubt;
       can_choose |= support::contains(mark.reason, how_to_choose);
       lines.push_back(fmt::format("{}, {}: {}. {}", student.student.key, marks.exercises[at].name,
-                                  mark.status, mark.reason));
+                                  name_of(mark.status), mark.reason));
     }
   }
   if (lines.empty()) return cli::Exit::ok;

@@ -61,7 +61,7 @@ bool shows_course_file(const ClassMarks& marks, const support::Manifest& manifes
   const auto has_given_points = [](const StudentMarks& student) {
     return std::ranges::any_of(student.marks, [](const Mark& mark) {
       return mark.reason.starts_with(set_by_instructor) ||
-             (mark.status != "passed" && mark.points > 0);
+             (mark.status != support::Status::passed && mark.points > 0);
     });
   };
   return marks.title != Course().title || std::ranges::any_of(marks.exercises, has_other_points) ||

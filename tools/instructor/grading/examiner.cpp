@@ -4,9 +4,9 @@
 
 #include <utility>
 
-#include "course/pristine.hpp"
 #include "grading/failed_solution.hpp"
 #include "grading/scoring.hpp"
+#include "support/starter.hpp"
 #include "support/text.hpp"
 
 namespace instructor {
@@ -34,16 +34,22 @@ void Examiner::prepare(const cli::Workspace& workspace, bool afresh) {
                     support::shown_path(exercise.solution)));
   }
   const auto known = cache_.find(*solution);
-  if (afresh || !known || known->status != "passed") {
+  if (afresh || !known || known->status != support::Status::passed) {
     const Record record = fresh_record(*solution);
-    if (record.status != "passed") {
+    if (record.status != support::Status::passed) {
       throw blame_for_failed_solution(workspace, settings_, confinement_, record);
     }
     cache_.store(*solution, record);
   }
 
   if (!settings_.partial_credit.is_given()) return;
-  starter_ = record_for(cli::pristine_starter(workspace, exercise));
+  starter_ = record_for(support::original_starter(exercise));
+  if (starter_.status == support::Status::passed) {
+    throw support::Error(fmt::format(
+        "partial credit is for work beyond the starter, and {} has been solved. Nobody was graded. "
+        "Bring the starter back, and run the same command again.",
+        support::shown_path(exercise.starter)));
+  }
   if (starter_.is_fault()) {
     throw support::Error(fmt::format(
         "partial credit needs the verdict on the starter of {}, and this machine gave none:\n{}"

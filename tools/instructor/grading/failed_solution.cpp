@@ -41,12 +41,13 @@ support::Error blame_for_failed_solution(const cli::Workspace& workspace,
   Record record = failure;
   const auto fails = [&] {
     record = grade_answer(exercise, solution, tried, confinement);
-    return record.status != "passed";
+    return record.status != support::Status::passed;
   };
 
   if (fails()) {
     if (confinement.kind == "bubblewrap" &&
-        grade_answer(exercise, solution, tried, {.kind = "limits"}).status == "passed") {
+        grade_answer(exercise, solution, tried, {.kind = "limits"}).status ==
+            support::Status::passed) {
       return solution_error(
           "students' code must run in a sandbox, and the sandbox does not work here:", record,
           remedy_for_sandbox(record));

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "course/own_chapters.hpp"
 #include "grading/class_run.hpp"
 #include "grading/conclusion.hpp"
 #include "grading/earlier_class.hpp"
@@ -36,6 +37,26 @@ void check_class_paths(const ClassOptions& options) {
                          " lies among the submissions, and may be a student's. Give "
                          "--out a new folder.");
   }
+}
+
+/// Without it, a late batch would take every student's partial credit and override away.
+fs::path course_file_for(const ClassOptions& options, const KeptClass& kept) {
+  if (!options.course_file.empty()) return options.course_file;
+  if (!kept.course_file || (!kept.course_file->empty() && !fs::exists(*kept.course_file))) {
+    throw support::Error(fmt::format(
+        "the class in {} was graded with a course file{}. Name it with --course, or its marks "
+        "would change.",
+        options.out, kept.course_file ? ", which is no longer at " + *kept.course_file : ""));
+  }
+  if (kept.course_file->empty() && kept.chosen_by == ChosenBy::unknown && !kept.members.empty()) {
+    cli::warn(
+        options.out +
+        " does not say whether its class had a course file. If it had, grade again with --course.");
+  }
+  if (!kept.course_file->empty()) {
+    fmt::print("The course file is {}, as before.\n", support::shown_path(*kept.course_file));
+  }
+  return *kept.course_file;
 }
 
 Confinement confinement_for(const ClassOptions& options, const Course& course,
@@ -102,10 +123,12 @@ Shard parse_shard(const std::string& text) {
       fmt::format("--shard takes K/N with K from 1 to N, such as 2/8, not '{}'.", text));
 }
 
-cli::Exit grade_class(const cli::Workspace& workspace, const ClassOptions& options) {
+cli::Exit grade_class(const cli::Workspace& workbook, const ClassOptions& options) {
+  const cli::Workspace workspace = with_course(workbook, options.course_file);
   // A slip in the command is refused before the folder is made.
   const Course course = read_course(options.course_file, workspace.manifest);
-  chosen_exercises(course, workspace.manifest, options.exercises);
+  if (!fs::exists(class_file_in(options.out)))
+    chosen_exercises(course, workspace.manifest, options.exercises);
   check_class_paths(options);
   check_report_settings(options.out, course.canvas);
 
@@ -114,9 +137,11 @@ cli::Exit grade_class(const cli::Workspace& workspace, const ClassOptions& optio
   return grade_kept_class(workspace, options, out, earlier_class(out, workspace.manifest));
 }
 
-cli::Exit grade_kept_class(const cli::Workspace& workspace, const ClassOptions& options,
+cli::Exit grade_kept_class(const cli::Workspace& workbook, const ClassOptions& options,
                            const OutFolder& out, KeptClass kept) {
-  Roster roster = read_roster(workspace, options, std::move(kept), out);
+  const fs::path course_file = course_file_for(options, kept);
+  const cli::Workspace workspace = with_course(workbook, course_file);
+  Roster roster = read_roster(workspace, options, course_file, std::move(kept), out);
   CanvasSettings& canvas = roster.course.canvas;
   if (!options.gradebook.empty()) canvas.gradebook = options.gradebook;
   check_report_settings(out.path(), canvas);

@@ -33,7 +33,7 @@ std::string apply_override(const MarkOverride& given, const KeptAnswer& kept, do
   const bool is_unclear = !is_named && !judged;
   if (mark.points &&
       (*mark.points < given.points || (is_unclear && *mark.points != given.points))) {
-    mark.status = "undecided";
+    mark.status = support::Status::undecided;
     mark.reason = override_in_doubt;
     mark.points.reset();
   }

@@ -51,9 +51,9 @@ Record run_grader_once(const support::Exercise& exercise, std::string_view saved
   cli::GradeRequest request;
   request.file = name;
   request.seed = conditions.seed;
-  cli::Command command =
+  process::Command command =
       cli::grader_command(exercise, request, scratch, {"--confine", confinement.kind});
-  std::vector<std::string>& words = command.arguments;
+  std::vector<std::string>& words = command.words;
   for (const std::string& extra : conditions.extra_cases) {
     words.insert(words.end(), {"--extra-case", extra});
   }
@@ -63,10 +63,9 @@ Record run_grader_once(const support::Exercise& exercise, std::string_view saved
   command.folder = stage;
   command.environment[hiding_variable] = hidden_folder_list(confinement);
 
-  const cli::Captured result = cli::run_captured(command);
-  const cli::Verdict verdict =
-      cli::read_verdict(exercise, result.status, result.output, result.errors);
-  Record record{.status = "fault", .feedback = verdict.text};
+  const process::Captured result = process::run_captured(command);
+  const cli::Verdict verdict = cli::read_verdict(exercise, result.status, result.out, result.err);
+  Record record{.feedback = verdict.text};
   if (verdict.reached()) {
     record.feedback = "the grader's result lacks a field. If it recurs, run `selftest`.";
     record = parse_record(verdict.json).value_or(record);

@@ -30,12 +30,12 @@ struct CaseRecord {
 
 /// What a grader said of an answer. Points play no part in it.
 struct Record {
-  std::string status{};    ///< A grader's, or `fault`.
+  support::Status status = support::Status::fault;
   std::string feedback{};  ///< For the student; after a fault, its reason, for the instructor.
   std::vector<CaseRecord> cases{};
   std::optional<Mistake> mistake{};
 
-  bool is_fault() const { return status == "fault"; }
+  bool is_fault() const { return status == support::Status::fault; }
 };
 
 /// Stages the file's bytes as `NAME.cu` in a folder of their own, and runs the grader, which must

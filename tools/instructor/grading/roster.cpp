@@ -15,26 +15,6 @@
 namespace instructor {
 namespace {
 
-/// Without it, a late batch would take every student's partial credit and override away.
-fs::path course_file_for(const ClassOptions& options, const KeptClass& kept) {
-  if (!options.course_file.empty()) return options.course_file;
-  if (!kept.course_file || (!kept.course_file->empty() && !fs::exists(*kept.course_file))) {
-    throw support::Error(fmt::format(
-        "the class in {} was graded with a course file{}. Name it with --course, or its marks "
-        "would change.",
-        options.out, kept.course_file ? ", which is no longer at " + *kept.course_file : ""));
-  }
-  if (kept.course_file->empty() && kept.chosen_by == ChosenBy::unknown && !kept.members.empty()) {
-    cli::warn(
-        options.out +
-        " does not say whether its class had a course file. If it had, grade again with --course.");
-  }
-  if (!kept.course_file->empty()) {
-    fmt::print("The course file is {}, as before.\n", support::shown_path(*kept.course_file));
-  }
-  return *kept.course_file;
-}
-
 void require_student(const KeptClass& kept, const std::string& student, const std::string& place) {
   if (kept.members.contains(student)) return;
   std::vector<std::string> keys;
@@ -183,13 +163,13 @@ void note_idle_choices(Roster& roster) {
 
 }  // namespace
 
-Roster read_roster(const cli::Workspace& workspace, const ClassOptions& options, KeptClass kept,
-                   const OutFolder& out) {
+Roster read_roster(const cli::Workspace& workspace, const ClassOptions& options,
+                   const fs::path& course_file, KeptClass kept, const OutFolder& out) {
   const support::Manifest& manifest = workspace.manifest;
   if (options.submissions.empty() && kept.members.empty()) {
     throw support::Error(options.out + " holds no class yet. Name the submissions to grade.");
   }
-  Roster roster{.course = read_course(course_file_for(options, kept), manifest)};
+  Roster roster{.course = read_course(course_file, manifest)};
   roster.kept = std::move(kept);
   const bool is_named = choose_exercises(manifest, options, roster);
   if (!options.submissions.empty()) add_submissions(workspace, options, roster, out);

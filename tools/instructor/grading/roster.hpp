@@ -22,8 +22,8 @@ struct Roster {
 /// The class with the submissions, if there are any, added to it. Where the options name no course
 /// file or no exercises, the class's own are kept.
 /// @throws Error, also if a student is named who is not in the class
-Roster read_roster(const cli::Workspace& workspace, const ClassOptions& options, KeptClass kept,
-                   const OutFolder& out);
+Roster read_roster(const cli::Workspace& workspace, const ClassOptions& options,
+                   const std::filesystem::path& course_file, KeptClass kept, const OutFolder& out);
 
 /// Tells one class from another: who is in it, and with which files.
 std::string roster_digest(const Roster& roster);

@@ -107,24 +107,24 @@ Mark mark_of(const Record& record, const ExerciseSettings& settings, const Recor
   mark.cases = static_cast<int>(record.cases.size());
   mark.cases_passed = cases_with_outcome(record, "passed");
   mark.mistake = record.mistake;
-  if (record.status == "passed") {
+  if (record.status == support::Status::passed) {
     mark.points = settings.points;
     mark.reason = "Every case passes.";
-  } else if (record.status == "failed") {
+  } else if (record.status == support::Status::failed) {
     const Credit credit = partial_credit_for(record, settings.partial_credit, starter);
     mark.points = to_hundredths(settings.points * credit.share);
     mark.reason = failure_reason(record, mark) + (credit.reason.empty() ? "" : " " + credit.reason);
-  } else if (record.status == "not-started") {
+  } else if (record.status == support::Status::not_started) {
     mark.points = 0;
     mark.reason = "The code is the starter's, unchanged.";
     mark.mistake.reset();  // It is not the student's.
-  } else if (record.status == "compile-error") {
+  } else if (record.status == support::Status::compile_error) {
     mark.points = 0;
     mark.reason = "The file does not compile.";
-  } else if (record.status == "unsupported") {
+  } else if (record.status == support::Status::unsupported) {
     mark.reason = "The simulator lacks something that this answer uses.";
   } else {
-    mark.status = "fault";
+    mark.status = support::Status::fault;
     mark.reason = "A fault of the grading machine left this answer without a verdict.";
   }
   return mark;
@@ -133,8 +133,8 @@ Mark mark_of(const Record& record, const ExerciseSettings& settings, const Recor
 Mark mark_for_file(Mark mark, const Answer& answer) {
   mark.origin = answer.origin;
   mark.note = answer.note;
-  if (answer.doubt.empty() || !mark.points || mark.status == "passed") return mark;
-  mark.status = "undecided";
+  if (answer.doubt.empty() || !mark.points || mark.status == support::Status::passed) return mark;
+  mark.status = support::Status::undecided;
   mark.points.reset();
   mark.reason = std::string(doubtful_failure) + answer.doubt;
   return mark;
@@ -143,7 +143,7 @@ Mark mark_for_file(Mark mark, const Answer& answer) {
 Mark mark_without_file(const Answer& answer) {
   const bool is_missing = answer.state == Answer::State::missing;
   Mark mark;
-  mark.status = is_missing ? "missing" : "undecided";
+  mark.status = is_missing ? support::Status::missing : support::Status::undecided;
   if (is_missing) mark.points = 0;
   mark.reason = answer.note.empty() ? "No file could be taken as the answer." : answer.note;
   mark.note = answer.note;

@@ -10,7 +10,8 @@
 
 namespace instructor {
 
-/// @param starter the record of `cli::pristine_starter` under the same conditions, for what that
+/// @param starter the record of `support::original_starter` under the same conditions, for what
+/// that
 ///   achieves earns nothing. It is read only where partial credit is given.
 Mark mark_of(const Record& record, const ExerciseSettings& settings, const Record& starter);
 

@@ -6,9 +6,11 @@
 #include <set>
 
 #include "course/exercise_files.hpp"
+#include "process/process.hpp"
+#include "support/fingerprint.hpp"
+#include "support/starter.hpp"
 #include "support/text.hpp"
 #include "system/files.hpp"
-#include "system/process.hpp"
 
 namespace instructor {
 namespace {
@@ -39,12 +41,12 @@ std::string digest_of_sources(const Files& files) {
 }
 
 std::string compiler_version(const std::string& program, const char* flag) {
-  const cli::Captured result = cli::run_captured({{program, flag}, {{"LC_ALL", "C"}}});
+  const process::Captured result = process::run_captured({{program, flag}, {{"LC_ALL", "C"}}});
   if (result.status != 0) {
     throw support::Error(fmt::format("{} does not start.\n{}Run `doctor` to see what is amiss.",
-                                     program, support::quoted_tail(result.output, 5)));
+                                     program, support::quoted_tail(result.out, 5)));
   }
-  return result.output;
+  return result.out;
 }
 
 }  // namespace
@@ -68,7 +70,8 @@ Facts exercise_facts(const ExerciseSettings& settings) {
   const Conditions& conditions = settings.conditions;
   return {{"the version of " + exercise.name,
            fmt::format("{} {} {}", digest_of_sources(files_behind_verdicts(exercise)),
-                       exercise.architecture, exercise.starter_fingerprint)},
+                       exercise.architecture,
+                       support::fingerprint(support::original_starter(exercise)))},
           {"the seed", cli::digest(std::to_string(conditions.seed))},
           {"the extra cases of " + exercise.name,
            fmt::format("{}", fmt::join(conditions.extra_cases, " "))},

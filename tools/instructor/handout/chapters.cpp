@@ -7,11 +7,10 @@
 
 #include "course/exercise_files.hpp"
 #include "course/hints.hpp"
-#include "course/pristine.hpp"
 #include "scaffold/declaration.hpp"
 #include "support/course_headers.hpp"
-#include "support/fingerprint.hpp"
 #include "support/includes.hpp"
+#include "support/starter.hpp"
 #include "support/text.hpp"
 
 namespace instructor {
@@ -102,13 +101,13 @@ void add_exercise(FileSet& files, const cli::Workspace& workspace, const Exercis
   }
 
   const std::string starter = fmt::format("starter/{}/{}.cu", exercise.chapter, exercise.name);
-  const std::string original = original_starter(workspace, exercise);
+  const std::string original = support::original_starter(exercise);
   files[starter] = files[folder + "pristine.txt"] = {original};
   if (support::read_file(exercise.starter) != original) {
     notes.push_back(fmt::format(
-        "{} has been changed here. Students get the original. To give them this one, run "
-        "`{} new --refresh {}` and hand out again.",
-        starter, workspace.command, exercise.name));
+        "{} has been changed here. Students get the original. To give them this one, delete "
+        "{}pristine.txt and hand out again.",
+        starter, folder));
   }
 
   exercise.memory_mb = settings.conditions.memory_mb.value_or(exercise.memory_mb);
@@ -140,15 +139,6 @@ void add_lesson(FileSet& files, const fs::path& root, const std::string& chapter
 }
 
 }  // namespace
-
-std::string original_starter(const cli::Workspace& workspace, const support::Exercise& exercise) {
-  const std::optional<std::string> starter = support::read_file(exercise.starter);
-  if (!fs::exists(cli::pristine_copy_path(exercise)) && starter &&
-      support::matches_starter_fingerprint(exercise, *starter)) {
-    return *starter;
-  }
-  return cli::pristine_starter(workspace, exercise);
-}
 
 void add_chapters(FileSet& files, const cli::Workspace& workspace,
                   const std::vector<ExerciseSettings>& chosen, int hints,

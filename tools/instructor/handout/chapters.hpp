@@ -11,9 +11,6 @@
 
 namespace instructor {
 
-/// The starter as its author left it, whatever is in `starter/` now. @throws Error
-std::string original_starter(const cli::Workspace& workspace, const support::Exercise& exercise);
-
 /// Adds the exercises, their lessons, and the headers that they include, from any chapter.
 /// @param hints how many of each exercise's
 /// @param notes receives what the instructor should know

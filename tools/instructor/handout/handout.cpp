@@ -4,6 +4,9 @@
 
 #include <set>
 
+#include "course/own_chapters.hpp"
+#include "course/starters.hpp"
+#include "course/whole_course.hpp"
 #include "handout/chapters.hpp"
 #include "handout/destination.hpp"
 #include "handout/leaks.hpp"
@@ -45,25 +48,32 @@ std::string students_readme(const fs::path& root, const Course& course, const Ha
        {"absent", with_hints ? "solutions" : "solutions, hints"}});
 }
 
+std::vector<ExerciseSettings> exercises_to_hand_out(const Course& course,
+                                                    const support::Manifest& manifest,
+                                                    const HandoutOptions& options) {
+  const std::vector<ExerciseSettings> chosen = chosen_exercises(course, manifest, options.names);
+  return chosen.empty() ? every_exercise(course, manifest) : chosen;
+}
+
+/// @param roots the folders that the files really come from
 void refuse_leaks(const cli::Workspace& workspace, const FileSet& files,
-                  const std::vector<std::string>& allowed) {
-  const fs::path& root = workspace.manifest.root;
+                  const std::vector<std::string>& allowed, const std::set<fs::path>& roots) {
   std::set<fs::path> exempt;
   for (const std::string& file : allowed) {
-    exempt.insert(fs::weakly_canonical(root / file));
-    exempt.insert(fs::weakly_canonical(fs::absolute(file)));
+    exempt.insert(fs::path(file).lexically_normal());
+    for (const fs::path& root : roots) exempt.insert(fs::relative(fs::absolute(file), root));
   }
   std::string places;
   for (const Leak& leak : find_leaks(files, secret_answers(workspace))) {
     // Each is a copy of a starter, which is reported.
     if (leak.file.ends_with("/pristine.txt")) continue;
-    if (exempt.contains(fs::weakly_canonical(root / leak.file))) continue;
+    if (exempt.contains(leak.file)) continue;
     places += fmt::format("  {}:{} has code of {}\n", leak.file, leak.line, leak.answer);
   }
   if (places.empty()) return;
   throw support::Error(fmt::format(
       "the handout would give answers away, so nothing was written.\n{}Reword that code. If it is "
-      "meant to be seen, add --allow FILE. A starter comes from its pristine.txt.",
+      "meant to be seen, add --allow FILE. A starter comes from its pristine.txt, if it has one.",
       places));
 }
 
@@ -72,8 +82,7 @@ void refuse_leaks(const cli::Workspace& workspace, const FileSet& files,
 Handout plan_handout(const cli::Workspace& workspace, const HandoutOptions& options) {
   const support::Manifest& manifest = workspace.manifest;
   const Course course = read_course(options.course_file, manifest);
-  Handout handout{chosen_exercises(course, manifest, options.names), {}, {}};
-  if (handout.exercises.empty()) handout.exercises = every_exercise(course, manifest);
+  Handout handout{exercises_to_hand_out(course, manifest, options), {}, {}};
   if (handout.exercises.empty()) {
     throw support::Error("the course has no exercise to hand out. The command `new` adds one.");
   }
@@ -85,10 +94,16 @@ Handout plan_handout(const cli::Workspace& workspace, const HandoutOptions& opti
   return handout;
 }
 
-cli::Exit handout_command(const cli::Workspace& workspace, const HandoutOptions& options) {
-  check_destination(options.folder, workspace.manifest.root);
-  const Handout handout = plan_handout(workspace, options);
-  refuse_leaks(workspace, handout.files, options.allowed);
+cli::Exit handout_command(const cli::Workspace& workbook, const HandoutOptions& options) {
+  const cli::Workspace workspace = with_course(workbook, options.course_file);
+  const std::set<fs::path> roots = cli::folders_of(workspace);
+  for (const fs::path& root : roots) check_destination(options.folder, root);
+  const cli::WholeCourse whole(workspace);
+  const Handout handout = plan_handout(whole.workspace(), options);
+  require_fit_starters(workspace,
+                       exercises_to_hand_out(read_course(options.course_file, workspace.manifest),
+                                             workspace.manifest, options));
+  refuse_leaks(whole.workspace(), handout.files, options.allowed, roots);
   write_file_set(handout.files, options.folder);
 
   for (const std::string& note : handout.notes) fmt::print("Note: {}\n", note);

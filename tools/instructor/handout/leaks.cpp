@@ -4,9 +4,9 @@
 #include <set>
 #include <string_view>
 
-#include "handout/chapters.hpp"
 #include "support/encoding.hpp"
 #include "support/fingerprint.hpp"
+#include "support/starter.hpp"
 
 namespace instructor {
 namespace {
@@ -135,10 +135,9 @@ std::vector<SecretAnswer> secret_answers(const cli::Workspace& workspace) {
   std::vector<SecretAnswer> answers;
   for (const support::Exercise& exercise : workspace.manifest.exercises) {
     std::string starter;
-    try {
-      starter = original_starter(workspace, exercise);
-    } catch (const support::Error&) {
-      starter.clear();  // An exercise that is still being written must not hold the others up.
+    // One that is still being written may lack its starter, and must not hold the others up.
+    if (!support::is_being_written(exercise) || fs::exists(exercise.starter)) {
+      starter = support::original_starter(exercise);
     }
     std::vector<std::string> paths =
         files_below(root, "chapters/" + exercise.chapter + '/' + exercise.name + "/right");

@@ -11,10 +11,11 @@
 #include "intake/intake.hpp"
 #include "intake/student_archive.hpp"
 #include "intake/student_folder.hpp"
+#include "support/course_headers.hpp"
 #include "support/encoding.hpp"
-#include "support/fingerprint.hpp"
 #include "support/includes.hpp"
 #include "support/interrupt.hpp"
+#include "support/starter.hpp"
 #include "support/text.hpp"
 
 namespace instructor::intake {
@@ -116,22 +117,24 @@ void look_into(Source& source, const std::string& bytes,
   const std::string code = support::compilable_source(bytes);
   if (source.type == FileType::document) return look_into_document(source, code, course);
   const std::set<std::string> functions = host_functions_defined(code);
-  const std::string fingerprint = support::fingerprint(bytes);
   for (const support::Exercise& exercise : course) {
     if (functions.contains(exercise.name)) source.defined.insert(exercise.name);
-    if (fingerprint == exercise.starter_fingerprint) source.unstarted.insert(exercise.name);
+    const bool may_answer =
+        functions.contains(exercise.name) || source.naming.exercise == exercise.name;
+    if (may_answer && support::is_original_starter(exercise, bytes))
+      source.unstarted.insert(exercise.name);
   }
   for (const support::Include& include : support::includes_in(code)) {
     if (include.is_quoted) source.includes.insert(include.name);
   }
-  // A grader looks for them from the lesson's folder, and from the one above.
   std::erase_if(source.includes, [&](const std::string& name) {
     return std::ranges::any_of(course, [&](const support::Exercise& exercise) {
-      const fs::path chapter = exercise.lesson.parent_path();
-      std::error_code absent;
+      const auto has_it = [&](const fs::path& folder) {
+        std::error_code absent;
+        return fs::exists(folder / name, absent);
+      };
       return (source.defined.contains(exercise.name) || source.naming.exercise == exercise.name) &&
-             (fs::exists(chapter / name, absent) ||
-              fs::exists(chapter.parent_path() / name, absent));
+             std::ranges::any_of(support::include_folders(exercise), has_it);
     });
   });
   source.is_blank = !has_code(code);

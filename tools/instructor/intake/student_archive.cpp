@@ -2,20 +2,17 @@
 
 #include <fmt/format.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <csignal>
-#include <cstring>
 #include <fstream>
 #include <new>
 
 #include "intake/archive_reader.hpp"
 #include "intake/shelf.hpp"
+#include "process/forked.hpp"
 #include "support/files.hpp"
-#include "support/interrupt.hpp"
 
 namespace instructor::intake {
 namespace {
@@ -62,28 +59,18 @@ std::vector<Item> unpack_student_archive(const Item& archive, const fs::path& fo
                                          const NameDecoder& decode) {
   std::error_code reported_by_the_reader;
   Shelf shelf(folder, fs::file_size(archive.file, reported_by_the_reader));
-  const pid_t child = fork();
-  if (child < 0) {
-    throw support::Error(
-        fmt::format("cannot start a process: {}. Try again when fewer run.", std::strerror(errno)));
-  }
-  if (child == 0) {
-    try {
-      limit_unpacking();
-      fill_shelf(shelf, archive, decode);
-    } catch (...) {
-      _exit(1);
-    }
-    _exit(0);
-  }
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) support::stop_if_interrupted();
-  support::stop_if_interrupted();
-  if (WIFSIGNALED(status)) {
-    shelf.refuse(WTERMSIG(status) == SIGXCPU
+  process::Forked unpacker([&] {
+    limit_unpacking();
+    fill_shelf(shelf, archive, decode);
+    return 0;
+  });
+  const process::Ending ending =
+      unpacker.wait_until(process::Forked::Deadline::max()).value_or(process::Ending{});
+  if (ending.signal != 0) {
+    shelf.refuse(ending.signal == SIGXCPU
                      ? fmt::format("takes more than {} seconds to unpack", unpacking_seconds)
-                     : fmt::format("ended the unpacker with signal {}", WTERMSIG(status)));
-  } else if (WEXITSTATUS(status) != 0) {
+                     : fmt::format("ended the unpacker with signal {}", ending.signal));
+  } else if (ending.status != 0) {
     throw support::Error(fmt::format("cannot unpack into {}. Check its permissions and free space.",
                                      support::shown_path(folder)));
   }

@@ -11,13 +11,14 @@ KeptAnswer recovered_answer(const Mark& mark, double out_of,
                             const std::filesystem::path& file) {
   KeptAnswer kept;
   Answer& answer = kept.answer = {Answer::State::missing, {}, mark.origin, mark.note};
-  if (mark.origin.empty() && mark.status != "missing") {
+  if (mark.origin.empty() && mark.status != support::Status::missing) {
     answer.state = Answer::State::undecided;
     answer.id = unknown_id;
   } else if (!mark.origin.empty()) {
     answer.state = Answer::State::found;
-    if (mark.status != "not-started") answer.id = source ? id_of_text(*source) : unknown_id;
-    if (mark.status == "undecided") {
+    if (mark.status != support::Status::not_started)
+      answer.id = source ? id_of_text(*source) : unknown_id;
+    if (mark.status == support::Status::undecided) {
       answer.doubt = mark.reason.starts_with(doubtful_failure)
                          ? mark.reason.substr(doubtful_failure.size())
                          : "The answer could be elsewhere.";

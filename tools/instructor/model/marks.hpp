@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "model/submission.hpp"
+#include "support/status.hpp"
 
 namespace instructor {
 
@@ -34,9 +35,7 @@ struct Mark {
   /// The points that the instructor gave in place of the grader's, if any.
   enum class Given : std::uint8_t { none, less, full };
 
-  /// A grader's (`passed`, `failed`, `not-started`, `compile-error`, `unsupported`), `missing`,
-  /// `undecided` (see `Answer`) or `fault` (the machine's).
-  std::string status;
+  support::Status status = support::Status::fault;
   /// Nothing for `unsupported`, `undecided` and `fault`: those are flagged, and are never zeros.
   std::optional<double> points;
   std::string reason;  ///< One line that says why it has these points, or none.
@@ -48,9 +47,10 @@ struct Mark {
   Given given = Given::none;
   std::string file_id;  ///< What an override's `for_file` calls the work.
 
-  bool is_pass() const { return status == "passed" || given == Given::full; }
+  bool is_pass() const { return status == support::Status::passed || given == Given::full; }
   bool is_absent() const {
-    return given == Given::none && (status == "missing" || status == "not-started");
+    return given == Given::none &&
+           (status == support::Status::missing || status == support::Status::not_started);
   }
 };
 

@@ -76,7 +76,7 @@ std::string source_listing(const std::string& source, int blamed_line, bool is_o
 std::string exercise_feedback(const GradedExercise& exercise, const Mark& mark,
                               const Details& details) {
   // What a fault says is about the instructor's machine, and may name its folders.
-  const bool is_fault = mark.status == "fault" && !mark.points;
+  const bool is_fault = mark.status == support::Status::fault && !mark.points;
   std::string html = fmt::format(
       "<section id=\"{0}\">\n<div class=\"heading\"><h2>{1} <code>{0}</code></h2>"
       "<p>{2} {3}</p></div>\n<p>{4}</p>\n",

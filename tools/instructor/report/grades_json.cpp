@@ -13,7 +13,7 @@ nlohmann::json points_json(std::optional<double> points) {
 
 nlohmann::json mark_json(const GradedExercise& exercise, const Mark& mark) {
   nlohmann::json entry = {{"name", exercise.name},
-                          {"status", mark.status},
+                          {"status", name_of(mark.status)},
                           {"points", points_json(mark.points)},
                           {"max_points", points_json(exercise.points)},
                           {"flagged", !mark.points},

@@ -34,7 +34,7 @@ std::string junit_case(const std::string& suite, const GradedExercise& exercise,
                                                  points_text(exercise.points))
                                    : "Flagged for the instructor.";
     problem = fmt::format(R"(<{0} type="{1}" message="{2}">{3} {2}</{0}>)",
-                          mark.points ? "failure" : "error", markup(mark.status),
+                          mark.points ? "failure" : "error", name_of(mark.status),
                           markup(mark.reason), points);
   }
   return fmt::format("    <testcase classname=\"{}\" name=\"{}\">{}</testcase>\n", suite,

@@ -30,7 +30,8 @@ std::vector<StudentGroup> grouped_students(const ClassMarks& marks, std::size_t 
 std::string mistake_words(const Mark& mark) {
   if (!mark.points || mark.is_pass()) return "";
   // An untouched starter has findings too, but they are not the student's.
-  if (!mark.mistake || mark.status == "not-started" || mark.mistake->kind == "compile-error") {
+  if (!mark.mistake || mark.status == support::Status::not_started ||
+      mark.mistake->kind == "compile-error") {
     return status_words(mark);
   }
   std::string words = mark.mistake->title.empty() ? mark.mistake->kind : mark.mistake->title;
@@ -43,7 +44,7 @@ std::string mistake_words(const Mark& mark) {
 
 std::string flag_words(const Mark& mark) {
   if (mark.points) return "";
-  return mark.reason.empty() ? mark.status : mark.reason;
+  return mark.reason.empty() ? name_of(mark.status) : mark.reason;
 }
 
 }  // namespace

@@ -1,32 +1,16 @@
 #include "report/safe_text.hpp"
 
 #include <fmt/format.h>
-#include <utf8proc.h>
 
 #include <algorithm>
 #include <cstdint>
 #include <initializer_list>
 
+#include "support/encoding.hpp"
 #include "support/text.hpp"
 
 namespace instructor {
 namespace {
-
-constexpr char32_t not_a_character = 0xFFFFFFFF;
-
-struct Character {
-  char32_t code = not_a_character;
-  std::size_t bytes = 1;
-};
-
-/// Overlong forms, surrogates and what lies beyond Unicode are no characters.
-Character first_character(std::string_view text) {
-  utf8proc_int32_t code = 0;
-  const utf8proc_ssize_t bytes = utf8proc_iterate(
-      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
-  if (bytes < 0) return {};
-  return {static_cast<char32_t>(code), static_cast<std::size_t>(bytes)};
-}
 
 struct CodeRange {
   char32_t first;
@@ -56,12 +40,12 @@ std::string spelt_out(std::string_view bytes, bool keeps_layout) {
   std::string text;
   while (!bytes.empty()) {
     if (keeps_layout && bytes.starts_with("\r\n")) bytes.remove_prefix(1);
-    const auto [code, length] = first_character(bytes);
+    const auto [code, length] = support::first_character(bytes);
     const bool is_kept_layout = keeps_layout && (code == '\n' || code == '\t');
-    if (code == not_a_character) {
+    if (!code) {
       text += "\uFFFD";
-    } else if (is_invisible(code) && !is_kept_layout) {
-      text += fmt::format("[U+{:04X}]", static_cast<std::uint32_t>(code));
+    } else if (is_invisible(*code) && !is_kept_layout) {
+      text += fmt::format("[U+{:04X}]", static_cast<std::uint32_t>(*code));
     } else {
       text += bytes.substr(0, length);
     }
@@ -73,9 +57,10 @@ std::string spelt_out(std::string_view bytes, bool keeps_layout) {
 /// Spreadsheets skip spaces of all kinds, and some take the full-width signs for the plain ones.
 bool starts_a_formula(std::string_view text) {
   while (!text.empty()) {
-    const auto [code, length] = first_character(text);
-    if (!is_among(code, {{' ', ' '}, {0xA0, 0xA0}, {0x2000, 0x200D}, {0x3000, 0x3000}})) {
-      return std::u32string_view(U"=+-@\uFF1D\uFF0B\uFF0D\uFF20").find(code) !=
+    const auto [code, length] = support::first_character(text);
+    if (!code) return false;
+    if (!is_among(*code, {{' ', ' '}, {0xA0, 0xA0}, {0x2000, 0x200D}, {0x3000, 0x3000}})) {
+      return std::u32string_view(U"=+-@\uFF1D\uFF0B\uFF0D\uFF20").find(*code) !=
              std::u32string_view::npos;
     }
     text.remove_prefix(length);

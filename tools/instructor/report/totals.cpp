@@ -30,10 +30,10 @@ double possible_points(const ClassMarks& marks) {
 std::string status_words(const Mark& mark) {
   if (!mark.points) return "Not marked yet";
   if (mark.given != Mark::Given::none) return "Marked by the instructor";
-  if (mark.status == "passed") return "Passed";
-  if (mark.status == "missing") return "Not handed in";
-  if (mark.status == "not-started") return "Not started";
-  if (mark.status == "compile-error") return "Does not compile";
+  if (mark.status == support::Status::passed) return "Passed";
+  if (mark.status == support::Status::missing) return "Not handed in";
+  if (mark.status == support::Status::not_started) return "Not started";
+  if (mark.status == support::Status::compile_error) return "Does not compile";
   return *mark.points > 0 ? "Partly right" : "Failed";
 }
 

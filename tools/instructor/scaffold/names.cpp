@@ -7,13 +7,14 @@
 #include <algorithm>
 #include <string_view>
 
+#include "compile/nvcc.hpp"
 #include "course/nearest_match.hpp"
+#include "course/own_chapters.hpp"
 #include "course/selection.hpp"
-#include "support/nvcc.hpp"
+#include "course/whole_course.hpp"
 #include "support/pattern.hpp"
 #include "support/temp_folder.hpp"
 #include "support/text.hpp"
-#include "system/process.hpp"
 
 namespace instructor {
 namespace {
@@ -51,13 +52,11 @@ support::Error bad_name(const std::string& name, const std::string& reason) {
                                     support::printable(name), reason));
 }
 
-std::vector<std::string> chapter_folders(const cli::fs::path& root) {
+std::vector<std::string> chapter_folders(const cli::Workspace& workspace) {
   std::vector<std::string> chapters;
-  for (const auto& entry : cli::fs::directory_iterator(root / "chapters")) {
-    if (cli::fs::exists(entry.path() / "CMakeLists.txt"))
-      chapters.push_back(entry.path().filename());
+  for (const cli::fs::path& root : cli::folders_of(workspace)) {
+    for (const cli::fs::path& chapter : chapters_in(root)) chapters.push_back(chapter.filename());
   }
-  std::ranges::sort(chapters);
   return chapters;
 }
 
@@ -71,7 +70,7 @@ bool is_cmake_target(const cli::Workspace& workspace, const std::string& name) {
 }  // namespace
 
 std::string chapter_for(const cli::Workspace& workspace, const std::string& name) {
-  const std::vector<std::string> chapters = chapter_folders(workspace.manifest.root);
+  const std::vector<std::string> chapters = chapter_folders(workspace);
   const auto known_as = [&](const std::string& word) {
     return std::ranges::find_if(
         chapters, [&](const std::string& chapter) { return cli::names_chapter(word, chapter); });
@@ -145,16 +144,15 @@ void check_name_is_undeclared(const support::Toolchain& toolchain, const std::st
                                   "#ifdef {0}\n#error {0} is a macro\n#endif\n"
                                   "typedef struct {{}} {0};\n",
                                   name));
-  const cli::Captured nvcc = cli::run_captured(
-      {support::nvcc_arguments(toolchain, toolchain.sim_ptx_flags, scratch.path("probe.cu"),
-                               scratch.path("probe.ptx")),
-       {{"TMPDIR", scratch.path()}}});
-  if (nvcc.status == 0) return;
-  if (support::contains(nvcc.output, "probe.cu") && support::contains(nvcc.output, name)) {
+  const compile::Workshop workshop{toolchain, scratch.path()};
+  compile::ToolRun nvcc(workshop,
+                        workshop.nvcc(compile::joined({toolchain.sim_ptx_flags, {"probe.cu"}})));
+  if (nvcc.succeeds()) return;
+  if (support::contains(nvcc.said(), "probe.cu") && support::contains(nvcc.said(), name)) {
     throw bad_name(name, "CUDA or the C library already declares it");
   }
   throw support::Error("nvcc does not work. The command `doctor` may say why.\n" +
-                       support::quoted_tail(nvcc.output, 5));
+                       support::quoted_tail(nvcc.said(), 5));
 }
 
 void check_title(const std::string& title) {

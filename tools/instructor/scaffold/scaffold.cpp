@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cctype>
 
+#include "course/own_chapters.hpp"
 #include "scaffold/changes.hpp"
 #include "scaffold/declaration.hpp"
 #include "scaffold/names.hpp"
 #include "scaffold/templates.hpp"
-#include "support/fingerprint.hpp"
 #include "support/text.hpp"
 
 namespace instructor {
@@ -45,7 +45,6 @@ support::Exercise requested_exercise(const cli::Workspace& workspace, const NewO
       options.title.empty() ? heading_from(exercise.name) : support::trimmed(options.title);
   check_title(exercise.title);
   exercise.points = options.points;
-  exercise.architecture = "sm_75";
   return exercise;
 }
 
@@ -104,8 +103,7 @@ std::string new_lesson(const fs::path& root, const support::Exercise& exercise) 
                         {"title", exercise.title}});
 }
 
-void print_next_steps(const cli::Workspace& workspace, const support::Exercise& exercise,
-                      const std::vector<ScaffoldFile>& files) {
+void print_files(const support::Exercise& exercise, const std::vector<ScaffoldFile>& files) {
   std::size_t width = 0;
   for (const ScaffoldFile& file : files) {
     width = std::max(width, support::shown_path(file.path).size());
@@ -115,17 +113,16 @@ void print_next_steps(const cli::Workspace& workspace, const support::Exercise& 
   for (const ScaffoldFile& file : files) {
     fmt::print("  {:{}}  {}\n", support::shown_path(file.path), width, file.advice);
   }
-  fmt::print(
-      "\nAfter editing the starter:  {0} new --refresh {1}\n"
-      "To test the exercise:       {0} selftest {1}\n",
-      workspace.command, exercise.name);
 }
 
 }  // namespace
 
-cli::Exit new_command(const cli::Workspace& workspace, const NewOptions& options) {
-  const fs::path& root = workspace.manifest.root;
-  support::Exercise exercise = requested_exercise(workspace, options);
+cli::Exit new_command(const cli::Workspace& workbook, const NewOptions& options) {
+  const fs::path& templates = workbook.manifest.root;
+  const fs::path root =
+      options.folder.empty() ? templates : fs::weakly_canonical(fs::absolute(options.folder));
+  const cli::Workspace workspace = with_own_chapters(workbook, {root});
+  const support::Exercise exercise = requested_exercise(workspace, options);
   const fs::path chapter = root / "chapters" / exercise.chapter;
   std::vector<ScaffoldFile> files = scaffold_files(root, exercise);
   refuse_to_overwrite(chapter / exercise.name);
@@ -133,26 +130,33 @@ cli::Exit new_command(const cli::Workspace& workspace, const NewOptions& options
   check_name_is_undeclared(workspace.manifest.toolchain, exercise.name);
 
   const auto fill = [&](const std::string& source) {
-    return fill_template(root, "scaffold/templates/" + source,
+    return fill_template(templates, "scaffold/templates/" + source,
                          {{"name", exercise.name}, {"chapter", exercise.chapter}});
   };
   Changes changes;
   for (const ScaffoldFile& file : files) changes.create(file.path, fill(file.source));
-  const std::string starter = fill("starter.cu.in");
-  changes.create(chapter / exercise.name / "pristine.txt", starter);
-  exercise.starter_fingerprint = support::fingerprint(starter);
 
   const auto lesson = support::read_file(chapter / "README.md");
-  changes.write(chapter / "README.md",
-                lesson ? with_exercise_listed(*lesson, exercise) : new_lesson(root, exercise));
+  if (lesson || !fs::exists(templates / "chapters" / exercise.chapter / "README.md")) {
+    changes.write(chapter / "README.md", lesson ? with_exercise_listed(*lesson, exercise)
+                                                : new_lesson(templates, exercise));
+    files.push_back({chapter / "README.md", "", "the lesson"});
+  }
+  std::string course_flag;
+  if (std::error_code absent; !fs::equivalent(root, templates, absent)) {
+    const fs::path course_file = root / "course.yml";
+    course_flag = " --course " + support::shell_word(support::shown_path(course_file));
+    if (!fs::exists(course_file)) changes.create(course_file, "format: 1\nchapters: [.]\n");
+  }
   // Last, so that the build never sees an exercise without its files.
   const auto declarations = support::read_file(chapter / "CMakeLists.txt");
   changes.write(chapter / "CMakeLists.txt",
                 ending_in_newline(declarations.value_or("")) + declaration_of(exercise));
   changes.keep();
 
-  files.push_back({chapter / "README.md", "", "the lesson"});
-  print_next_steps(workspace, exercise, files);
+  print_files(exercise, files);
+  fmt::print("\nTo test the exercise: {} selftest {}{}\n", workspace.command, exercise.name,
+             course_flag);
   return cli::Exit::ok;
 }
 

@@ -1,5 +1,5 @@
 /// @file
-/// Files with `@key@` where a value goes.
+/// Files with `{key}` where a value goes. As for any format string, other braces are doubled.
 #pragma once
 
 #include <map>
@@ -11,7 +11,6 @@ namespace instructor {
 
 using TemplateValues = std::map<std::string, std::string>;
 
-/// Any other `@` stays, as Doxygen's commands must.
 /// @param file below tools/instructor in the checkout at `root`
 /// @throws Error if it cannot be read
 std::string fill_template(const support::fs::path& root, const std::string& file,

@@ -1,12 +1,11 @@
 #include "typed/typed_text.hpp"
 
-#include <utf8proc.h>
+#include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <cstdlib>
-#include <memory>
 
 #include "support/pattern.hpp"
 #include "support/text.hpp"
@@ -14,23 +13,36 @@
 namespace instructor {
 namespace {
 
-std::string normalised(std::string_view text, int options) {
-  utf8proc_uint8_t* mapped = nullptr;
-  const utf8proc_ssize_t size = utf8proc_map(
-      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &mapped,
-      static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT |
-                                     options));
-  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(mapped, std::free);
-  return support::trimmed(size < 0 ? text
-                                   : std::string_view(reinterpret_cast<char*>(mapped), size));
+icu::UnicodeString normalised(std::string_view text, const icu::Normalizer2* (*form)(UErrorCode&)) {
+  UErrorCode status = U_ZERO_ERROR;
+  return form(status)->normalize(icu::UnicodeString::fromUTF8(text), status);
+}
+
+std::string trimmed_utf8(const icu::UnicodeString& text) {
+  std::string bytes;
+  return support::trimmed(text.toUTF8String(bytes));
+}
+
+UChar32 as_on_a_keyboard(UChar32 letter) {
+  if (u_isUWhiteSpace(letter) != 0) return ' ';
+  if (u_hasBinaryProperty(letter, UCHAR_DASH) != 0) return '-';
+  return letter == U'\u2018' || letter == U'\u2019' || letter == U'\u02BC' ? '\'' : letter;
 }
 
 }  // namespace
 
-std::string plain_text(std::string_view text) { return normalised(text, 0); }
+std::string plain_text(std::string_view text) {
+  return trimmed_utf8(normalised(text, icu::Normalizer2::getNFKCInstance));
+}
 
 std::string folded_text(std::string_view text) {
-  return normalised(text, UTF8PROC_CASEFOLD | UTF8PROC_IGNORE | UTF8PROC_LUMP | UTF8PROC_STRIPCC);
+  const icu::UnicodeString folded = normalised(text, icu::Normalizer2::getNFKCCasefoldInstance);
+  icu::UnicodeString plain;
+  for (int at = 0; at < folded.length(); at = folded.moveIndex32(at, 1)) {
+    const UChar32 letter = as_on_a_keyboard(folded.char32At(at));
+    if (u_charType(letter) != U_CONTROL_CHAR) plain.append(letter);
+  }
+  return trimmed_utf8(plain);
 }
 
 std::optional<double> typed_number(std::string_view text) {

@@ -11,7 +11,7 @@
 #include "support/files.hpp"
 #include "support/text.hpp"
 
-namespace harness {
+namespace process {
 namespace {
 
 namespace fs = std::filesystem;
@@ -51,7 +51,7 @@ void require_reachable_by_others(const fs::path& path) {
 
 }  // namespace
 
-Sandbox::Sandbox(const Confinement& confinement, const Manifest& manifest,
+Sandbox::Sandbox(const Confinement& confinement, const harness::Manifest& manifest,
                  const std::string& answer, const support::TempFolder& scratch)
     : confinement_(confinement),
       scratch_(scratch.path()),
@@ -80,7 +80,7 @@ Sandbox::Sandbox(const Confinement& confinement, const Manifest& manifest,
   if (confinement.kind == bubblewrap) prepare_bubblewrap(manifest, answer);
 }
 
-void Sandbox::prepare_bubblewrap(const Manifest& manifest, const std::string& answer) {
+void Sandbox::prepare_bubblewrap(const harness::Manifest& manifest, const std::string& answer) {
   const auto add = [&](const std::vector<std::string>& words) {
     bubblewrap_.insert(bubblewrap_.end(), words.begin(), words.end());
   };
@@ -113,8 +113,8 @@ void Sandbox::give(const std::string& path, uid_t owner) const {
 Command Sandbox::for_compiler(Command command) const {
   give(scratch_, user_);
   command.folder = scratch_;
-  command.environment.emplace_back("TMPDIR", scratch_);
-  command.environment.emplace_back("HOME", scratch_);  // ccache does not start without one.
+  command.environment["TMPDIR"] = scratch_;
+  command.environment["HOME"] = scratch_;  // ccache does not start without one.
   return confined(std::move(command),
                   {.disk_mb = 512, .processor_seconds = 120, .idle_seconds = 20},
                   {{"--bind", scratch_}});
@@ -147,9 +147,9 @@ Command Sandbox::confined(Command command, const Allowance& allowance,
                 std::to_string(allowance.disk_mb), std::to_string(allowance.processor_seconds),
                 std::to_string(allowance.idle_seconds), scratch_});
   command.words.insert(command.words.begin(), words.begin(), words.end());
-  command.environment.emplace_back("PATH", search_path_);
+  command.environment["PATH"] = search_path_;
   if (const char* libraries = std::getenv("LD_LIBRARY_PATH")) {
-    command.environment.emplace_back("LD_LIBRARY_PATH", libraries);
+    command.environment["LD_LIBRARY_PATH"] = libraries;
   }
   command.is_confined = true;
   return command;
@@ -172,4 +172,4 @@ void require_working_sandbox(const Output& output) {
   throw support::Error("the sandbox could not start. It said:\n" + support::trimmed(output.err));
 }
 
-}  // namespace harness
+}  // namespace process

@@ -13,7 +13,7 @@
 #include "process/sandbox/view.hpp"
 #include "support/temp_folder.hpp"
 
-namespace harness {
+namespace process {
 
 struct Confinement {
   enum class Kind {
@@ -29,8 +29,8 @@ struct Confinement {
 class Sandbox {
  public:
   /// Throws if the machine cannot confine in that way.
-  Sandbox(const Confinement& confinement, const Manifest& manifest, const std::string& answer,
-          const support::TempFolder& scratch);
+  Sandbox(const Confinement& confinement, const harness::Manifest& manifest,
+          const std::string& answer, const support::TempFolder& scratch);
 
   /// For nvcc, the linker and nm, which may write in the scratch folder.
   Command for_compiler(Command command) const;
@@ -45,7 +45,7 @@ class Sandbox {
     int idle_seconds;
   };
 
-  void prepare_bubblewrap(const Manifest& manifest, const std::string& answer);
+  void prepare_bubblewrap(const harness::Manifest& manifest, const std::string& answer);
   void give(const std::string& path, uid_t owner) const;
   Command confined(Command command, const Allowance& allowance, const Mounts& scratch_mounts) const;
 
@@ -64,4 +64,4 @@ std::string words_for(Limit limit);
 /// Throws if the output shows that the sandbox, and not the command in it, failed.
 void require_working_sandbox(const Output& output);
 
-}  // namespace harness
+}  // namespace process

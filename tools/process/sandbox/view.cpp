@@ -10,7 +10,7 @@
 #include "support/files.hpp"
 #include "support/text.hpp"
 
-namespace harness {
+namespace process {
 namespace {
 
 namespace fs = std::filesystem;
@@ -50,13 +50,13 @@ void add_loaded_libraries(Paths& paths) {
   dl_iterate_phdr(add, &paths);
 }
 
-std::vector<fs::path> programs_of(const Toolchain& tools) {
+std::vector<fs::path> programs_of(const support::Toolchain& tools) {
   std::vector<fs::path> programs(tools.real_host_programs.begin(), tools.real_host_programs.end());
   programs.insert(programs.end(), {tools.nm, tools.host_compiler, tools.real_nvcc, tools.nvcc});
   return programs;
 }
 
-Paths system_paths(const Toolchain& tools) {
+Paths system_paths(const support::Toolchain& tools) {
   Paths paths = listed_in("WORKBOOK_SANDBOX_SHOW");
   paths.insert({"/etc/alternatives", "/etc/ld.so.cache", "/etc/nvcc.profile"});
   for (const char* prefix : {"/", "/usr", "/usr/local"}) add_installation(prefix, paths);
@@ -93,21 +93,22 @@ std::vector<std::string> bubblewrap_arguments(const Mounts& mounts) {
   return arguments;
 }
 
-Paths course_files(const Manifest& manifest) {
-  const Exercise& exercise = manifest.exercise;
-  const Toolchain& tools = manifest.toolchain;
+Paths course_files(const harness::Manifest& manifest) {
+  const support::Exercise& exercise = manifest.exercise;
+  const support::Toolchain& tools = manifest.toolchain;
   Paths files = support::headers_for_answers(exercise);
   files.insert({manifest.root / "tools/compile/entry.hpp", tools.sim_library, tools.sim_worker,
                 tools.sim_host, tools.warden});
   return files;
 }
 
-Mounts system_view(const Manifest& manifest) {
+Mounts system_view(const harness::Manifest& manifest) {
   const Paths shown = system_paths(manifest.toolchain);
   Paths hidden = listed_in("WORKBOOK_SANDBOX_HIDE");
   hidden.merge(listed_in("HOME"));
-  hidden.insert({fs::canonical(manifest.root),
-                 fs::canonical(manifest.exercise.grader.parent_path().parent_path())});
+  hidden.insert({fs::canonical(manifest.root), fs::canonical(manifest.exercise.build_folder())});
+
+  if (manifest.exercise.is_outside()) hidden.insert(fs::canonical(manifest.exercise.root()));
 
   // By the name inside the sandbox, and so in an order where a folder comes before its content.
   std::map<fs::path, bool> is_shown;
@@ -131,7 +132,7 @@ Mounts system_view(const Manifest& manifest) {
   return mounts;
 }
 
-std::string toolchain_path(const Toolchain& tools) {
+std::string toolchain_path(const support::Toolchain& tools) {
   std::string path;
   for (const fs::path& program : programs_of(tools)) {
     // The system's folders come last, or its g++ and binutils would stand in for the chosen ones.
@@ -141,4 +142,4 @@ std::string toolchain_path(const Toolchain& tools) {
   return path + "/usr/bin:/bin";
 }
 
-}  // namespace harness
+}  // namespace process

@@ -9,7 +9,7 @@
 
 #include "exercise/manifest.hpp"
 
-namespace harness {
+namespace process {
 
 using Paths = std::set<std::filesystem::path>;
 
@@ -24,13 +24,13 @@ std::vector<std::string> bubblewrap_arguments(const Mounts& mounts);
 
 /// The workbook's own files that an answer needs: the task, the headers that are meant for
 /// students, the simulator and its worker.
-Paths course_files(const Manifest& manifest);
+Paths course_files(const harness::Manifest& manifest);
 
 /// Shows the system and the toolchain, but not the checkout, the home
 /// folder or WORKBOOK_SANDBOX_HIDE, even if those lie inside them.
-Mounts system_view(const Manifest& manifest);
+Mounts system_view(const harness::Manifest& manifest);
 
 /// `PATH` for confined programs.
-std::string toolchain_path(const Toolchain& tools);
+std::string toolchain_path(const support::Toolchain& tools);
 
-}  // namespace harness
+}  // namespace process

@@ -18,7 +18,7 @@
 #include "process/warden/usage.hpp"
 #include "process/warden_statuses.hpp"
 
-namespace harness {
+namespace process {
 namespace {
 
 constexpr double sample_seconds = 0.05;
@@ -41,7 +41,7 @@ void let_go_of_the_outside() {
     descriptors.push_back(std::stoi(entry.path().filename()));
   }
   for (const int descriptor : descriptors) {
-    if (descriptor > report_descriptor) close(descriptor);
+    if (descriptor > channel_descriptor && descriptor != report_descriptor) close(descriptor);
   }
   prctl(PR_SET_DUMPABLE, 0);
 }
@@ -118,12 +118,12 @@ int run(const Orders& orders) {
 }
 
 }  // namespace
-}  // namespace harness
+}  // namespace process
 
 int main(int argc, char** argv) {
   try {
     if (argc < 8) throw std::invalid_argument("a grader starts this program, given --confine");
-    return harness::run({.user = static_cast<uid_t>(std::stoul(argv[1])),
+    return process::run({.user = static_cast<uid_t>(std::stoul(argv[1])),
                          .memory_bytes = std::stoull(argv[2]) << 20,
                          .disk_bytes = std::stoull(argv[3]) << 20,
                          .processor_seconds = std::stod(argv[4]),
@@ -131,7 +131,7 @@ int main(int argc, char** argv) {
                          .scratch = argv[6],
                          .command = argv + 7});
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s%s\n", harness::warden_signature, error.what());
+    std::fprintf(stderr, "%s%s\n", process::warden_signature, error.what());
     return 2;
   }
 }

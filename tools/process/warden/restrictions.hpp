@@ -6,9 +6,9 @@
 
 #include <cstdint>
 
-namespace harness {
+namespace process {
 
 /// Takes on `user`, unless that is 0. @throws std::system_error
 void restrict_this_process(uid_t user, std::uint64_t largest_file_bytes);
 
-}  // namespace harness
+}  // namespace process

@@ -9,7 +9,7 @@
 #include "process/warden_statuses.hpp"
 #include "support/process_status.hpp"
 
-namespace harness {
+namespace process {
 namespace {
 
 namespace fs = std::filesystem;
@@ -68,4 +68,4 @@ std::uint64_t disk_usage(const fs::path& folder) {
   return bytes;
 }
 
-}  // namespace harness
+}  // namespace process

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <filesystem>
 
-namespace harness {
+namespace process {
 
 struct Usage {
   int tasks = 0;
@@ -24,4 +24,4 @@ Usage usage_of_group(pid_t first_process);
 /// An empty file counts too.
 std::uint64_t disk_usage(const std::filesystem::path& folder);
 
-}  // namespace harness
+}  // namespace process

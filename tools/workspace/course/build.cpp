@@ -4,18 +4,20 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <map>
 
+#include "process/process.hpp"
 #include "support/error.hpp"
-#include "support/file_lock.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "system/files.hpp"
 #include "system/parallel.hpp"
-#include "system/process.hpp"
 #include "system/status_line.hpp"
 
 namespace cli {
 namespace {
+
+using Show = std::function<void(const std::string&)>;
 
 // "[3/40]" from Ninja or "[ 7%]" from Make, on a line that announces a compile or a link.
 std::string build_step(const std::string& line) {
@@ -41,37 +43,24 @@ std::string errors_in_exercise(const std::string& output) {
   return blames_exercise ? errors : "";
 }
 
-}  // namespace
-
-void build_targets(const Workspace& workspace, const std::vector<std::string>& targets,
-                   const std::string& what) {
-  StatusLine status;
-  build_targets(workspace, targets, what, [&](const std::string& line) { status.show(line); });
-}
-
-void build_targets(const Workspace& workspace, const std::vector<std::string>& targets,
-                   const std::string& what, const std::function<void(const std::string&)>& show) {
-  // The launcher takes the same lock. It lies beside the folder, which the launcher may remove.
-  const support::FileLock lock(workspace.build_folder.string() + ".lock",
-                               [&] { show("Waiting for another build to finish"); });
-
-  Command command{{workspace.cmake, "--build", workspace.build_folder},
-                  {{"NINJA_STATUS", "[%f/%t] "}}};
+void build_in(const fs::path& folder, const Workspace& workspace,
+              const std::vector<std::string>& targets, const std::string& what, const Show& show) {
+  process::Command command{{workspace.cmake, "--build", folder}, {{"NINJA_STATUS", "[%f/%t] "}}};
   if (std::getenv("CMAKE_BUILD_PARALLEL_LEVEL") == nullptr) {
     command.environment["CMAKE_BUILD_PARALLEL_LEVEL"] = std::to_string(usable_cores());
   }
-  command.arguments.emplace_back("--target");
-  command.arguments.insert(command.arguments.end(), targets.begin(), targets.end());
+  command.words.emplace_back("--target");
+  command.words.insert(command.words.end(), targets.begin(), targets.end());
 
-  const fs::path log_file = workspace.build_folder / "build.log";
+  const fs::path log_file = folder / "build.log";
   std::ofstream log(log_file);
-  const Captured build = run_captured(command, [&](const std::string& line) {
+  const process::Captured build = process::run_captured(command, [&](const std::string& line) {
     log << line << '\n' << std::flush;
     const std::string step = build_step(line);
     if (!step.empty()) show(fmt::format("Building {} {}", what, step));
   });
   if (build.status != 0) {
-    if (const std::string errors = errors_in_exercise(build.output); !errors.empty()) {
+    if (const std::string errors = errors_in_exercise(build.out); !errors.empty()) {
       throw support::Error(fmt::format(
           "an exercise's task.hpp or cases.cpp does not compile. Your answers are not the cause.\n"
           "{}The whole log is {}.",
@@ -80,9 +69,41 @@ void build_targets(const Workspace& workspace, const std::vector<std::string>& t
     throw support::Error(fmt::format(
         "could not build {}. Your answers are not the cause.\n{}The whole log is {}. To set up "
         "afresh, remove the folder {}.",
-        what, support::quoted_tail(build.output, 15), support::shown_path(log_file),
-        support::shown_path(workspace.build_folder)));
+        what, support::quoted_tail(build.out, 15), support::shown_path(log_file),
+        support::shown_path(folder)));
   }
+}
+
+}  // namespace
+
+support::FileLock lock_build(const Workspace& workspace, const Show& show) {
+  StatusLine status;
+  // The launcher takes the same lock. It lies beside the folder, which the launcher may remove.
+  return support::FileLock(workspace.build_folder.string() + ".lock", [&] {
+    const std::string line = "Waiting for another build to finish";
+    show ? show(line) : status.show(line);
+  });
+}
+
+void build_targets(const Workspace& workspace, const std::vector<std::string>& targets,
+                   const std::string& what) {
+  StatusLine status;
+  build_targets(workspace, targets, what, [&](const std::string& line) { status.show(line); });
+}
+
+void build_targets(const Workspace& workspace, const std::vector<std::string>& targets,
+                   const std::string& what, const Show& show) {
+  const support::FileLock lock = lock_build(workspace, show);
+  std::vector<std::string> ours = targets;
+  std::map<fs::path, std::vector<std::string>> outside;
+  for (const support::Exercise& exercise : workspace.manifest.exercises) {
+    if (exercise.is_outside() && std::erase(ours, exercise.target) > 0) {
+      outside[exercise.build_folder()].push_back(exercise.target);
+    }
+  }
+  if (!outside.empty()) ours.insert(ours.end(), {"workbook_harness", "workbook_worker_sim"});
+  build_in(workspace.build_folder, workspace, ours, what, show);
+  for (const auto& [folder, theirs] : outside) build_in(folder, workspace, theirs, what, show);
 }
 
 void build_graders(const Workspace& workspace, const Selection& selection, bool for_gpu) {

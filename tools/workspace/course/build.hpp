@@ -8,8 +8,13 @@
 
 #include "course/selection.hpp"
 #include "course/workspace.hpp"
+#include "support/file_lock.hpp"
 
 namespace cli {
+
+/// Waits until no other terminal is building, and says so if it has to.
+support::FileLock lock_build(const Workspace& workspace,
+                             const std::function<void(const std::string&)>& show = {});
 
 /// Brings targets up to date, one terminal at a time, with the noise in the build folder's log.
 /// @param what names them in the progress line: "the simulator"

@@ -4,11 +4,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include "process/process.hpp"
 #include "support/files.hpp"
 #include "support/manifest.hpp"
 #include "support/temp_folder.hpp"
 #include "support/text.hpp"
-#include "system/process.hpp"
 
 namespace cli {
 namespace {
@@ -25,23 +25,17 @@ std::string fault_reason(const support::Exercise& exercise, int exit_status,
 
 }  // namespace
 
-Exit Verdict::exit() const {
-  if (passed()) return Exit::ok;
-  const bool wrong = status == "failed" || status == "not-started" || status == "compile-error";
-  return wrong ? Exit::code_problem : Exit::tool_problem;
-}
-
 fs::path graded_file(const support::Exercise& exercise, const GradeRequest& request) {
   if (!request.file.empty()) return request.file;
   return request.solution ? exercise.solution : exercise.starter;
 }
 
-Command grader_command(const support::Exercise& exercise, const GradeRequest& request,
-                       const support::TempFolder& scratch,
-                       std::initializer_list<std::string> mode) {
-  Command command{{exercise.grader}, {{"TMPDIR", scratch.path()}}};
+process::Command grader_command(const support::Exercise& exercise, const GradeRequest& request,
+                                const support::TempFolder& scratch,
+                                std::initializer_list<std::string> mode) {
+  process::Command command{{exercise.grader}, {{"TMPDIR", scratch.path()}}};
   const auto add = [&](std::initializer_list<std::string> words) {
-    command.arguments.insert(command.arguments.end(), words);
+    command.words.insert(command.words.end(), words);
   };
   add(mode);
   add({"--json", "--backend", request.backend});
@@ -54,18 +48,18 @@ Command grader_command(const support::Exercise& exercise, const GradeRequest& re
 }
 
 std::string GraderRun::fault(const support::Exercise& exercise) const {
-  return fault_reason(exercise, status, errors);
+  return fault_reason(exercise, status, err);
 }
 
 GraderRun ask_grader(const support::Exercise& exercise, const GradeRequest& request,
                      std::initializer_list<std::string> mode) {
   const support::TempFolder scratch;
-  return {run_captured(grader_command(exercise, request, scratch, mode))};
+  return {process::run_captured(grader_command(exercise, request, scratch, mode))};
 }
 
 Verdict grade(const support::Exercise& exercise, const GradeRequest& request) {
   const GraderRun run = ask_grader(exercise, request);
-  return read_verdict(exercise, run.status, run.output, run.errors);
+  return read_verdict(exercise, run.status, run.out, run.err);
 }
 
 Verdict read_verdict(const support::Exercise& exercise, int exit_status, const std::string& output,
@@ -74,7 +68,7 @@ Verdict read_verdict(const support::Exercise& exercise, int exit_status, const s
   try {
     const nlohmann::json record = nlohmann::json::parse(output).at("exercises").at(0);
     const Verdict verdict{.exercise = &exercise,
-                          .status = record.at("status").get<std::string>(),
+                          .status = record.at("status").get<support::Status>(),
                           .points = record.at("points").get<int>(),
                           .text = record.at("text").get<std::string>(),
                           .json = record.dump()};

@@ -6,11 +6,12 @@
 #include <optional>
 #include <string>
 
+#include "process/process.hpp"
 #include "support/manifest.hpp"
+#include "support/status.hpp"
 #include "support/temp_folder.hpp"
 #include "system/exit.hpp"
 #include "system/files.hpp"
-#include "system/process.hpp"
 
 namespace cli {
 
@@ -28,14 +29,14 @@ struct GradeRequest {
 
 struct Verdict {
   const support::Exercise* exercise = nullptr;
-  std::string status{};  ///< As in the JSON, or "" if the grader reached no verdict.
+  support::Status status = support::Status::fault;
   int points = 0;
   std::string text{};  ///< For the student, or the reason why there is no verdict.
   std::string json{};  ///< The grader's own record of the exercise.
 
-  bool reached() const { return !status.empty(); }
-  bool passed() const { return status == "passed"; }
-  Exit exit() const;
+  bool reached() const { return status != support::Status::fault; }
+  bool passed() const { return status == support::Status::passed; }
+  Exit exit() const { return static_cast<Exit>(exit_status(status)); }
 };
 
 /// The file that the request grades.
@@ -43,12 +44,12 @@ fs::path graded_file(const support::Exercise& exercise, const GradeRequest& requ
 
 /// @param scratch takes whatever it leaves behind when it is killed
 /// @param mode flags that make it do something other than grade, such as `--bench`
-Command grader_command(const support::Exercise& exercise, const GradeRequest& request,
-                       const support::TempFolder& scratch,
-                       std::initializer_list<std::string> mode = {});
+process::Command grader_command(const support::Exercise& exercise, const GradeRequest& request,
+                                const support::TempFolder& scratch,
+                                std::initializer_list<std::string> mode = {});
 
 /// What a grader left. `output` is its standard output alone.
-struct GraderRun : Captured {
+struct GraderRun : process::Captured {
   /// Why it gave no result: its own words, if it said any.
   std::string fault(const support::Exercise& exercise) const;
 };

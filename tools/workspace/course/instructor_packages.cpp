@@ -20,9 +20,7 @@ std::string advice_on_instructor_packages(const Workspace& workspace) {
   return fmt::format(
       "CMake did not find {}.\n"
       "`{} grade --help` gets what is lacking, or says how to. With plain CMake, install\n"
-      "libarchive-dev, libutf8proc-dev and libyaml-cpp-dev (dnf: libarchive-devel, "
-      "utf8proc-devel,\n"
-      "yaml-cpp-devel), then run\n"
+      "libarchive-dev and libyaml-cpp-dev (dnf: libarchive-devel and yaml-cpp-devel), then run\n"
       "cmake {}",
       fmt::join(missing, " or "), workspace.command,
       support::shell_word(support::shown_path(workspace.build_folder)));

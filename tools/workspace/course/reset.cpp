@@ -6,10 +6,10 @@
 
 #include <cerrno>
 
-#include "course/pristine.hpp"
 #include "course/progress.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/starter.hpp"
 
 namespace cli {
 namespace {
@@ -36,8 +36,14 @@ fs::path keep_backup(const fs::path& file, const std::string& content) {
 }  // namespace
 
 std::string reset_starter(const Workspace& workspace, const support::Exercise& exercise) {
-  const std::string pristine = pristine_starter(workspace, exercise);
   const std::string name = support::shown_path(exercise.starter);
+  if (support::is_being_written(exercise)) {
+    throw support::Error(fmt::format(
+        "{} is itself the exercise's starter, so there is no original to go back to. Nothing was "
+        "changed. Use git, or take the file from a handout.",
+        name));
+  }
+  const std::string pristine = support::original_starter(exercise);
   std::error_code ignored;
   const bool exists = fs::exists(exercise.starter, ignored);
   std::string report = name + " is back as it was handed out.\n";

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "support/encoding.hpp"
 #include "support/text.hpp"
 
 namespace cli {
@@ -15,29 +16,11 @@ struct Glyph {
   bool is_safe = true;
 };
 
-int columns_of_character(char32_t code) {
-  const auto within = [code](char32_t first, char32_t last) {
-    return code >= first && code <= last;
-  };
-  if (within(0x300, 0x36f) || within(0x200b, 0x200f) || within(0xfe00, 0xfe0f)) return 0;
-  const bool wide = within(0x1100, 0x115f) || within(0x2e80, 0xa4cf) || within(0xac00, 0xd7a3) ||
-                    within(0xf900, 0xfaff) || within(0xfe30, 0xfe6f) || within(0xff00, 0xff60) ||
-                    within(0x1f300, 0x1faff) || within(0x20000, 0x3fffd);
-  return wide ? 2 : 1;
-}
-
 Glyph first_glyph(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
   if (text.starts_with("\033[")) return {std::min(text.find('m'), text.size() - 1) + 1, 0, false};
-  if (lead < 0x80) return {1, 1, lead >= ' ' && lead != 0x7f};
-  const std::size_t bytes = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-  if (lead < 0xc2 || lead > 0xf4 || text.size() < bytes) return {1, 1, false};
-  char32_t code = lead & (0x7fU >> bytes);
-  for (const unsigned char next : text.substr(1, bytes - 1)) {
-    if ((next & 0xc0) != 0x80) return {1, 1, false};
-    code = code << 6 | (next & 0x3f);
-  }
-  return {bytes, columns_of_character(code), code >= 0xa0};
+  const auto [code, bytes] = support::first_character(text);
+  const bool is_safe = code && *code >= ' ' && (*code < 0x7f || *code >= 0xa0);
+  return {bytes, is_safe ? support::columns_of(*code) : 1, is_safe};
 }
 
 std::size_t bytes_that_fit(std::string_view line, int width) {

@@ -116,7 +116,7 @@ Source Decoder::source(const ptx::Operand& operand, Type type) {
     const Source literal{builder_.constant(bits), type.bits};
     // Even with `-G`, arithmetic on a variable that is certainly unset is folded to this one NaN.
     const bool is_folded_nan = bits == (type.bits == 64 ? 0x7ff8ULL << 48 : 0x7fc00000);
-    if (!is_folded_nan || !builder_.program().nan_means_unset(statement_.location)) return literal;
+    if (!is_folded_nan || !builder_.uses_unset_variable()) return literal;
     const Slot marked = temporary();
     emit(primitives().copy, type, marked, {literal, {builder_.add_registers(1, true), type.bits}});
     return {marked, type.bits};

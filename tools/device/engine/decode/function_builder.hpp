@@ -48,6 +48,7 @@ class FunctionBuilder {
   [[nodiscard]] const Primitives& primitives() const { return primitives_; }
   [[nodiscard]] Program& program() const { return program_; }
   [[nodiscard]] const Kernel* kernel() const { return kernel_; }
+  [[nodiscard]] bool uses_unset_variable() const { return uses_unset_variable_; }
 
  private:
   using ScopedName = std::pair<std::uint32_t, std::string_view>;
@@ -66,6 +67,7 @@ class FunctionBuilder {
   Program& program_;
   const ptx::Function& source_;
   const Kernel* kernel_;
+  bool uses_unset_variable_ = program_.uses_unset_variable(source_);
   std::unique_ptr<Function> function_ = std::make_unique<Function>();
   std::map<ScopedName, const ptx::Variable*> declarations_;
   std::map<ScopedName, const ptx::Label*> labels_;

@@ -8,17 +8,17 @@ namespace {
 
 constexpr std::size_t pitch_step = 512;
 
-void allocate(Runtime& runtime, void** pointer, std::uint64_t bytes, Origin origin) {
-  forbid_in_strict_capture(runtime);
+void allocate(Context& context, void** pointer, std::uint64_t bytes, Origin origin) {
+  forbid_in_strict_capture(context);
   give(pointer, nullptr);
   if (bytes == 0) return;
-  Allocation* allocation = runtime.device.memory.allocate(bytes, origin);
+  Allocation* allocation = context.device.memory.allocate(bytes, origin);
   demand(allocation != nullptr, cudaErrorMemoryAllocation);
-  allocation->allocated_by = runtime.host_calls.capture();
+  allocation->allocated_by = context.host_calls.capture();
   *pointer = pointer_to(allocation->address);
 }
 
-void allocate_rows(Runtime& runtime, void** pointer, size_t* pitch, size_t width, size_t height,
+void allocate_rows(Context& context, void** pointer, size_t* pitch, size_t width, size_t height,
                    size_t depth) {
   const std::uint64_t row = round_up(width, pitch_step);
   std::uint64_t bytes = 0;
@@ -26,32 +26,32 @@ void allocate_rows(Runtime& runtime, void** pointer, size_t* pitch, size_t width
              !__builtin_mul_overflow(bytes, depth, &bytes),
          cudaErrorMemoryAllocation);
   give(pitch, row);
-  allocate(runtime, pointer, bytes, Origin::device);
-  if (bytes != 0) runtime.device.memory.near(address_of(*pointer))->is_pitched = true;
+  allocate(context, pointer, bytes, Origin::device);
+  if (bytes != 0) context.device.memory.near(address_of(*pointer))->is_pitched = true;
 }
 
 cudaError_t wait_and_free(void* pointer, bool is_pinned) {
-  return api_call([&](Runtime& runtime) {
-    forbid_in_strict_capture(runtime);
+  return api_call([&](Context& context) {
+    forbid_in_strict_capture(context);
     if (pointer == nullptr) return;
-    Allocation& allocation = allocation_to_free(runtime, pointer, is_pinned);
-    runtime.wait_for_device();
-    runtime.release(allocation);
+    Allocation& allocation = allocation_to_free(context, pointer, is_pinned);
+    context.wait_for_device();
+    context.release(allocation);
   });
 }
 
 }  // namespace
 
 cudaError_t cudaMalloc(void** pointer, size_t bytes) {
-  return api_call([&](Runtime& runtime) { allocate(runtime, pointer, bytes, Origin::device); });
+  return api_call([&](Context& context) { allocate(context, pointer, bytes, Origin::device); });
 }
 
 cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned /*flags*/) {
-  return api_call([&](Runtime& runtime) { allocate(runtime, pointer, bytes, Origin::managed); });
+  return api_call([&](Context& context) { allocate(context, pointer, bytes, Origin::managed); });
 }
 
 cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) {
-  return api_call([&](Runtime& runtime) { allocate(runtime, pointer, bytes, Origin::pinned); });
+  return api_call([&](Context& context) { allocate(context, pointer, bytes, Origin::pinned); });
 }
 
 cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
@@ -60,25 +60,25 @@ cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
   return api_call(
-      [&](Runtime& runtime) { allocate_rows(runtime, pointer, pitch, width, height, 1); });
+      [&](Context& context) { allocate_rows(context, pointer, pitch, width, height, 1); });
 }
 
 cudaError_t cudaMalloc3D(cudaPitchedPtr* volume, cudaExtent extent) {
-  return api_call([&](Runtime& runtime) {
+  return api_call([&](Context& context) {
     give(volume, cudaPitchedPtr{nullptr, 0, extent.width, extent.height});
-    allocate_rows(runtime, &volume->ptr, &volume->pitch, extent.width, extent.height, extent.depth);
+    allocate_rows(context, &volume->ptr, &volume->pitch, extent.width, extent.height, extent.depth);
   });
 }
 
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t handle) {
-  return api_call([&](Runtime& runtime) {
-    Stream& stream = stream_for_work(runtime, handle);
-    if (stream.capture == nullptr) return allocate(runtime, pointer, bytes, Origin::device);
+  return api_call([&](Context& context) {
+    Stream& stream = stream_for_work(context, handle);
+    if (stream.capture == nullptr) return allocate(context, pointer, bytes, Origin::device);
     give(pointer, nullptr);
     if (bytes == 0) return;
-    Work work = allocation_node(runtime, bytes);
+    Work work = allocation_node(context, bytes);
     *pointer = pointer_to(work.allocated->address);
-    capture_work(runtime, stream, std::move(work));
+    capture_work(context, stream, std::move(work));
   });
 }
 
@@ -86,35 +86,35 @@ cudaError_t cudaFree(void* pointer) { return wait_and_free(pointer, false); }
 cudaError_t cudaFreeHost(void* pointer) { return wait_and_free(pointer, true); }
 
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
-  return api_call([&](Runtime& runtime) {
+  return api_call([&](Context& context) {
     if (pointer == nullptr) return;
-    Stream& stream = stream_for_work(runtime, handle);
+    Stream& stream = stream_for_work(context, handle);
     if (stream.capture != nullptr)
-      return capture_work(runtime, stream, free_node(runtime, pointer));
-    forbid_in_strict_capture(runtime);
-    free_in_order(runtime, pointer,
-                  runtime.device.timeline.enqueue(stream.number, runtime.host_calls.capture()));
+      return capture_work(context, stream, free_node(context, pointer));
+    forbid_in_strict_capture(context);
+    free_in_order(context, pointer,
+                  context.device.timeline.enqueue(stream.number, context.host_calls.capture()));
   });
 }
 
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
-  return api_call([&](Runtime& runtime) {
-    forbid_in_strict_capture(runtime);
-    demand(runtime.device.memory.near(address_of(pointer)) == nullptr,
+  return api_call([&](Context& context) {
+    forbid_in_strict_capture(context);
+    demand(context.device.memory.near(address_of(pointer)) == nullptr,
            cudaErrorHostMemoryAlreadyRegistered);
-    demand(bytes != 0 && runtime.host.has_memory_at(address_of(pointer), bytes));
-    runtime.device.memory.adopt_host_memory(address_of(pointer), bytes).allocated_by =
-        runtime.host_calls.capture();
+    demand(bytes != 0 && context.host.has_memory_at(address_of(pointer), bytes));
+    context.device.memory.adopt_host_memory(address_of(pointer), bytes).allocated_by =
+        context.host_calls.capture();
   });
 }
 
 cudaError_t cudaHostUnregister(void* pointer) {
-  return api_call([&](Runtime& runtime) {
-    forbid_in_strict_capture(runtime);
-    Allocation* allocation = runtime.device.memory.near(address_of(pointer));
+  return api_call([&](Context& context) {
+    forbid_in_strict_capture(context);
+    Allocation* allocation = context.device.memory.near(address_of(pointer));
     demand(allocation != nullptr && allocation->origin == Origin::registered,
            cudaErrorHostMemoryNotRegistered);
-    runtime.wait_for_device();
-    runtime.release(*allocation);
+    context.wait_for_device();
+    context.release(*allocation);
   });
 }

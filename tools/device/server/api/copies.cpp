@@ -9,17 +9,17 @@ namespace {
 constexpr Queue synchronous = std::nullopt;
 
 cudaError_t copy(Rows to, Rows from, Shape shape, cudaMemcpyKind kind, Queue queue) {
-  return api_call([&](Runtime& runtime) { copy_rows(runtime, to, from, shape, kind, queue); });
+  return api_call([&](Context& context) { copy_rows(context, to, from, shape, kind, queue); });
 }
 
 cudaError_t fill(Rows to, int value, Shape shape, Queue queue) {
-  return api_call([&](Runtime& runtime) { fill_rows(runtime, to, value, shape, queue); });
+  return api_call([&](Context& context) { fill_rows(context, to, value, shape, queue); });
 }
 
-const Allocation& variable_named(Runtime& runtime, const void* symbol) {
-  const Allocation* variable = runtime.modules.variable(symbol);
+const Allocation& variable_named(Context& context, const void* symbol) {
+  const Allocation* variable = context.modules.variable(symbol);
   if (variable == nullptr) {
-    runtime.refuse(
+    context.refuse(
         cudaErrorInvalidSymbol, "bad-copy",
         {"not a device variable", "The symbol is not a __device__ or __constant__ variable.",
          "Pass the variable itself: not its address, its name in quotes, or a pointer from "
@@ -30,29 +30,29 @@ const Allocation& variable_named(Runtime& runtime, const void* symbol) {
 
 cudaError_t copy_symbol(const void* symbol, size_t offset, bool to_symbol, const void* other,
                         size_t bytes, cudaMemcpyKind kind, Queue queue) {
-  return api_call([&](Runtime& runtime) {
-    const Rows variable{pointer_to(variable_named(runtime, symbol).address + offset), bytes};
+  return api_call([&](Context& context) {
+    const Rows variable{pointer_to(variable_named(context, symbol).address + offset), bytes};
     if (kind == cudaMemcpyHostToHost ||
         kind == (to_symbol ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice)) {
-      runtime.refuse(cudaErrorInvalidMemcpyDirection, "bad-copy",
+      context.refuse(cudaErrorInvalidMemcpyDirection, "bad-copy",
                      {"copy in the wrong direction",
                       "The direction puts the symbol on the host, but symbols are on the device.",
                       "Leave the last argument out when the other side is host memory."});
     }
     const Rows rest{other, bytes};
-    copy_rows(runtime, to_symbol ? variable : rest, to_symbol ? rest : variable, {bytes}, kind,
+    copy_rows(context, to_symbol ? variable : rest, to_symbol ? rest : variable, {bytes}, kind,
               queue);
   });
 }
 
 cudaError_t copy_volume(const cudaMemcpy3DParms* job, Queue queue) {
-  return api_call([&](Runtime& runtime) {
+  return api_call([&](Context& context) {
     demand(job != nullptr && job->srcArray == nullptr && job->dstArray == nullptr);
     if (job->extent.width == 0 || job->extent.height == 0 || job->extent.depth == 0) return;
-    if (Stream& stream = stream_for_work(runtime, queue.value_or(nullptr)); stream.capture)
-      return capture_work(runtime, stream, copy_node(runtime, *job));
+    if (Stream& stream = stream_for_work(context, queue.value_or(nullptr)); stream.capture)
+      return capture_work(context, stream, copy_node(context, *job));
     for (size_t slice = 0; slice < job->extent.depth; ++slice) {
-      copy_rows(runtime, slice_of(job->dstPtr, job->dstPos, slice),
+      copy_rows(context, slice_of(job->dstPtr, job->dstPos, slice),
                 slice_of(job->srcPtr, job->srcPos, slice), {job->extent.width, job->extent.height},
                 job->kind, queue);
     }
@@ -61,9 +61,9 @@ cudaError_t copy_volume(const cudaMemcpy3DParms* job, Queue queue) {
 
 cudaError_t fill_volume(const cudaPitchedPtr& volume, int value, const cudaExtent& extent,
                         Queue queue) {
-  return api_call([&](Runtime& runtime) {
+  return api_call([&](Context& context) {
     for (size_t slice = 0; slice < extent.depth; ++slice) {
-      fill_rows(runtime, slice_of(volume, {}, slice), value, {extent.width, extent.height}, queue);
+      fill_rows(context, slice_of(volume, {}, slice), value, {extent.width, extent.height}, queue);
     }
   });
 }
@@ -108,12 +108,12 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes
   return copy_symbol(symbol, offset, false, to, bytes, kind, stream);
 }
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
-  return api_call([&](Runtime& runtime) {
-    give(pointer, pointer_to(variable_named(runtime, symbol).address));
+  return api_call([&](Context& context) {
+    give(pointer, pointer_to(variable_named(context, symbol).address));
   });
 }
 cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
-  return api_call([&](Runtime& runtime) { give(bytes, variable_named(runtime, symbol).bytes); });
+  return api_call([&](Context& context) { give(bytes, variable_named(context, symbol).bytes); });
 }
 
 cudaError_t cudaMemset(void* to, int value, size_t bytes) {

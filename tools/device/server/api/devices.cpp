@@ -5,26 +5,19 @@ using namespace sim;
 
 namespace {
 
-struct Settings {
-  unsigned flags = 0;
-  cudaFuncCache cache = cudaFuncCachePreferNone;
-  std::array<size_t, 2> limits{1024,
-                               1U << 20};  // The stack and the printf buffer: only remembered.
-} settings;
-
 template <class T, class Value>
 cudaError_t answer(T* out, Value value) {
-  return api_call([&](Runtime& /*runtime*/) { give(out, value); });
+  return api_call([&](Context& /*context*/) { give(out, value); });
 }
 
 cudaError_t accept() {
-  return api_call([](Runtime& /*runtime*/) {});
+  return api_call([](Context& /*context*/) {});
 }
 
-size_t& limit_of(Runtime& runtime, cudaLimit limit) {
-  if (limit == cudaLimitMallocHeapSize) return runtime.device.heap_capacity;
-  if (limit == cudaLimitStackSize || limit == cudaLimitPrintfFifoSize)
-    return settings.limits[limit];
+size_t& limit_of(Context& context, cudaLimit limit) {
+  if (limit == cudaLimitMallocHeapSize) return context.device.heap_capacity;
+  if (limit == cudaLimitStackSize) return context.preferences.stack_bytes;
+  if (limit == cudaLimitPrintfFifoSize) return context.preferences.printf_bytes;
   throw Unsupported("device limit " + std::to_string(limit));
 }
 
@@ -42,47 +35,49 @@ cudaError_t cudaDeviceCanAccessPeer(int* can, int /*device*/, int /*peer*/) {
 }
 
 cudaError_t cudaSetDevice(int device) {
-  return api_call([&](Runtime& /*runtime*/) { demand(device == 0, cudaErrorInvalidDevice); });
+  return api_call([&](Context& /*context*/) { demand(device == 0, cudaErrorInvalidDevice); });
 }
 
 cudaError_t cudaDeviceSynchronize() {
-  return api_call([](Runtime& runtime) {
-    forbid_in_any_capture(runtime);
-    runtime.wait_for_device();
+  return api_call([](Context& context) {
+    forbid_in_any_capture(context);
+    context.wait_for_device();
   });
 }
 
 cudaError_t cudaDeviceReset() {
-  Runtime& runtime = Runtime::get();
-  runtime.kernel_fault = cudaSuccess;
-  while (!runtime.streams.captures.empty())
-    close_capture(runtime, *runtime.streams.captures.back());
-  runtime.wait_for_device();
-  for (Allocation& allocation : runtime.device.memory.allocations()) {
-    if (!allocation.is_freed && !is_variable(allocation.origin)) runtime.release(allocation);
+  Context& context = Context::current();
+  context.kernel_fault = cudaSuccess;
+  while (!context.streams.captures.empty())
+    close_capture(context, *context.streams.captures.back());
+  context.wait_for_device();
+  for (Allocation& allocation : context.device.memory.allocations()) {
+    if (!allocation.is_freed && !is_variable(allocation.origin)) context.release(allocation);
   }
-  runtime.device.heap_used = 0;
-  runtime.modules.initialise_variables();
+  context.device.heap_used = 0;
+  context.modules.initialise_variables();
   return cudaSuccess;
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
-  return api_call([&](Runtime& runtime) { limit_of(runtime, limit) = value; });
+  return api_call([&](Context& context) { limit_of(context, limit) = value; });
 }
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
-  return api_call([&](Runtime& runtime) { give(value, limit_of(runtime, limit)); });
+  return api_call([&](Context& context) { give(value, limit_of(context, limit)); });
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
-  return api_call([&](Runtime& /*runtime*/) { settings.flags = flags; });
+  return api_call([&](Context& context) { context.preferences.flags = flags; });
 }
-cudaError_t cudaGetDeviceFlags(unsigned* flags) { return answer(flags, settings.flags); }
+cudaError_t cudaGetDeviceFlags(unsigned* flags) {
+  return answer(flags, Context::current().preferences.flags);
+}
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
-  return api_call([&](Runtime& /*runtime*/) { settings.cache = preference; });
+  return api_call([&](Context& context) { context.preferences.cache = preference; });
 }
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
-  return answer(preference, settings.cache);
+  return answer(preference, Context::current().preferences.cache);
 }
 
 /// Banks have been four bytes wide, whatever is asked for, since compute capability 5.0.

@@ -14,10 +14,10 @@ bool is_capture_mode(cudaStreamCaptureMode mode) {
 cudaError_t capture_info(cudaStream_t handle, cudaStreamCaptureStatus* status,
                          unsigned long long* id, cudaGraph_t* graph, const cudaGraphNode_t** nodes,
                          const cudaGraphEdgeData** edges, size_t* count) {
-  return api_call([&](Runtime& runtime) {
-    const Stream& stream = stream_of(runtime, handle);
+  return api_call([&](Context& context) {
+    const Stream& stream = stream_of(context, handle);
     demand(stream.number != Timeline::legacy_stream ||
-               capture_blocking_legacy_stream(runtime) == nullptr,
+               capture_blocking_legacy_stream(context) == nullptr,
            cudaErrorStreamCaptureImplicit);
     if (stream.capture == nullptr) return give(status, cudaStreamCaptureStatusNone);
     if (stream.capture->is_invalidated) return give(status, cudaStreamCaptureStatusInvalidated);
@@ -28,9 +28,9 @@ cudaError_t capture_info(cudaStream_t handle, cudaStreamCaptureStatus* status,
     for (const Node* node : stream.last_nodes) list.push_back(node->handle);
     if (id != nullptr) *id = address_of(stream.capture->graph->handle);
     if (graph != nullptr) *graph = stream.capture->graph->handle;
-    if (nodes != nullptr) *nodes = copy_for_host(runtime, list);
+    if (nodes != nullptr) *nodes = copy_for_host(context, list);
     if (edges != nullptr)
-      *edges = copy_for_host(runtime, std::vector<cudaGraphEdgeData>(list.size()));
+      *edges = copy_for_host(context, std::vector<cudaGraphEdgeData>(list.size()));
     if (count != nullptr) *count = list.size();
   });
 }
@@ -38,24 +38,24 @@ cudaError_t capture_info(cudaStream_t handle, cudaStreamCaptureStatus* status,
 }  // namespace
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
-  return api_call([&](Runtime& runtime) {
+  return api_call([&](Context& context) {
     demand(is_capture_mode(mode));
-    begin_capture(runtime, stream_of(runtime, stream), mode);
+    begin_capture(context, stream_of(context, stream), mode);
   });
 }
 
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
-  return api_call([&](Runtime& runtime) {
+  return api_call([&](Context& context) {
     if (graph != nullptr) *graph = nullptr;
-    const Graph& captured = end_capture(runtime, stream_of(runtime, stream));
+    const Graph& captured = end_capture(context, stream_of(context, stream));
     if (graph != nullptr) *graph = captured.handle;
   });
 }
 
 cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode) {
-  return api_call([&](Runtime& runtime) {
+  return api_call([&](Context& context) {
     demand(mode != nullptr && is_capture_mode(*mode));
-    std::swap(*mode, runtime.thread().capture_mode);
+    std::swap(*mode, context.thread().capture_mode);
   });
 }
 

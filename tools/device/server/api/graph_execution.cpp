@@ -13,10 +13,10 @@ constexpr const char* launch_after_capture =
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
                                  unsigned long long flags) {
-  return api_call([&](Runtime& runtime) {
-    forbid_in_strict_capture(runtime);
+  return api_call([&](Context& context) {
+    forbid_in_strict_capture(context);
     demand(executable != nullptr);
-    *executable = instantiate(runtime, graph_of(runtime, graph), flags).handle;
+    *executable = instantiate(context, graph_of(context, graph), flags).handle;
   });
 }
 
@@ -38,33 +38,33 @@ cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t* executable, cudaGrap
 /// A program may try an update and instantiate anew if it fails, so that is no finding.
 cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
                                 cudaGraphExecUpdateResultInfo* outcome) {
-  return api_call([&](Runtime& runtime) {
+  return api_call([&](Context& context) {
     demand(outcome != nullptr);
-    *outcome = update(runtime, executable_of(runtime, executable), graph_of(runtime, graph));
+    *outcome = update(context, executable_of(context, executable), graph_of(context, graph));
     demand(outcome->result == cudaGraphExecUpdateSuccess, cudaErrorGraphExecUpdateFailure);
   });
 }
 
 cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream) {
-  return api_call([&](Runtime& runtime) {
-    executable_of(runtime, executable);
-    uncaptured_stream(runtime, stream, launch_after_capture);
+  return api_call([&](Context& context) {
+    executable_of(context, executable);
+    uncaptured_stream(context, stream, launch_after_capture);
   });
 }
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t handle, cudaStream_t stream) {
-  return api_call([&](Runtime& runtime) {
-    Executable& executable = executable_of(runtime, handle);
-    launch_graph(runtime, executable, uncaptured_stream(runtime, stream, launch_after_capture));
+  return api_call([&](Context& context) {
+    Executable& executable = executable_of(context, handle);
+    launch_graph(context, executable, uncaptured_stream(context, stream, launch_after_capture));
   });
 }
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t handle) {
-  return api_call([&](Runtime& runtime) {
-    forbid_in_strict_capture(runtime);
-    Executable& executable = executable_of(runtime, handle);
+  return api_call([&](Context& context) {
+    forbid_in_strict_capture(context);
+    Executable& executable = executable_of(context, handle);
     --executable.source->executables;
     executable = {};
-    executable.destroyed_by = runtime.host_calls.capture();
+    executable.destroyed_by = context.host_calls.capture();
   });
 }

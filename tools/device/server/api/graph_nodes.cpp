@@ -10,41 +10,41 @@ namespace {
 
 // What the node is to do, from each of the forms in which a call can say it.
 
-Work work_from(Runtime& runtime, const cudaKernelNodeParams& kernel) {
+Work work_from(Context& context, const cudaKernelNodeParams& kernel) {
   if (kernel.extra != nullptr) throw Unsupported("kernel arguments packed in `extra`");
-  return kernel_node(runtime, {kernel.func, kernel.gridDim, kernel.blockDim,
+  return kernel_node(context, {kernel.func, kernel.gridDim, kernel.blockDim,
                                address_of(kernel.kernelParams), kernel.sharedMemBytes});
 }
 
-Work work_from(Runtime& runtime, const cudaMemcpy3DParms& copy) { return copy_node(runtime, copy); }
+Work work_from(Context& context, const cudaMemcpy3DParms& copy) { return copy_node(context, copy); }
 
-Work work_from(Runtime& runtime, const cudaMemsetParams& fill) { return fill_node(runtime, fill); }
+Work work_from(Context& context, const cudaMemsetParams& fill) { return fill_node(context, fill); }
 
-Work work_from(Runtime& runtime, const cudaHostNodeParams& host) {
+Work work_from(Context& context, const cudaHostNodeParams& host) {
   demand(host.fn != nullptr);
-  return {.type = cudaGraphNodeTypeHost, .call = runtime.host_calls.capture(), .host = host};
+  return {.type = cudaGraphNodeTypeHost, .call = context.host_calls.capture(), .host = host};
 }
 
 struct NoWork {};
-Work work_from(Runtime& runtime, NoWork /*nothing*/) {
-  return {.call = runtime.host_calls.capture()};
+Work work_from(Context& context, NoWork /*nothing*/) {
+  return {.call = context.host_calls.capture()};
 }
 
-void demand_type(Runtime& runtime, const Work& work, cudaGraphNodeType type) {
+void demand_type(Context& context, const Work& work, cudaGraphNodeType type) {
   if (work.type == type) return;
-  refuse_graph(runtime, cudaErrorInvalidValue,
+  refuse_graph(context, cudaErrorInvalidValue,
                {"node of another type", "This call is for another type of node than it was given.",
                 "Ask cudaGraphNodeGetType which node is which."},
                work.call);
 }
 
-std::vector<Node*> dependencies_in(Runtime& runtime, const Graph& graph,
+std::vector<Node*> dependencies_in(Context& context, const Graph& graph,
                                    const cudaGraphNode_t* list, size_t count) {
   std::vector<Node*> nodes;
-  for (const cudaGraphNode_t handle : array_at(runtime, list, count)) {
-    Node* node = &node_in(runtime, graph, handle);
+  for (const cudaGraphNode_t handle : array_at(context, list, count)) {
+    Node* node = &node_in(context, graph, handle);
     if (std::ranges::count(nodes, node) != 0) {
-      refuse_graph(runtime, cudaErrorInvalidValue,
+      refuse_graph(context, cudaErrorInvalidValue,
                    {"dependency refused", "The list of dependencies names one node twice.",
                     "Keep each node's handle in a variable of its own."},
                    node->work.call);
@@ -54,20 +54,20 @@ std::vector<Node*> dependencies_in(Runtime& runtime, const Graph& graph,
   return nodes;
 }
 
-Executable::Task& task_of(Runtime& runtime, cudaGraphExec_t handle, cudaGraphNode_t node_handle) {
-  Executable& executable = executable_of(runtime, handle);
-  const Node& node = node_of(runtime, node_handle);
+Executable::Task& task_of(Context& context, cudaGraphExec_t handle, cudaGraphNode_t node_handle) {
+  Executable& executable = executable_of(context, handle);
+  const Node& node = node_of(context, node_handle);
   const auto found = executable.task_by_node.find(&node);
   if (found != executable.task_by_node.end()) return executable.tasks[found->second];
-  refuse_graph(runtime, cudaErrorInvalidValue,
+  refuse_graph(context, cudaErrorInvalidValue,
                {"node is not in the executable graph",
                 "This node was not part of the graph when that was instantiated.",
                 "Use the nodes of the graph that cudaGraphInstantiate was given, and keep it."},
                node.work.call);
 }
 
-void replace_work(Runtime& runtime, Work& old, Work work) {
-  demand_type(runtime, old, work.type);
+void replace_work(Context& context, Work& old, Work work) {
+  demand_type(context, old, work.type);
   work.is_cooperative = old.is_cooperative;
   old = std::move(work);
 }
@@ -75,38 +75,38 @@ void replace_work(Runtime& runtime, Work& old, Work work) {
 template <class Parameters>
 cudaError_t new_node(cudaGraphNode_t* node, cudaGraph_t handle, const cudaGraphNode_t* list,
                      size_t count, const Parameters* parameters) {
-  return api_call([&](Runtime& runtime) {
-    Graph& graph = graph_of(runtime, handle);
+  return api_call([&](Context& context) {
+    Graph& graph = graph_of(context, handle);
     demand(node != nullptr && parameters != nullptr);
-    const std::vector<Node*> dependencies = dependencies_in(runtime, graph, list, count);
-    *node = runtime.graphs.add_node(graph, work_from(runtime, *parameters), dependencies).handle;
+    const std::vector<Node*> dependencies = dependencies_in(context, graph, list, count);
+    *node = context.graphs.add_node(graph, work_from(context, *parameters), dependencies).handle;
   });
 }
 
 template <class Parameters>
 cudaError_t read_node(cudaGraphNode_t node, cudaGraphNodeType type, Parameters Work::* member,
                       Parameters* parameters) {
-  return api_call([&](Runtime& runtime) {
-    const Work& work = node_of(runtime, node).work;
-    demand_type(runtime, work, type);
+  return api_call([&](Context& context) {
+    const Work& work = node_of(context, node).work;
+    demand_type(context, work, type);
     give(parameters, work.*member);
   });
 }
 
 template <class Parameters>
 cudaError_t change_node(cudaGraphNode_t node, const Parameters* parameters) {
-  return api_call([&](Runtime& runtime) {
+  return api_call([&](Context& context) {
     demand(parameters != nullptr);
-    replace_work(runtime, node_of(runtime, node).work, work_from(runtime, *parameters));
+    replace_work(context, node_of(context, node).work, work_from(context, *parameters));
   });
 }
 
 template <class Parameters>
 cudaError_t change_task(cudaGraphExec_t executable, cudaGraphNode_t node,
                         const Parameters* parameters) {
-  return api_call([&](Runtime& runtime) {
+  return api_call([&](Context& context) {
     demand(parameters != nullptr);
-    replace_work(runtime, task_of(runtime, executable, node).work, work_from(runtime, *parameters));
+    replace_work(context, task_of(context, executable, node).work, work_from(context, *parameters));
   });
 }
 
@@ -114,11 +114,11 @@ cudaMemcpy3DParms flat_copy(void* to, const void* from, size_t bytes, cudaMemcpy
   return as_volume({to, bytes}, {from, bytes}, {bytes}, kind);
 }
 
-Executable::Task& switchable_task(Runtime& runtime, cudaGraphExec_t executable,
+Executable::Task& switchable_task(Context& context, cudaGraphExec_t executable,
                                   cudaGraphNode_t node) {
-  Executable::Task& task = task_of(runtime, executable, node);
+  Executable::Task& task = task_of(context, executable, node);
   if (task.work.type != cudaGraphNodeTypeMemcpy && task.work.type != cudaGraphNodeTypeMemset)
-    demand_type(runtime, task.work, cudaGraphNodeTypeKernel);
+    demand_type(context, task.work, cudaGraphNodeTypeKernel);
   return task;
 }
 
@@ -138,12 +138,12 @@ cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* node, cudaGraph_t graph,
 cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, cudaKernelNodeParams* kernel) {
   const cudaError_t status = read_node(node, cudaGraphNodeTypeKernel, &Work::kernel, kernel);
   if (status != cudaSuccess) return status;
-  return api_call([&](Runtime& runtime) {
+  return api_call([&](Context& context) {
     std::vector<void*> values;
-    for (const std::vector<std::uint8_t>& value : *node_of(runtime, node).work.arguments) {
-      values.push_back(copy_for_host(runtime, value));
+    for (const std::vector<std::uint8_t>& value : *node_of(context, node).work.arguments) {
+      values.push_back(copy_for_host(context, value));
     }
-    kernel->kernelParams = copy_for_host(runtime, values);
+    kernel->kernelParams = copy_for_host(context, values);
   });
 }
 cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node, const cudaKernelNodeParams* kernel) {
@@ -222,13 +222,13 @@ cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t executable, cudaG
 
 cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t executable, cudaGraphNode_t node,
                                     unsigned is_enabled) {
-  return api_call([&](Runtime& runtime) {
-    switchable_task(runtime, executable, node).is_enabled = is_enabled != 0;
+  return api_call([&](Context& context) {
+    switchable_task(context, executable, node).is_enabled = is_enabled != 0;
   });
 }
 cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t executable, cudaGraphNode_t node,
                                     unsigned* is_enabled) {
-  return api_call([&](Runtime& runtime) {
-    give(is_enabled, switchable_task(runtime, executable, node).is_enabled);
+  return api_call([&](Context& context) {
+    give(is_enabled, switchable_task(context, executable, node).is_enabled);
   });
 }

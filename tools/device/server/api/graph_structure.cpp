@@ -1,14 +1,14 @@
 // Graphs as nodes and edges, whatever the nodes do.
 #include <algorithm>
 
-#include "server/runtime.hpp"
+#include "server/context.hpp"
 
 using namespace sim;
 
 namespace {
 
 /// Without a list, only the count is given. A list that is too long is filled up with nulls.
-void give_nodes(Runtime& runtime, const std::vector<Node*>& nodes, cudaGraphNode_t* list,
+void give_nodes(Context& context, const std::vector<Node*>& nodes, cudaGraphNode_t* list,
                 cudaGraphEdgeData* edges, size_t* count) {
   demand(count != nullptr);
   if (list == nullptr) return give(count, nodes.size());
@@ -16,74 +16,74 @@ void give_nodes(Runtime& runtime, const std::vector<Node*>& nodes, cudaGraphNode
   std::vector<cudaGraphNode_t> handles(*count);
   for (size_t index = 0; index < std::min(*count, nodes.size()); ++index)
     handles[index] = nodes[index]->handle;
-  give_array(runtime, list, handles);
-  if (edges != nullptr) give_array(runtime, edges, std::vector<cudaGraphEdgeData>(*count));
+  give_array(context, list, handles);
+  if (edges != nullptr) give_array(context, edges, std::vector<cudaGraphEdgeData>(*count));
   *count = std::min(*count, nodes.size());
 }
 
 cudaError_t list_edges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGraphNode_t* to,
                        cudaGraphEdgeData* edges, size_t* count) {
-  return api_call([&](Runtime& runtime) {
+  return api_call([&](Context& context) {
     demand(count != nullptr && (from == nullptr) == (to == nullptr));
     std::vector<Node*> starts;
     std::vector<Node*> ends;
-    for (Node* node : graph_of(runtime, graph).nodes) {
+    for (Node* node : graph_of(context, graph).nodes) {
       starts.insert(starts.end(), node->dependencies.begin(), node->dependencies.end());
       ends.resize(starts.size(), node);
     }
     size_t room = *count;
-    give_nodes(runtime, starts, from, edges, &room);
-    give_nodes(runtime, ends, to, edges, count);
+    give_nodes(context, starts, from, edges, &room);
+    give_nodes(context, ends, to, edges, count);
   });
 }
 
 cudaError_t list_neighbours(cudaGraphNode_t node, std::vector<Node*> Node::* which,
                             cudaGraphNode_t* list, cudaGraphEdgeData* edges, size_t* count) {
-  return api_call([&](Runtime& runtime) {
-    give_nodes(runtime, node_of(runtime, node).*which, list, edges, count);
+  return api_call([&](Context& context) {
+    give_nodes(context, node_of(context, node).*which, list, edges, count);
   });
 }
 
-void demand_no_memory_nodes(Runtime& runtime, const Graph& graph) {
+void demand_no_memory_nodes(Context& context, const Graph& graph) {
   if (!graph.has_memory_nodes()) return;
-  refuse_graph(runtime, cudaErrorNotSupported,
+  refuse_graph(context, cudaErrorNotSupported,
                {"change to a graph that allocates",
                 "A graph that allocates or frees memory cannot be cloned, or lose nodes or edges.",
                 "Allocate outside the graph, or build it anew."});
 }
 
-void connect_nodes(Runtime& runtime, Node& from, Node& to) {
+void connect_nodes(Context& context, Node& from, Node& to) {
   if (&from != &to && std::ranges::count(to.dependencies, &from) == 0) return add_edge(from, to);
   refuse_graph(
-      runtime, cudaErrorInvalidValue,
+      context, cudaErrorInvalidValue,
       {"dependency refused",
        &from == &to ? "A node cannot depend on itself." : "This dependency already exists.",
        "Give each dependency once, from the earlier node to the later."},
       to.work.call);
 }
 
-void disconnect_nodes(Runtime& runtime, Node& from, Node& to) {
-  demand_no_memory_nodes(runtime, *from.graph);
+void disconnect_nodes(Context& context, Node& from, Node& to) {
+  demand_no_memory_nodes(context, *from.graph);
   if (std::erase(to.dependencies, &from) + std::erase(from.dependents, &to) != 0) return;
-  refuse_graph(runtime, cudaErrorInvalidValue,
+  refuse_graph(context, cudaErrorInvalidValue,
                {"no such dependency", "The second node does not depend directly on the first.",
                 "A dependency goes from the earlier node to the later."},
                to.work.call);
 }
 
-cudaError_t change_edges(void (*change)(Runtime&, Node&, Node&), cudaGraph_t handle,
+cudaError_t change_edges(void (*change)(Context&, Node&, Node&), cudaGraph_t handle,
                          const cudaGraphNode_t* from, const cudaGraphNode_t* to,
                          const cudaGraphEdgeData* edges, size_t count) {
-  return api_call([&](Runtime& runtime) {
-    const Graph& graph = graph_of(runtime, handle);
-    const std::vector starts = array_at(runtime, from, count);
-    const std::vector ends = array_at(runtime, to, count);
-    for (const cudaGraphEdgeData& edge : array_at(runtime, edges, edges != nullptr ? count : 0)) {
+  return api_call([&](Context& context) {
+    const Graph& graph = graph_of(context, handle);
+    const std::vector starts = array_at(context, from, count);
+    const std::vector ends = array_at(context, to, count);
+    for (const cudaGraphEdgeData& edge : array_at(context, edges, edges != nullptr ? count : 0)) {
       if ((edge.from_port | edge.to_port | edge.type) != 0)
         throw Unsupported("dependencies on part of a node's work");
     }
     for (size_t index = 0; index < count; ++index) {
-      change(runtime, node_in(runtime, graph, starts[index]), node_in(runtime, graph, ends[index]));
+      change(context, node_in(context, graph, starts[index]), node_in(context, graph, ends[index]));
     }
   });
 }
@@ -91,45 +91,45 @@ cudaError_t change_edges(void (*change)(Runtime&, Node&, Node&), cudaGraph_t han
 }  // namespace
 
 cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags) {
-  return api_call([&](Runtime& runtime) {
+  return api_call([&](Context& context) {
     demand(flags == 0);
-    give(graph, runtime.graphs.add_graph().handle);
+    give(graph, context.graphs.add_graph().handle);
   });
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t handle) {
-  return api_call([&](Runtime& runtime) {
-    Graph& graph = graph_of(runtime, handle);
+  return api_call([&](Context& context) {
+    Graph& graph = graph_of(context, handle);
     if (graph.is_being_captured) {
-      refuse_graph(runtime, cudaErrorIllegalState,
+      refuse_graph(context, cudaErrorIllegalState,
                    {"graph is still being captured", "A capture is still adding to this graph.",
                     "Call cudaStreamEndCapture first."});
     }
-    runtime.graphs.destroy(graph, runtime.host_calls.capture());
+    context.graphs.destroy(graph, context.host_calls.capture());
   });
 }
 
 cudaError_t cudaGraphDestroyNode(cudaGraphNode_t handle) {
-  return api_call([&](Runtime& runtime) {
-    Node& node = node_of(runtime, handle);
+  return api_call([&](Context& context) {
+    Node& node = node_of(context, handle);
     if (node.graph->is_being_captured) throw Unsupported("removing a node during a capture");
-    demand_no_memory_nodes(runtime, *node.graph);
+    demand_no_memory_nodes(context, *node.graph);
     for (Node* earlier : node.dependencies) std::erase(earlier->dependents, &node);
     for (Node* later : node.dependents) std::erase(later->dependencies, &node);
     std::erase(node.graph->nodes, &node);
     node = {};
-    node.destroyed_by = runtime.host_calls.capture();
+    node.destroyed_by = context.host_calls.capture();
   });
 }
 
 cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t handle) {
-  return api_call([&](Runtime& runtime) {
-    const Graph& original = graph_of(runtime, handle);
-    demand_no_memory_nodes(runtime, original);
-    Graph& graph = runtime.graphs.add_graph();
+  return api_call([&](Context& context) {
+    const Graph& original = graph_of(context, handle);
+    demand_no_memory_nodes(context, original);
+    Graph& graph = context.graphs.add_graph();
     std::map<const Node*, Node*> copies;
     for (const Node* node : original.nodes) {
-      copies[node] = &runtime.graphs.add_node(graph, node->work, {});
+      copies[node] = &context.graphs.add_node(graph, node->work, {});
       copies[node]->cloned_from = node;
     }
     for (const Node* node : original.nodes) {
@@ -141,29 +141,29 @@ cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t handle) {
 
 cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t* found, cudaGraphNode_t original,
                                      cudaGraph_t clone) {
-  return api_call([&](Runtime& runtime) {
-    const std::vector<Node*>& nodes = graph_of(runtime, clone).nodes;
-    const auto copy = std::ranges::find(nodes, &node_of(runtime, original), &Node::cloned_from);
+  return api_call([&](Context& context) {
+    const std::vector<Node*>& nodes = graph_of(context, clone).nodes;
+    const auto copy = std::ranges::find(nodes, &node_of(context, original), &Node::cloned_from);
     demand(copy != nodes.end());
     give(found, (*copy)->handle);
   });
 }
 
 cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* type) {
-  return api_call([&](Runtime& runtime) { give(type, node_of(runtime, node).work.type); });
+  return api_call([&](Context& context) { give(type, node_of(context, node).work.type); });
 }
 
 cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* list, size_t* count) {
-  return api_call([&](Runtime& runtime) {
-    give_nodes(runtime, graph_of(runtime, graph).nodes, list, nullptr, count);
+  return api_call([&](Context& context) {
+    give_nodes(context, graph_of(context, graph).nodes, list, nullptr, count);
   });
 }
 
 cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t* list, size_t* count) {
-  return api_call([&](Runtime& runtime) {
-    std::vector<Node*> roots = graph_of(runtime, graph).nodes;
+  return api_call([&](Context& context) {
+    std::vector<Node*> roots = graph_of(context, graph).nodes;
     std::erase_if(roots, [](const Node* node) { return !node->dependencies.empty(); });
-    give_nodes(runtime, roots, list, nullptr, count);
+    give_nodes(context, roots, list, nullptr, count);
   });
 }
 

@@ -5,33 +5,33 @@ using namespace sim;
 
 cudaError_t cudaLaunchKernel(const void* function, dim3 blocks, dim3 threads, void** arguments,
                              size_t shared_bytes, cudaStream_t stream) {
-  return api_call([&](Runtime& runtime) {
-    launch(runtime,
-           {function, blocks, threads, runtime.host.origin_of(arguments), shared_bytes, stream});
+  return api_call([&](Context& context) {
+    launch(context,
+           {function, blocks, threads, context.host.origin_of(arguments), shared_bytes, stream});
   });
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void* function, dim3 blocks, dim3 threads,
                                         void** arguments, size_t shared_bytes,
                                         cudaStream_t stream) {
-  return api_call([&](Runtime& runtime) {
-    launch(runtime, {function, blocks, threads, runtime.host.origin_of(arguments), shared_bytes,
+  return api_call([&](Context& context) {
+    launch(context, {function, blocks, threads, context.host.origin_of(arguments), shared_bytes,
                      stream, true});
   });
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* function,
                                 void** arguments) {
-  return api_call([&](Runtime& runtime) {
+  return api_call([&](Context& context) {
     demand(config != nullptr);
     LaunchRequest request{function,
                           config->gridDim,
                           config->blockDim,
-                          runtime.host.origin_of(arguments),
+                          context.host.origin_of(arguments),
                           config->dynamicSmemBytes,
                           config->stream};
     for (const cudaLaunchAttribute& attribute :
-         read_array<cudaLaunchAttribute>(runtime, address_of(config->attrs), config->numAttrs)) {
+         read_array<cudaLaunchAttribute>(context, address_of(config->attrs), config->numAttrs)) {
       switch (attribute.id) {
         case cudaLaunchAttributeCooperative:
           request.is_cooperative = attribute.val.cooperative != 0;
@@ -46,38 +46,38 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
                             " of `cudaLaunchKernelEx`");
       }
     }
-    launch(runtime, request);
+    launch(context, request);
   });
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
-  return api_call([&](Runtime& runtime) {
-    const Modules::Entry& entry = kernel_entry(runtime, function);
-    const Kernel& kernel = runtime.modules.kernel(entry);
+  return api_call([&](Context& context) {
+    const Modules::Entry& entry = kernel_entry(context, function);
+    const Kernel& kernel = context.modules.kernel(entry);
     give(attributes, cudaFuncAttributes{});
     attributes->sharedSizeBytes = kernel.static_shared_bytes;
     attributes->localSizeBytes = kernel.function->local_bytes;
     attributes->maxThreadsPerBlock = static_cast<int>(most_threads(kernel));
     attributes->maxDynamicSharedSizeBytes =
-        static_cast<int>(most_dynamic_shared_bytes(*runtime.device.target, entry, kernel));
+        static_cast<int>(most_dynamic_shared_bytes(*context.device.target, entry, kernel));
     attributes->numRegs = 32;  // PTX has no register allocation. This many never limit occupancy.
-    attributes->ptxVersion = attributes->binaryVersion = runtime.device.target->compute_capability;
+    attributes->ptxVersion = attributes->binaryVersion = context.device.target->compute_capability;
     attributes->preferredShmemCarveout = cudaSharedmemCarveoutDefault;
   });
 }
 
 cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
-  return api_call([&](Runtime& runtime) {
-    Modules::Entry& entry = kernel_entry(runtime, function);
+  return api_call([&](Context& context) {
+    Modules::Entry& entry = kernel_entry(context, function);
     if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) return;
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) {
       throw Unsupported("attribute " + std::to_string(attribute) + " of `cudaFuncSetAttribute`");
     }
     demand(value >= 0);
-    if (value + runtime.modules.kernel(entry).static_shared_bytes >
-        runtime.device.target->most_shared_bytes_per_block()) {
+    if (value + context.modules.kernel(entry).static_shared_bytes >
+        context.device.target->most_shared_bytes_per_block()) {
       throw Unsupported("more than " +
-                        std::to_string(runtime.device.target->most_shared_bytes_per_block() >> 10) +
+                        std::to_string(context.device.target->most_shared_bytes_per_block() >> 10) +
                         " KB of shared memory for a block, which newer GPUs have");
     }
     entry.most_dynamic_shared_bytes = value;
@@ -85,21 +85,21 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
 }
 
 cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache /*preference*/) {
-  return api_call([&](Runtime& runtime) { kernel_entry(runtime, function); });
+  return api_call([&](Context& context) { kernel_entry(context, function); });
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks,
                                                                    const void* function,
                                                                    int threads, size_t shared_bytes,
                                                                    unsigned /*flags*/) {
-  return api_call([&](Runtime& runtime) {
+  return api_call([&](Context& context) {
     demand(threads > 0);
-    const Modules::Entry& entry = kernel_entry(runtime, function);
-    const Kernel& kernel = runtime.modules.kernel(entry);
+    const Modules::Entry& entry = kernel_entry(context, function);
+    const Kernel& kernel = context.modules.kernel(entry);
     const bool fits =
         static_cast<std::uint64_t>(threads) <= most_threads(kernel) &&
-        shared_bytes <= most_dynamic_shared_bytes(*runtime.device.target, entry, kernel);
-    give(blocks, fits ? runtime.device.target->resident_blocks_per_multiprocessor(
+        shared_bytes <= most_dynamic_shared_bytes(*context.device.target, entry, kernel);
+    give(blocks, fits ? context.device.target->resident_blocks_per_multiprocessor(
                             threads, kernel.static_shared_bytes + shared_bytes)
                       : 0);
   });

@@ -5,8 +5,8 @@ using namespace sim;
 
 namespace {
 
-const Allocation* allocation_holding(Runtime& runtime, const void* pointer, size_t bytes) {
-  const Allocation* allocation = runtime.device.memory.near(address_of(pointer));
+const Allocation* allocation_holding(Context& context, const void* pointer, size_t bytes) {
+  const Allocation* allocation = context.device.memory.near(address_of(pointer));
   return allocation != nullptr && !allocation->is_freed &&
                  allocation->holds(address_of(pointer), bytes)
              ? allocation
@@ -21,9 +21,9 @@ cudaMemoryType memory_type(const Allocation* allocation) {
 }
 
 cudaError_t accept_hint(const void* pointer, size_t bytes, std::optional<cudaStream_t> stream) {
-  return api_call([&](Runtime& runtime) {
-    if (stream) uncaptured_stream(runtime, *stream, "Give the hint before cudaGraphLaunch.");
-    demand(memory_type(allocation_holding(runtime, pointer, bytes)) == cudaMemoryTypeManaged);
+  return api_call([&](Context& context) {
+    if (stream) uncaptured_stream(context, *stream, "Give the hint before cudaGraphLaunch.");
+    demand(memory_type(allocation_holding(context, pointer, bytes)) == cudaMemoryTypeManaged);
   });
 }
 
@@ -32,8 +32,8 @@ cudaMemPool_t default_pool() { return static_cast<cudaMemPool_t>(pointer_to(0x2d
 }  // namespace
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
-  return api_call([&](Runtime& runtime) {
-    const Allocation* allocation = allocation_holding(runtime, pointer, 1);
+  return api_call([&](Context& context) {
+    const Allocation* allocation = allocation_holding(context, pointer, 1);
     give(attributes, cudaPointerAttributes{});
     attributes->type = memory_type(allocation);
     attributes->device = allocation != nullptr ? 0 : cudaInvalidDeviceId;
@@ -45,16 +45,16 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 
 cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* host_pointer,
                                      unsigned /*flags*/) {
-  return api_call([&](Runtime& runtime) {
-    demand(memory_type(allocation_holding(runtime, host_pointer, 1)) == cudaMemoryTypeHost);
+  return api_call([&](Context& context) {
+    demand(memory_type(allocation_holding(context, host_pointer, 1)) == cudaMemoryTypeHost);
     give(device_pointer, host_pointer);
   });
 }
 
 cudaError_t cudaMemGetInfo(size_t* available, size_t* total) {
-  return api_call([&](Runtime& runtime) {
-    if (available != nullptr) *available = runtime.device.memory.available();
-    if (total != nullptr) *total = runtime.device.memory.capacity;
+  return api_call([&](Context& context) {
+    if (available != nullptr) *available = context.device.memory.available();
+    if (total != nullptr) *total = context.device.memory.capacity;
   });
 }
 
@@ -84,7 +84,7 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t 
 }
 
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
-  return api_call([&](Runtime& /*runtime*/) {
+  return api_call([&](Context& /*context*/) {
     demand(device == 0, cudaErrorInvalidDevice);
     give(pool, default_pool());
   });
@@ -97,9 +97,9 @@ cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int device) {
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr /*attribute*/,
                                     void* value) {
   return api_call(
-      [&](Runtime& /*runtime*/) { demand(pool == default_pool() && value != nullptr); });
+      [&](Context& /*context*/) { demand(pool == default_pool() && value != nullptr); });
 }
 
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t /*kept_bytes*/) {
-  return api_call([&](Runtime& /*runtime*/) { demand(pool == default_pool()); });
+  return api_call([&](Context& /*context*/) { demand(pool == default_pool()); });
 }

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "server/runtime.hpp"
+#include "server/context.hpp"
 
 using namespace sim;
 
@@ -98,16 +98,16 @@ std::uint64_t attribute_of(const Device& device, cudaDeviceAttr attribute) {
 }  // namespace
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
-  return api_call([&](Runtime& runtime) {
+  return api_call([&](Context& context) {
     demand(device == 0, cudaErrorInvalidDevice);
-    give(properties, properties_of(runtime.device));
+    give(properties, properties_of(context.device));
   });
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
-  return api_call([&](Runtime& runtime) {
+  return api_call([&](Context& context) {
     demand(device == 0, cudaErrorInvalidDevice);
     demand(attribute > 0 && attribute < cudaDevAttrMax);
-    give(value, attribute_of(runtime.device, attribute));
+    give(value, attribute_of(context.device, attribute));
   });
 }

@@ -4,9 +4,9 @@
 using namespace sim;
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
-  return api_call([&](Runtime& runtime) {
+  return api_call([&](Context& context) {
     demand(flags == cudaStreamDefault || flags == cudaStreamNonBlocking);
-    give(stream, runtime.streams.add_stream(flags, priority));
+    give(stream, context.streams.add_stream(flags, priority));
   });
 }
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
@@ -17,52 +17,52 @@ cudaError_t cudaStreamCreate(cudaStream_t* stream) {
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t handle) {
-  return api_call([&](Runtime& runtime) {
-    Stream& stream = stream_of(runtime, handle);
+  return api_call([&](Context& context) {
+    Stream& stream = stream_of(context, handle);
     demand(stream.number != Timeline::legacy_stream, cudaErrorInvalidResourceHandle);
-    stream.destroyed_by = runtime.host_calls.capture();
+    stream.destroyed_by = context.host_calls.capture();
     if (const std::shared_ptr<Capture> capture = stream.capture;
         capture && capture->origin == &stream) {
-      report_open_capture(runtime, *capture);
-      close_capture(runtime, *capture);
+      report_open_capture(context, *capture);
+      close_capture(context, *capture);
     }
   });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t handle) {
-  return api_call([&](Runtime& runtime) {
-    const Stream& stream = uncaptured_stream(runtime, handle, wait_after_capture);
-    forbid_in_strict_capture(runtime);
-    runtime.wait_for(runtime.device.timeline.record(stream.number));
+  return api_call([&](Context& context) {
+    const Stream& stream = uncaptured_stream(context, handle, wait_after_capture);
+    forbid_in_strict_capture(context);
+    context.wait_for(context.device.timeline.record(stream.number));
   });
 }
 cudaError_t cudaStreamQuery(cudaStream_t stream) { return cudaStreamSynchronize(stream); }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
-  return api_call([&](Runtime& runtime) { give(flags, stream_of(runtime, stream).flags); });
+  return api_call([&](Context& context) { give(flags, stream_of(context, stream).flags); });
 }
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
-  return api_call([&](Runtime& runtime) { give(priority, stream_of(runtime, stream).priority); });
+  return api_call([&](Context& context) { give(priority, stream_of(context, stream).priority); });
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t function, void* data) {
-  return api_call([&](Runtime& runtime) {
-    Stream& stream = stream_for_work(runtime, handle);
-    const HostCall call = runtime.host_calls.capture();
+  return api_call([&](Context& context) {
+    Stream& stream = stream_for_work(context, handle);
+    const HostCall call = context.host_calls.capture();
     if (stream.capture != nullptr) {
-      return capture_work(runtime, stream,
+      return capture_work(context, stream,
                           {.type = cudaGraphNodeTypeHost, .call = call, .host = {function, data}});
     }
-    runtime.call_back(runtime.device.timeline.enqueue(stream.number, call),
+    context.call_back(context.device.timeline.enqueue(stream.number, call),
                       reinterpret_cast<std::uint64_t>(function), {address_of(data)});
   });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t function, void* data,
                                   unsigned /*flags*/) {
-  return api_call([&](Runtime& runtime) {
-    const Stream& stream = uncaptured_stream(runtime, handle, "Use cudaLaunchHostFunc instead.");
-    runtime.call_back(runtime.device.timeline.enqueue(stream.number, runtime.host_calls.capture()),
+  return api_call([&](Context& context) {
+    const Stream& stream = uncaptured_stream(context, handle, "Use cudaLaunchHostFunc instead.");
+    context.call_back(context.device.timeline.enqueue(stream.number, context.host_calls.capture()),
                       reinterpret_cast<std::uint64_t>(function),
                       {address_of(handle), cudaSuccess, address_of(data)});
   });

@@ -1,0 +1,21 @@
+# Writes course_settings.cmake, which tells the project in course/ how this build makes a grader.
+block()
+  set(text "")
+  macro(pass_on name value)
+    string(APPEND text "set(${name} [==[${value}]==] CACHE INTERNAL \"\")\n")
+  endmacro()
+
+  foreach(name CMAKE_GENERATOR CMAKE_MAKE_PROGRAM CMAKE_CXX_COMPILER CMAKE_CXX_FLAGS
+               CMAKE_EXE_LINKER_FLAGS WORKBOOK_SANITIZE)
+    pass_on(${name} "${${name}}")
+  endforeach()
+  pass_on(WORKBOOK_ROOT "${PROJECT_SOURCE_DIR}")
+  pass_on(WORKBOOK_GRADER_INCLUDES "$<TARGET_PROPERTY:workbook_grader_main,INCLUDE_DIRECTORIES>")
+  foreach(kind DEFINITIONS OPTIONS)
+    pass_on(WORKBOOK_GRADER_${kind} "$<TARGET_PROPERTY:workbook_grader_main,INTERFACE_COMPILE_${kind}>")
+  endforeach()
+  set(libraries workbook_harness workbook_report workbook_support fmt::fmt)
+  list(TRANSFORM libraries REPLACE ".+" "$<TARGET_LINKER_FILE:\\0>")
+  pass_on(WORKBOOK_GRADER_LIBRARIES "${libraries}")
+  file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/course_settings.cmake" CONTENT "${text}")
+endblock()

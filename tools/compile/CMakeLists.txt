@@ -1,0 +1,2 @@
+workbook_plain_library(workbook_compile *.cpp)
+target_link_libraries(workbook_compile PUBLIC workbook_process)

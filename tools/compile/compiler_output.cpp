@@ -1,0 +1,92 @@
+#include "compile/compiler_output.hpp"
+
+#include <cxxabi.h>
+
+#include <cstdlib>
+#include <memory>
+
+#include "support/pattern.hpp"
+#include "support/text.hpp"
+
+namespace compile {
+namespace {
+
+// ptxas quotes names as they are mangled.
+std::string demangled(const std::string& text) {
+  static const support::Pattern quoted_name("(.*')(_Z[^']*)('.*)");
+  const auto parts = quoted_name.match(text);
+  if (parts.empty()) return text;
+  const std::unique_ptr<char, void (*)(void*)> name(
+      abi::__cxa_demangle(parts[2].c_str(), nullptr, nullptr, nullptr), std::free);
+  return name ? parts[1] + name.get() + parts[3] : text;
+}
+
+std::optional<Diagnostic> parse_diagnostic(const std::string& line, const std::string& source) {
+  static const support::Pattern from_nvcc(
+      R"(^([^ ].*)\(([0-9]{1,9})\): ((catastrophic )?[Ee]rror|[Ww]arning)[^:]*: (.*))");
+  static const support::Pattern from_gcc(
+      R"(^([^ ].*):([0-9]{1,9}):[0-9]+: ((fatal )?error|warning): (.*))");
+  static const support::Pattern from_gcc_no_column(
+      R"(^([^ ].*):([0-9]{1,9}): ((fatal )?error): (.*))");
+  static const support::Pattern from_ptxas("^ptxas (.*; )?(error|fatal) *: (.*)");
+  static const support::Pattern without_place(
+      "^(At end of source: (catastrophic )?error[^:]*|(.*: )?Error): (.*)");
+  for (const support::Pattern* pattern : {&from_nvcc, &from_gcc, &from_gcc_no_column}) {
+    if (const auto parts = pattern->match(line); !parts.empty()) {
+      return Diagnostic{{parts[1], std::stoi(parts[2])}, !parts[3].ends_with("arning"), parts[5]};
+    }
+  }
+  for (const support::Pattern* pattern : {&from_ptxas, &without_place}) {
+    const auto parts = pattern->match(line);
+    if (!parts.empty() && !support::contains(line, "assembly aborted")) {
+      return Diagnostic{{source, 0}, true, demangled(parts.back())};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<Diagnostic> parse_diagnostics(std::string_view output, const std::string& source) {
+  static const support::Pattern instantiation(" at line ([0-9]{1,9}) of (.*[^ ])");
+  static const support::Pattern note(R"(^([^ ].*)\(([0-9]{1,9})\): note[^:]*: (to match this .*))");
+  std::vector<Diagnostic> diagnostics;
+  for (const std::string& line : support::split_lines(output)) {
+    if (const auto diagnostic = parse_diagnostic(line, source)) {
+      diagnostics.push_back(*diagnostic);
+    } else if (!diagnostics.empty()) {
+      Diagnostic& last = diagnostics.back();
+      const auto parts = instantiation.match(line);
+      if (!parts.empty() && parts[2] == source && !last.reached_from) {
+        last.reached_from = {source, std::stoi(parts[1])};
+      }
+      if (const auto opening = note.match(line); !opening.empty() && last.where.line == 0) {
+        last.where = {opening[1], std::stoi(opening[2])};
+        last.text += " " + opening[3];
+      }
+      if (support::contains(line, "  argument types are: "))
+        last.text += "; " + support::trimmed(line);
+    }
+  }
+  return diagnostics;
+}
+
+std::optional<Need> newer_gpu_needed(const Diagnostic& error) {
+  static const support::Pattern instruction("(.*) requires .target (sm_[0-9]+[a-z]?)");
+  static const support::Pattern function(
+      "identifier \"(__reduce_(add|min|max|and|or|xor)_sync)\" is undefined");
+  static const support::Pattern fragment(
+      "incomplete type \"(nvcuda::wmma::fragment<[^,]*, "
+      "((16, 16|32, 8|8, 32), 16, (__)?nv_bfloat16|16, 16, 8|8, 8, 4, double)[^\"]*)\"");
+  static const support::Pattern conversion("has no member \"(__float_to_tf32)\"");
+  if (const auto parts = instruction.match(error.text); !parts.empty()) {
+    return Need{parts[1], parts[2]};
+  }
+  for (const support::Pattern* pattern : {&function, &fragment, &conversion}) {
+    if (const auto parts = pattern->match(error.text); !parts.empty())
+      return Need{parts[1], "sm_80"};
+  }
+  return std::nullopt;
+}
+
+}  // namespace compile

@@ -1,0 +1,15 @@
+/// @file
+/// Telling NVIDIA's names from the program's own.
+#pragma once
+
+#include <string_view>
+
+namespace compile {
+
+/// "cuBLAS" for `cublasCreate_v2`, "the CUDA runtime" for `cudaGraphLaunch`, "" for `my_function`.
+std::string_view library_of_symbol(std::string_view symbol);
+
+/// "cuBLAS" for `cublas_v2.h`, "" for `helper_cuda.h`.
+std::string_view library_of_header(std::string_view header);
+
+}  // namespace compile

@@ -1,0 +1,98 @@
+#include "compile/nvcc.hpp"
+
+#include <fmt/format.h>
+
+#include "support/encoding.hpp"
+#include "support/text.hpp"
+
+namespace compile {
+namespace {
+
+process::Command in_workshop(const Workshop& workshop, process::Command command) {
+  command.environment.insert({
+      {"NVCC_PREPEND_FLAGS", ""},
+      {"NVCC_APPEND_FLAGS", ""},
+      {"LC_ALL", "C"},  // Messages are parsed.
+      {"TMPDIR", workshop.scratch},
+      // nvcc's passes spend a fifth of their time on page faults and on missed translations, unless
+      // their heap grows in large steps and on large pages.
+      {"GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x4000000"},
+      // Asked to list headers, a g++ that is ccache reports success and writes no object.
+      {"CCACHE_DISABLE", "1"},
+  });
+  command.folder = workshop.scratch;
+  if (workshop.memory_mb > 0) command.memory_limit = [most = workshop.memory_mb] { return most; };
+  return workshop.sandbox != nullptr ? workshop.sandbox->for_compiler(command) : command;
+}
+
+}  // namespace
+
+std::string include_line(const fs::path& file) {
+  const std::string name = file.string();
+  return "#include " + (support::contains(name, "\"") ? '<' + name + '>' : '"' + name + '"') + '\n';
+}
+
+Words write_includer(const std::string& prelude, const fs::path& file, const fs::path& scratch) {
+  const std::string saved = support::read_needed_file(file);
+  const std::string clean = support::compilable_source(saved);
+  const fs::path includer = scratch / "includer.cu";
+  const fs::path folder = scratch / "clean";
+  support::write_file(includer, prelude + include_line(clean == saved ? file : folder / "copy.cu"));
+  if (clean == saved) return {includer};
+
+  const std::string name =
+      support::replaced(support::replaced(file.string(), "\\", "\\\\"), "\"", "\\\"");
+  fs::remove_all(folder);
+  fs::create_directory(folder);
+  support::write_file(folder / "copy.cu", "#line 1 \"" + name + "\"\n" + clean + '\n');
+  // By a link, since nvcc would hand the folder's own name to a shell.
+  fs::create_directory_symlink(file.parent_path(), folder / "beside");
+  return {"-I", folder / "beside", includer};
+}
+
+Words for_architecture(Words flags, const std::string& architecture) {
+  for (std::string& flag : flags) {
+    if (flag.starts_with("-arch=") && !architecture.empty()) flag = "-arch=" + architecture;
+  }
+  return flags;
+}
+
+Words joined(std::initializer_list<Words> parts) {
+  Words words;
+  for (const Words& part : parts) words.insert(words.end(), part.begin(), part.end());
+  return words;
+}
+
+process::Command Workshop::nvcc(const Words& words) const {
+  return {joined({{toolchain.nvcc}, toolchain.nvcc_flags, words})};
+}
+
+ToolRun::ToolRun(const Workshop& workshop, const process::Command& command)
+    : name_(fs::path(command.words.at(0)).filename()),
+      memory_mb_(workshop.memory_mb),
+      process_(in_workshop(workshop, command)) {}
+
+bool ToolRun::succeeds() {
+  const process::Ending ending = process_.wait();
+  const process::Output output = process_.take_output();
+  said_ += output.err + output.out;
+  if (ending.succeeded()) return true;
+  if (ending.limit != process::Limit::none) {
+    const bool is_memory = ending.limit == process::Limit::memory;
+    throw OverLimit(fmt::format("{} was stopped because it {}{}.", name_, words_for(ending.limit),
+                                is_memory ? fmt::format(": over {} MB", memory_mb_) : ""));
+  }
+  require_working_sandbox(output);
+  const auto said = [&](const char* words) { return support::contains(output.err, words); };
+  if (ending.timed_out || ending.signal != 0 || said("signal 9") || said("Killed")) {
+    throw std::runtime_error(name_ + " was stopped before it finished. Is memory short? Try again");
+  }
+  for (const char* shortage : {"No space left on device", "Disk quota exceeded",
+                               "Cannot allocate memory", "Resource temporarily unavailable"}) {
+    if (said(shortage))
+      throw std::runtime_error(fmt::format("{} failed: {}. Try again", name_, shortage));
+  }
+  return false;
+}
+
+}  // namespace compile

@@ -1,0 +1,92 @@
+#include "compile/program.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compile/cuda_libraries.hpp"
+#include "compile/linker_output.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace compile {
+namespace {
+
+constexpr std::uint64_t most_compiler_mb = 4096;
+
+support::Error tool_fault(const std::string& tool, const ToolRun& run) {
+  return support::Error(
+      fmt::format("{} failed and named no mistake in the program.\n{}"
+                  "Check that there is free memory and disk space, then run `selftest`.",
+                  tool, support::quoted_tail(run.said(), 10)));
+}
+
+sim::Finding undefined_symbol(const std::string& symbol, const sim::SourceLine& where) {
+  if (symbol == "main") {
+    return compile_error(where, "`run` takes a whole program, and this file has no `main`.",
+                         "If it answers an exercise, use: check EXERCISE --file " +
+                             support::shell_word(support::shown_path(where.file)),
+                         "no main function");
+  }
+  return compile_error(where, fmt::format("`{}` is used but never defined.", symbol),
+                       "`run` builds one file and links no other library. Define it in this file, "
+                       "with the same parameters as its declaration.",
+                       "link error");
+}
+
+Program build_program(const Workshop& workshop, const fs::path& source, const Words& flags) {
+  const support::Toolchain& tools = workshop.toolchain;
+  ToolRun nvcc(workshop, workshop.nvcc(joined({flags,
+                                               tools.lambda_flags,
+                                               write_includer("", source, workshop.scratch),
+                                               {"-o", "program.o"}})));
+  const bool has_compiled = nvcc.succeeds();
+  Program program{read_messages(nvcc.said(), source, Subject::program)};
+  if (!has_compiled) {
+    if (program.errors.empty()) throw tool_fault("nvcc", nvcc);
+    return program;
+  }
+
+  // This is the link that `nvcc -cudart none` would do, without its device link and its quoting.
+  const fs::path file = workshop.scratch / "bin" / source.stem();
+  fs::create_directory(file.parent_path());
+  ToolRun linker(workshop,
+                 {{tools.host_compiler, "program.o", tools.sim_library, "-Xlinker", "-rpath",
+                   "-Xlinker", tools.sim_library.parent_path(), "-Wl,--allow-shlib-undefined",
+                   "-pthread", "-ldl", "-lrt", "-o", file}});
+  if (linker.succeeds()) program.file = file;
+  program.errors = read_linker_messages(linker.said(), source);
+  if (program.file.empty() && program.errors.empty()) throw tool_fault("the linker", linker);
+  return program;
+}
+
+}  // namespace
+
+Program compile_program(const support::Toolchain& toolchain, const fs::path& source, bool optimized,
+                        const fs::path& folder, const std::string& architecture) {
+  const Words& flags = optimized ? toolchain.sim_object_flags : toolchain.sim_debug_object_flags;
+  try {
+    return build_program(
+        {toolchain, folder, std::min(most_compiler_mb, process::machine_memory_mb() / 2)}, source,
+        for_architecture(flags, architecture));
+  } catch (const OverLimit& limit) {
+    return {{{exhausted_tool(source, limit.what())}, {}, {}}};
+  }
+}
+
+std::vector<sim::Finding> read_linker_messages(std::string_view output, const std::string& source) {
+  std::vector<sim::Finding> errors;
+  std::vector<sim::Finding> limits;
+  for (const auto& [symbol, where] : undefined_symbols(output, source)) {
+    const std::string_view library = library_of_symbol(symbol);
+    if (library.empty()) {
+      errors.push_back(undefined_symbol(symbol, where));
+    } else {
+      limits.push_back(unsupported(
+          where, symbol, fmt::format("The simulator does not have {}, from {}.", symbol, library)));
+    }
+  }
+  return errors.empty() ? limits : errors;
+}
+
+}  // namespace compile

@@ -1,0 +1,28 @@
+/// @file
+/// From a single-file CUDA program to an executable that runs on the simulator.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compile/diagnostics.hpp"
+#include "compile/nvcc.hpp"
+
+namespace compile {
+
+struct Program : Messages {
+  fs::path file{};  ///< Empty if there are errors.
+};
+
+/// Compiles and links in `folder`.
+/// @param architecture "" for the newest that is simulated
+/// @throws if the tools fail for no fault of the program
+Program compile_program(const support::Toolchain& toolchain, const fs::path& source, bool optimized,
+                        const fs::path& folder, const std::string& architecture);
+
+/// One finding for each undefined symbol. NVIDIA's are `unsupported`, and are left out while the
+/// program lacks a symbol of its own.
+std::vector<sim::Finding> read_linker_messages(std::string_view output, const std::string& source);
+
+}  // namespace compile

@@ -1,0 +1,173 @@
+/// @file
+/// All the state behind the CUDA runtime API, and the frame that every call of it runs in.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <map>
+#include <optional>
+
+#include "checks/checks.hpp"
+#include "checks/counters/writer_log.hpp"
+#include "runtime/calls.hpp"
+#include "server/graphs.hpp"
+#include "server/host_time.hpp"
+#include "server/modules.hpp"
+#include "server/remote_host.hpp"
+#include "server/settings.hpp"
+#include "server/streams.hpp"
+#include "server/work_log.hpp"
+
+namespace sim {
+
+/// No list of nodes, edges or attributes that a call is given can be longer.
+constexpr std::uint64_t longest_list = 1U << 22;
+
+/// Ends an API call with this status.
+struct ApiError {
+  cudaError_t status;
+};
+
+struct HostThread {
+  cudaStreamCaptureMode capture_mode = cudaStreamCaptureModeGlobal;
+  cudaStream_t stream = nullptr;  ///< What `cudaStreamPerThread` stands for, once it is used.
+};
+
+/// What a program can set and read back, with no other effect.
+struct Preferences {
+  unsigned flags = 0;
+  cudaFuncCache cache = cudaFuncCachePreferNone;
+  std::size_t stack_bytes = 1024;
+  std::size_t printf_bytes = 1U << 20;
+};
+
+class Context {
+ public:
+  /// The new context is this thread's current one.
+  explicit Context(Settings its_settings);
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+  ~Context();
+
+  /// The CUDA API names no context, and nor does a signal. As in CUDA, they mean this one.
+  static Context& current();
+  void make_current();
+
+  [[nodiscard]] CheckContext for_checks() { return {device, host_calls, findings}; }
+  Site calling_site() {
+    return host_calls.site_of(launching_call != 0 ? launching_call : host_calls.capture());
+  }
+
+  /// Reports a mistake in the present call.
+  void report(std::string_view kind, Explanation explanation, Site other = no_site);
+  /// Reports it, and fails the call.
+  [[noreturn]] void refuse(cudaError_t status, std::string_view kind, Explanation explanation,
+                           Site other = no_site);
+  /// Writes what is still to be written, and ends the process.
+  [[noreturn]] void stop();
+  /// The same after a mistake at the host's present line.
+  [[noreturn]] void stop_at(std::string_view kind, Explanation explanation, Site other = no_site);
+  [[noreturn]] void stop_unsupported(const std::string& what);
+  [[noreturn]] void stop_for_own_crash(int signal);
+
+  /// The host waits for `work`. This is when a kernel's output appears and its fault comes to
+  /// light.
+  void wait_for(const Clock& work);
+  void wait_for_device() { wait_for(Clock(device.timeline.all_work())); }
+  /// A host function may use what came before it in its stream; the rest of the host still may not.
+  void call_back(const Operation& operation, std::uint64_t function,
+                 const std::array<std::uint64_t, 3>& arguments);
+  void release(Allocation& allocation);
+  /// So that the host's memory is not charged with the device's, though one limit covers both
+  /// processes.
+  void report_memory_in_use();
+
+  /// What CUDA keeps for the host thread that is calling.
+  HostThread& thread() { return threads_[host.thread()]; }
+
+  const Settings settings;
+  Preferences preferences;
+  RemoteHost host;
+  HostTime host_time;
+  Device device{host};
+  HostCalls host_calls{host, device.sites};
+  Findings findings;
+  Modules modules{device, settings.ptx_file};
+  Streams streams{device.timeline};
+  Graphs graphs;
+  WorkLog work_log{for_checks()};
+  std::optional<WriterLog> writer_log;  ///< Only once it is asked for, since it is slow.
+
+  /// A kernel has faulted. From the next wait on, every call fails with it.
+  cudaError_t kernel_fault = cudaSuccess;
+  bool is_fault_known = false;
+  bool has_had_scope = false;
+  bool has_been_timed = false;
+  std::uint64_t launches_in_scope = 0;
+  /// What to blame in place of the present call: the `<<<...>>>` behind a stub, or the call that
+  /// made the graph node that is running.
+  HostCall launching_call = 0;
+
+ private:
+  void let_host_see(const Clock& work);
+
+  std::map<std::uint32_t, HostThread> threads_;
+  std::vector<Check> checks_;
+  std::uint64_t reported_mb_ = 0;
+};
+
+cudaError_t run_api_call(void (*body)(Context&, const void*), const void* closure);
+
+/// Runs `body(runtime)`, and turns what it throws into a status.
+template <class Body>
+cudaError_t api_call(const Body& body) {
+  return run_api_call(
+      [](Context& context, const void* closure) { (*static_cast<const Body*>(closure))(context); },
+      &body);
+}
+
+inline void demand(bool holds, cudaError_t otherwise = cudaErrorInvalidValue) {
+  if (!holds) throw ApiError{otherwise};
+}
+
+/// Stores a call's result.
+template <class T, class Value>
+void give(T* out, const Value& value) {
+  demand(out != nullptr);
+  *out = static_cast<T>(value);
+}
+
+/// Reads an array of the program's.
+template <class T>
+std::vector<T> read_array(Context& context, std::uint64_t address, std::uint64_t count) {
+  demand(count == 0 || (address != 0 && count <= longest_list));
+  std::vector<T> values(count);
+  context.host.read(address, values.data(), std::span(values).size_bytes());
+  return values;
+}
+
+/// The same for one that a parameter of the present call points to.
+template <class T>
+std::vector<T> array_at(Context& context, const T* parameter, std::uint64_t count) {
+  return read_array<T>(context, context.host.origin_of(parameter), count);
+}
+
+template <class T>
+void give_array(Context& context, T* parameter, const std::vector<T>& values) {
+  context.host.write(context.host.origin_of(parameter), values.data(),
+                     std::span(values).size_bytes());
+}
+
+/// For a call that returns a pointer to the runtime's own list. The copy lasts for good.
+template <class T>
+T* copy_for_host(Context& context, const std::vector<T>& values) {
+  const std::size_t bytes = std::span(values).size_bytes();
+  const std::uint64_t address = context.host.allocate(bytes);
+  demand(address != 0, cudaErrorMemoryAllocation);
+  context.host.write(address, values.data(), bytes);
+  return static_cast<T*>(pointer_to(address));
+}
+
+std::string text_of(Context& context, HostText text);
+
+}  // namespace sim

@@ -1,0 +1,61 @@
+#include "server/settings.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <sstream>
+
+#include "engine/device.hpp"
+
+namespace sim {
+namespace {
+
+std::string take_text(const char* name) {
+  const char* value = std::getenv(name);
+  std::string text = value != nullptr ? value : "";
+  unsetenv(name);
+  return text;
+}
+
+std::optional<double> take_number(const char* name) {
+  const std::string text = take_text(name);
+  if (text.empty()) return std::nullopt;
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  if (*end == '\0' && value >= 0) return std::min(value, 1e12);
+  fmt::print(stderr,
+             "{} is \"{}\", which the simulator cannot use. Set it to a number, 0 or more.\n", name,
+             text);
+  _exit(2);
+}
+
+}  // namespace
+
+Settings take_settings() {
+  Settings settings;
+  settings.report = static_cast<int>(take_number("WORKBOOK_SIM_REPORT").value_or(-1));
+  fcntl(settings.report, F_SETFD, FD_CLOEXEC);
+  settings.ptx_file = take_text("WORKBOOK_SIM_PTX");
+  std::istringstream uses(take_text("WORKBOOK_SIM_UNSET_USES"));
+  for (SourceLine use; uses >> use.line && std::getline(uses.ignore(), use.file);) {
+    settings.unset_uses.push_back(use);
+  }
+  settings.is_thorough = take_text("WORKBOOK_SIM_CHECKS") != "basic";
+  settings.host_seconds = take_number("WORKBOOK_SIM_SECONDS").value_or(settings.host_seconds);
+  if (const auto most = take_number("WORKBOOK_SIM_INSTRUCTIONS")) {
+    settings.instructions_per_block =
+        *most == 0 ? Device::unlimited : static_cast<std::uint64_t>(*most);
+  }
+  if (const auto megabytes = take_number("WORKBOOK_SIM_MEMORY_MB")) {
+    settings.memory_bytes = static_cast<std::uint64_t>(*megabytes * (1 << 20));
+  }
+  settings.is_reordered = take_number("WORKBOOK_SIM_REORDER").value_or(0) != 0;
+  settings.shows_progress = take_number("WORKBOOK_SIM_PROGRESS").value_or(0) != 0;
+  settings.trace_file = take_text("WORKBOOK_SIM_TRACE");
+  settings.traced_blocks = take_text("WORKBOOK_SIM_TRACE_BLOCKS");
+  return settings;
+}
+
+}  // namespace sim

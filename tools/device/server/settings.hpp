@@ -1,0 +1,46 @@
+/// @file
+/// How a device is set up. Whoever starts its process says so in these environment variables, which
+/// the program under test does not get.
+///
+/// | variable | meaning |
+/// |---|---|
+/// | `WORKBOOK_SIM_REPORT` | descriptor for the report stream; if unset, text goes to stderr |
+/// | `WORKBOOK_SIM_PTX` | PTX file to run in place of the PTX in the object: the `-G` build |
+/// | `WORKBOOK_SIM_UNSET_USES` | lines of "LINE FILE", where nvcc saw an unset variable used |
+/// | `WORKBOOK_SIM_CHECKS` | `basic` leaves out the race and uninitialized checks |
+/// | `WORKBOOK_SIM_SECONDS` | processor time allowed to host code; 0 for no limit |
+/// | `WORKBOOK_SIM_INSTRUCTIONS` | warp instructions allowed while no block ends; 0 for no limit |
+/// | `WORKBOOK_SIM_MEMORY_MB` | size of the device's memory (default 4096) |
+/// | `WORKBOOK_SIM_REORDER` | 1 runs blocks, warps and atomics in another order |
+/// | `WORKBOOK_SIM_PROGRESS` | 1 shows how far a long kernel is, on stderr, which is a terminal |
+/// | `WORKBOOK_SIM_TRACE` | file to record every access in; see `checks/trace/` |
+/// | `WORKBOOK_SIM_TRACE_BLOCKS` | blocks such as "1,0,0 2,3,0", recorded even if others are not |
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "report/report.hpp"
+
+namespace sim {
+
+struct Settings {
+  int report = -1;
+  std::string ptx_file = {};
+  std::vector<SourceLine> unset_uses = {};
+  bool is_thorough = true;
+  double host_seconds = 60;
+  std::optional<std::uint64_t> instructions_per_block = {};
+  std::optional<std::uint64_t> memory_bytes = {};
+  bool is_reordered = false;
+  bool shows_progress = false;
+  std::string trace_file = {};
+  std::string traced_blocks = {};
+};
+
+/// Reads the variables, and removes them. A bad value ends the process.
+Settings take_settings();
+
+}  // namespace sim
