@@ -149,6 +149,27 @@ TEST_CASE_FIXTURE(Program, "Ctrl-C leaves no process and no folder, even if they
   CHECK(report().at("status") == "error");
 }
 
+TEST_CASE_FIXTURE(Program, "a long kernel shows its progress on a terminal") {
+  write("a.cu", "__global__ void idle() {}\nint main() { idle<<<2000000000, 32>>>(); }");
+  PseudoTerminal terminal(*this, "exec ./workbook run a.cu");
+  terminal.hear(" of 2000000000 blocks done");
+  CHECK(contains(terminal.output, "Simulating idle: "));
+  terminal.send_signal(SIGINT);
+  CHECK(terminal.finish() == 128 + SIGINT);
+}
+
+TEST_CASE_FIXTURE(Program, "a kernel is the user's, whatever its folder looks like") {
+  write("include/cuda_runtime.h", "");
+  write("include/cub/swap.cuh", R"(__global__ void swap(int* out) {
+      __shared__ int cells[64];
+      cells[threadIdx.x] = 1;
+      out[threadIdx.x] = cells[63 - threadIdx.x];
+    })");
+  run(R"(#include "include/cub/swap.cuh"
+    int main() { int* out; cudaMalloc(&out, 256); swap<<<1, 64>>>(out); cudaFree(out); })");
+  CHECK(finding().starts_with("race include/cub/swap.cuh:"));
+}
+
 TEST_CASE_FIXTURE(Program, "a file gets sm_80, unless --arch says otherwise") {
   const std::string show_device = R"(#include <cstdio>
     int main() {

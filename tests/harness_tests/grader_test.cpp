@@ -1,4 +1,6 @@
 // The real vector_add grader, given the things that students hand in.
+#include "compile/answer.hpp"
+#include "compile/program.hpp"
 #include "graded.hpp"
 
 using namespace support;
@@ -133,7 +135,7 @@ TEST_SUITE("marks") {
     CHECK(grade_code(answer(store, launch)).outcome() == "passed");
   }
 
-  TEST_CASE("an asynchronous copy must be waited for, whatever the exercise's architecture") {
+  TEST_CASE("an asynchronous copy must be waited for") {
     const std::string store = R"(
       __shared__ float staged[256];
       __pipeline_memcpy_async(&staged[threadIdx.x], &a[i], sizeof(float));
@@ -141,6 +143,36 @@ TEST_SUITE("marks") {
       c[i] = staged[threadIdx.x] + b[i];)";
     CHECK(grade_code("#include <cuda_pipeline_primitives.h>\n" + answer(store, launch)).outcome() ==
           "failed race");
+  }
+
+  TEST_CASE("a variable that nvcc folds away is still found unset, from the cache too") {
+    const support::TempFolder scratch;
+    const std::string file = scratch.path("answer.cu");
+    support::write_file(file, answer("float sum; sum += a[i]; c[i] = sum;  // Not NAN.", launch));
+    for (int run = 0; run < 3; ++run)
+      CHECK(grade_file(file, scratch).outcome() == "failed uninitialized");
+  }
+
+  TEST_CASE("a file that does not compile is tried once") {
+    const support::TempFolder scratch;
+    const std::string file = scratch.path("answer.cu");
+    support::write_file(file, answer("c[i] = undeclared;", launch));
+    harness::Manifest manifest =
+        harness::read_manifest(BUILD_FOLDER "/manifest.json", "vector_add");
+    const std::string log = scratch.path("calls");
+    support::write_file(scratch.path("nvcc"),
+                        "#!/bin/sh\necho >>" + support::shell_word(log) + "\nexec " +
+                            support::shell_word(manifest.toolchain.nvcc) + " \"$@\"\n");
+    std::filesystem::permissions(scratch.path("nvcc"), std::filesystem::perms::owner_all);
+    manifest.toolchain.nvcc = scratch.path("nvcc");
+
+    CHECK(
+        compile::compile_answer(manifest, {.file = file, .gpu_architecture = ""}, scratch).problem);
+    CHECK(support::read_needed_file(log).size() == 2);  // The -G PTX and the object, side by side.
+    std::filesystem::remove(log);
+    CHECK(
+        compile::compile_program(manifest.toolchain, file, false, scratch.path(), "").file.empty());
+    CHECK(support::read_needed_file(log).size() == 1);
   }
 
   TEST_CASE("what CUDA's own headers declare needs no include") {

@@ -31,4 +31,5 @@ target_sources(instructor_grading_tests PRIVATE ../cli/pseudo_terminal.cpp ../cl
 add_dependencies(instructor_grading_tests workbook_instructor workbook_warden grade_vector_add
   grade_vector_add_roundtrip)
 
+add_dependencies(instructor_handout_tests workbook_cli workbook_instructor workbook_warden)
 include(handout/ScaffoldGrader.cmake)
