@@ -65,7 +65,7 @@ TEST_CASE_FIXTURE(Checkout, "the course file gives the title and points, and not
   CHECK(files["README.md"].starts_with("# GPU 101\n"));
   CHECK(contains(files["README.md"], "| Add two vectors | 2.5 |"));
   CHECK(contains(files["README.md"], "| 9.5 |"));
-  CHECK(contains(files["chapters/02-matrices/CMakeLists.txt"], "POINTS 7 "));
+  CHECK(contains(files["chapters/02-matrices/CMakeLists.txt"], "POINTS 7)"));
   CHECK_FALSE(contains(files["chapters/02-matrices/CMakeLists.txt"], "matrix_add_pairs"));
   for (const auto& entry : files) {
     INFO(entry.first);

@@ -213,7 +213,7 @@ TEST_CASE_FIXTURE(Classroom, "an answer that needs a header of the student's is 
 
   const fs::path course = folder_of({{"chapters/check.hpp", ""}, {"chapters/01/README.md", ""}});
   for (support::Exercise& exercise : request.course)
-    exercise.lesson = course / "chapters/01/README.md";
+    exercise.task = course / "chapters/01" / exercise.name / "task.hpp";
   const std::string usual =
       "#include \"../../chapters/check.hpp\"\n#include \"check.hpp\"\n" + code("a");
   CHECK(outcome(answer_of({{"vector_add.cu", usual}, {"check.hpp", ""}})) == usual);
