@@ -24,14 +24,18 @@ add_custom_target(support_table COMMAND "${update_table}" write ${table_argument
 add_test(NAME simulator.support_table COMMAND "${update_table}" check ${table_arguments})
 set_tests_properties(simulator.support_table PROPERTIES LABELS unit)
 
-# Device code is built with -G, as for diagnosis, and the host loops with -O2.
-add_custom_command(OUTPUT speed.o
-  COMMAND "${WORKBOOK_NVCC}" ${WORKBOOK_NVCC_FLAGS} -arch=sm_80 --no-compress -G -O2 -Xcompiler=-fPIC
-          -c "${CMAKE_CURRENT_SOURCE_DIR}/benchmark/speed.cu" -o speed.o
-  DEPENDS benchmark/speed.cu VERBATIM)
-add_executable(simulator_speed speed.o)
-target_link_libraries(simulator_speed PRIVATE workbook_sim)
-target_link_options(simulator_speed PRIVATE -fno-sanitize=all)
-set_target_properties(simulator_speed PROPERTIES LINKER_LANGUAGE CXX)
+# The host loops are built with -O2 in both.
+function(add_speed_benchmark name device_flag)
+  add_custom_command(OUTPUT ${name}.o
+    COMMAND "${WORKBOOK_NVCC}" ${WORKBOOK_NVCC_FLAGS} -arch=sm_80 --no-compress ${device_flag} -O2
+            -Xcompiler=-fPIC -c "${CMAKE_CURRENT_SOURCE_DIR}/benchmark/speed.cu" -o ${name}.o
+    DEPENDS benchmark/speed.cu benchmark/jobs.cuh VERBATIM)
+  add_executable(${name} ${name}.o)
+  target_link_libraries(${name} PRIVATE workbook_sim)
+  target_link_options(${name} PRIVATE -fno-sanitize=all)
+  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
+endfunction()
+add_speed_benchmark(simulator_speed -G)
+add_speed_benchmark(simulator_speed_optimized -lineinfo)
 
 add_subdirectory(programs)

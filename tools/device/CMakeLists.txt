@@ -1,3 +1,6 @@
+find_package(hwy REQUIRED GLOBAL)
+find_package(Threads REQUIRED GLOBAL)
+
 # Each part is compiled as one unit, which more than halves the wait for a first verdict.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
@@ -15,14 +18,20 @@ endfunction()
 
 workbook_simulator_part(workbook_sim_ptx -O1 ptx/*.cpp)
 workbook_simulator_part(workbook_sim_decode -O1 engine/decode/*.cpp)
-workbook_simulator_part(workbook_sim_engine "-O2;-ftree-vectorize" engine/*.cpp)
+workbook_simulator_part(workbook_sim_engine "-O2;-ftree-vectorize;-fno-jump-tables" engine/*.cpp)
 # Instructions must round as they are told to, and never be fused.
 workbook_simulator_part(workbook_sim_isa "-O2;-ftree-vectorize;-frounding-math;-ffp-contract=off"
                         engine/isa/*.cpp)
-workbook_simulator_part(workbook_sim_checks -O1 checks/*.cpp)
+# These are the ones that round to nearest. Without traps or errno, the compiler can vectorise them.
+workbook_simulator_part(workbook_sim_vectors
+  "-O3;-ffp-contract=off;-fno-math-errno;-fno-trapping-math;-fno-jump-tables" engine/vectors/*.cpp)
+target_link_libraries(workbook_sim_vectors PUBLIC hwy::hwy)
+set_target_properties(workbook_sim_vectors PROPERTIES UNITY_BUILD OFF)
+workbook_simulator_part(workbook_sim_checks -O2 checks/*.cpp)
 workbook_simulator_part(workbook_sim_shadows "-O2;-ftree-vectorize" checks/*/*.cpp)
 workbook_simulator_part(workbook_sim_server -O1 server/*.cpp server/api/*.cpp)
 
+target_link_libraries(workbook_sim_engine PUBLIC Threads::Threads)
 workbook_write_toolchain_folders("${CMAKE_CURRENT_BINARY_DIR}/toolchain_folders.hpp")
 target_include_directories(workbook_sim_engine SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_compile_definitions(workbook_sim_checks PRIVATE "WORKBOOK_ADDR2LINE=\"${CMAKE_ADDR2LINE}\"")
@@ -33,6 +42,7 @@ target_compile_options(workbook_sim_server PRIVATE -fno-sanitize=enum)
 # The engine and its checks, which know nothing of the CUDA API.
 add_library(workbook_sim_core STATIC)
 target_link_libraries(workbook_sim_core PUBLIC workbook_sim_ptx workbook_sim_decode
+                      workbook_sim_vectors
                       workbook_sim_engine workbook_sim_isa workbook_sim_checks workbook_sim_shadows)
 
 add_executable(workbook_device program/main.cpp)

@@ -1,5 +1,8 @@
 #include "grader/workers.hpp"
 
+#include <cstdlib>
+
+#include "process/cores.hpp"
 #include "support/temp_folder.hpp"
 
 namespace harness {
@@ -38,8 +41,12 @@ RunnerSetup worker_setup(WorkerKind kind, const Toolchain& toolchain, const comp
                                {compile::unset_uses_variable, module.unset_uses},
                                {"WORKBOOK_SIM_PROGRESS", ""},
                                {"WORKBOOK_SIM_CHECKS", debug ? "" : "basic"},
+                               {"WORKBOOK_SIM_COUNTS", ""},
                                {"WORKBOOK_SIM_TRACE", ""},
                                {"WORKBOOK_SIM_MEMORY_MB", ""}};
+  // A sandbox passes on only what it is told to.
+  if (const char* threads = std::getenv(process::threads_variable))
+    setup.command.environment[process::threads_variable] = threads;
   return setup;
 }
 

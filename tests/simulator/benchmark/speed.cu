@@ -1,89 +1,18 @@
-// Times the simulator, with all checks on, against the plain host loop for the same job.
+// Times the simulator against the plain host loop for the same job.
 // Usage: simulator_speed [SCALE [JOB]]. These are times of a processor, and say nothing of a GPU.
-#include <unistd.h>
-
 #include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
-#include <fstream>
 #include <string>
 #include <vector>
 
+#include "jobs.cuh"
+
 namespace {
 
-constexpr int tile = 16;
-constexpr int block_threads = 256;
 constexpr int repeats = 5;
-
-__global__ void add(const float* a, const float* b, float* out, int n) {
-  const int index = blockIdx.x * blockDim.x + threadIdx.x;
-  if (index < n) out[index] = a[index] + b[index];
-}
-
-__global__ void transpose(const float* a, const float* /*b*/, float* out, int side) {
-  __shared__ float cells[tile][tile + 1];
-  const int left = blockIdx.x * tile;
-  const int top = blockIdx.y * tile;
-  cells[threadIdx.y][threadIdx.x] = a[(top + threadIdx.y) * side + left + threadIdx.x];
-  __syncthreads();
-  out[(left + threadIdx.y) * side + top + threadIdx.x] = cells[threadIdx.x][threadIdx.y];
-}
-
-__global__ void block_sums(const float* a, const float* /*b*/, float* out, int /*n*/) {
-  __shared__ float sums[block_threads];
-  sums[threadIdx.x] = a[blockIdx.x * block_threads + threadIdx.x];
-  for (unsigned stride = block_threads / 2; stride > 0; stride /= 2) {
-    __syncthreads();
-    if (threadIdx.x < stride) sums[threadIdx.x] += sums[threadIdx.x + stride];
-  }
-  if (threadIdx.x == 0) out[blockIdx.x] = sums[0];
-}
-
-__global__ void multiply(const float* a, const float* b, float* out, int side) {
-  __shared__ float left[tile][tile];
-  __shared__ float right[tile][tile];
-  const int row = blockIdx.y * tile + threadIdx.y;
-  const int col = blockIdx.x * tile + threadIdx.x;
-  float sum = 0;
-  for (int base = 0; base < side; base += tile) {
-    left[threadIdx.y][threadIdx.x] = a[row * side + base + threadIdx.x];
-    right[threadIdx.y][threadIdx.x] = b[(base + threadIdx.y) * side + col];
-    __syncthreads();
-    for (int k = 0; k < tile; ++k) sum += left[threadIdx.y][k] * right[k][threadIdx.x];
-    __syncthreads();
-  }
-  out[row * side + col] = sum;
-}
-
-void add_on_host(const float* a, const float* b, float* out, int n) {
-  for (int index = 0; index < n; ++index) out[index] = a[index] + b[index];
-}
-
-void transpose_on_host(const float* a, const float* /*b*/, float* out, int side) {
-  for (int row = 0; row < side; ++row) {
-    for (int col = 0; col < side; ++col) out[col * side + row] = a[row * side + col];
-  }
-}
-
-void block_sums_on_host(const float* a, const float* /*b*/, float* out, int n) {
-  for (int block = 0; block < n / block_threads; ++block) {
-    float sum = 0;
-    for (int index = 0; index < block_threads; ++index) sum += a[block * block_threads + index];
-    out[block] = sum;
-  }
-}
-
-void multiply_on_host(const float* a, const float* b, float* out, int side) {
-  for (int row = 0; row < side; ++row) {
-    for (int col = 0; col < side; ++col) {
-      float sum = 0;
-      for (int k = 0; k < side; ++k) sum += a[row * side + k] * b[k * side + col];
-      out[row * side + col] = sum;
-    }
-  }
-}
 
 using Work = void (*)(const float*, const float*, float*, int);
 
@@ -93,7 +22,6 @@ struct Job {
   Work on_host;
   int size;
   int cells;
-  int inputs;
   int outputs;
   dim3 blocks;
   dim3 threads;
@@ -112,13 +40,6 @@ double median(std::vector<double> values) {
   return values[values.size() / 2];
 }
 
-/// Of the device, which is this program's parent.
-double resident_bytes() {
-  double pages = 0;
-  std::ifstream("/proc/" + std::to_string(getppid()) + "/statm") >> pages >> pages;
-  return pages * static_cast<double>(sysconf(_SC_PAGESIZE));
-}
-
 float* on_device(const std::vector<float>& values) {
   float* device = nullptr;
   if (cudaMalloc(&device, values.size() * sizeof(float)) != cudaSuccess) std::exit(EXIT_FAILURE);
@@ -126,63 +47,94 @@ float* on_device(const std::vector<float>& values) {
   return device;
 }
 
-bool measure(const Job& job) {
-  // Small whole numbers, so that any order of adding gives the same sums.
+/// Returns the ratio, or 0 for a wrong result.
+double measure(const Job& job) {
   std::vector<float> a(job.cells), b(job.cells), expected(job.outputs), result(job.outputs);
   for (int index = 0; index < job.cells; ++index) {
-    a[index] = static_cast<float>(index % 17);
+    a[index] = static_cast<float>(index * 2654435761U >> 28);
     b[index] = static_cast<float>(index % 13);
   }
-  std::vector<double> host_times, simulator_times, bookkeeping;
+  const std::vector<float> zeros(job.outputs);
+  std::vector<double> host_times, simulator_times;
   for (int repeat = 0; repeat < repeats; ++repeat) {
     const auto host_loop = [&] { job.on_host(a.data(), b.data(), expected.data(), job.size); };
     host_loop();  // The host gets warm caches, and the simulator fresh buffers to shadow.
+    expected = zeros;
     host_times.push_back(milliseconds_of(host_loop));
 
     float* device_a = on_device(a);
     float* device_b = on_device(b);
-    float* device_out = nullptr;
-    cudaMalloc(&device_out, job.outputs * sizeof(float));
-    const double before = resident_bytes();
+    float* device_out = on_device(zeros);
     simulator_times.push_back(milliseconds_of([&] {
       job.kernel<<<job.blocks, job.threads>>>(device_a, device_b, device_out, job.size);
       cudaDeviceSynchronize();
     }));
-    bookkeeping.push_back(resident_bytes() - before);
     cudaMemcpy(result.data(), device_out, job.outputs * sizeof(float), cudaMemcpyDeviceToHost);
     for (float* buffer : {device_a, device_b, device_out}) cudaFree(buffer);
   }
-  const double time = median(simulator_times);
-  const double touched = sizeof(float) * (1.0 * job.inputs * job.cells + job.outputs);
-  std::printf("%-10s %10d %12.1f %9.2f %7.0fx %12.2f %14.1f%s\n", job.name, job.cells, time,
-              median(host_times), time / median(host_times), job.cells / time / 1e3,
-              *std::max_element(bookkeeping.begin(), bookkeeping.end()) / touched,
-              result == expected ? "" : "  WRONG RESULT");
-  return result == expected;
+  const bool is_right =
+      std::equal(result.begin(), result.end(), expected.begin(), [](float got, float wanted) {
+        return std::abs(got - wanted) <= 3e-7F * std::abs(wanted);  // For the exponentials.
+      });
+  const double ratio = median(simulator_times) / median(host_times);
+  std::printf("%-16s %12.1f %9.2f %7.1f%s\n", job.name, median(simulator_times), median(host_times),
+              ratio, is_right ? "" : "  WRONG RESULT");
+  return is_right ? ratio : 0;
+}
+
+std::vector<Job> jobs_at(double scale) {
+  const int n = static_cast<int>(scale * (4 << 20)) / block_threads * block_threads;
+  const int side = static_cast<int>(std::sqrt(n)) / tile * tile;
+  const int small = static_cast<int>(6 * std::cbrt(scale)) * tile * patch;
+  const auto in_a_row = [&](const char* name, Work kernel, Work on_host, int outputs) {
+    return Job{name, kernel, on_host, n, n, outputs, dim3(n / block_threads), block_threads};
+  };
+  const auto in_a_square = [](const char* name, Work kernel, Work on_host, int length, int step,
+                              dim3 threads) {
+    const int cells = length * length;
+    return Job{name,   kernel, on_host, length, cells, cells, dim3(length / step, length / step),
+               threads};
+  };
+  const dim3 square(tile, tile);
+  return {in_a_row("add", add, add_on_host, n),
+          in_a_row("in-place", add_in_place, add_in_place_on_host, n),
+          in_a_square("transpose", transpose, transpose_on_host, side, tile, square),
+          in_a_square("stencil", stencil, stencil_on_host, side, tile, square),
+          in_a_row("reduction", block_sums, sums_on_host<block_threads>, n / block_threads),
+          in_a_row("shuffles", warp_sums, sums_on_host<warp_lanes>, n / warp_lanes),
+          in_a_row("scan", block_scans, block_scans_on_host, n),
+          in_a_row("shared-atomics", count_in_shared, count_on_host, bins),
+          in_a_row("global-atomics", count_in_global, count_on_host, bins),
+          in_a_row("square-roots", lengths, lengths_on_host, n),
+          in_a_row("exponentials", exponentials, exponentials_on_host, n),
+          in_a_square("tiled-product", multiply, multiply_on_host, small, tile, square),
+          in_a_square("patch-product", multiply_in_patches, multiply_on_host, small, tile * patch,
+                      square),
+          in_a_square("tensor-cores", multiply_on_tensor_cores, multiply_on_host, small, tile,
+                      warp_lanes)};
 }
 
 }  // namespace
 
 int main(int count, char** arguments) {
   const double scale = count > 1 ? std::strtod(arguments[1], nullptr) : 1;
-  if (scale < 0.01 || scale > 30) {
+  if (!(scale >= 0.01 && scale <= 30)) {
     std::fputs("SCALE multiplies the work of every job: give a number from 0.01 to 30.\n", stderr);
     return 2;
   }
-  const int n = static_cast<int>(scale * (4 << 20)) / block_threads * block_threads;
-  const int side = static_cast<int>(std::sqrt(n)) / tile * tile;
-  const int small = static_cast<int>(384 * std::cbrt(scale)) / tile * tile;
-  const Job jobs[] = {{"add", add, add_on_host, n, n, 2, n, dim3(n / block_threads), block_threads},
-                      {"transpose", transpose, transpose_on_host, side, side * side, 1, side * side,
-                       dim3(side / tile, side / tile), dim3(tile, tile)},
-                      {"reduction", block_sums, block_sums_on_host, n, n, 1, n / block_threads,
-                       dim3(n / block_threads), block_threads},
-                      {"matmul", multiply, multiply_on_host, small, small * small, 2, small * small,
-                       dim3(small / tile, small / tile), dim3(tile, tile)}};
-  std::puts("job           threads simulator ms   host ms    ratio  M threads/s  shadow / byte");
-  bool all_right = true;
-  for (const Job& job : jobs) {
-    if (count < 3 || std::string(arguments[2]) == job.name) all_right &= measure(job);
+  std::puts("job              simulator ms   host ms   ratio");
+  double product = 1;
+  int jobs = 0;
+  for (const Job& job : jobs_at(scale)) {
+    if (count > 2 && std::string(arguments[2]) != job.name) continue;
+    product *= measure(job);
+    ++jobs;
   }
-  return all_right ? 0 : 1;
+  if (jobs == 0) {
+    std::fputs("There is no such JOB. Leave it out to run them all, and see their names.\n",
+               stderr);
+    return 2;
+  }
+  std::printf("%-16s %30.1f\n", "geometric mean", std::pow(product, 1.0 / jobs));
+  return product > 0 ? 0 : 1;
 }

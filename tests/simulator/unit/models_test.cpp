@@ -25,8 +25,10 @@ TEST_CASE("sectors are the distinct 32-byte pieces of a request") {
     const sim::Lanes lanes = random() | 1;
     sim::LaneValues offsets{};
     std::set<std::uint64_t> sectors;
-    for (const unsigned lane : sim::EachLane{lanes})
-      sectors.insert((offsets[lane] = random() % 200 * 4) / 32);
+    for (const unsigned lane : sim::EachLane{lanes}) {
+      offsets[lane] = random() % 200 * 4;
+      sectors.insert(offsets[lane] / 32);
+    }
     CHECK(sim::global_cost(offsets, lanes, 4).sectors == sectors.size());
   }
 }

@@ -13,6 +13,7 @@
 #include "course/build.hpp"
 #include "course/selection.hpp"
 #include "course/solution.hpp"
+#include "process/cores.hpp"
 #include "process/process.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -69,7 +70,7 @@ std::vector<BenchResult> bench_all(const Selection& selection, const GradeReques
   std::vector<BenchResult> results(selection.size());
   // Graders compile side by side, and take turns at the GPU.
   run_side_by_side(
-      selection.size(), usable_cores(),
+      selection.size(), process::usable_cores(),
       [&](std::size_t n) { results[n] = bench(*selection[n], request); },
       [&](std::size_t n) { show_progress(n + 1); });
   return results;

@@ -11,6 +11,7 @@
 #include "course/selection.hpp"
 #include "course/solution.hpp"
 #include "display/verdicts_text.hpp"
+#include "process/cores.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/manifest.hpp"
@@ -57,7 +58,7 @@ Exit check_command(const Workspace& workspace, CheckOptions options) {
   say(text.heading());
   std::vector<Verdict> verdicts(selection.size());
   run_side_by_side(
-      selection.size(), options.jobs > 0 ? options.jobs : usable_cores(),
+      selection.size(), options.jobs > 0 ? options.jobs : process::usable_cores(),
       [&](std::size_t n) {
         verdicts[n] = grade_and_record(*selection[n], request, workspace.progress_file);
       },

@@ -51,11 +51,13 @@ std::uint64_t memory_allowed(const RunOptions& options, const process::ReportFil
 
 process::Command simulated(const fs::path& device, const compile::Program& program,
                            const RunOptions& options, const process::ReportFile& report) {
-  process::Command command{{device, program.file},
-                           {{compile::unset_uses_variable, program.unset_uses},
-                            {"WORKBOOK_SIM_PROGRESS", takes_escapes(STDERR_FILENO) ? "1" : ""},
-                            // Left over from a run by hand, it would swap the kernels.
-                            {"WORKBOOK_SIM_PTX", ""}}};
+  process::Command command{
+      {device, program.file},
+      {{compile::unset_uses_variable, program.unset_uses},
+       {"WORKBOOK_SIM_PROGRESS", takes_escapes(STDERR_FILENO) ? "1" : ""},
+       {"WORKBOOK_SIM_COUNTS", options.counters || !options.report.empty() ? "" : "0"},
+       // Left over from a run by hand, it would swap the kernels.
+       {"WORKBOOK_SIM_PTX", ""}}};
   command.report = &report;
   command.words.insert(command.words.end(), options.arguments.begin(), options.arguments.end());
   const auto set = [&](const char* name, const auto& value) {

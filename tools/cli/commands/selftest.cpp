@@ -8,10 +8,10 @@
 #include "course/build.hpp"
 #include "course/instructor_packages.hpp"
 #include "course/solution.hpp"
+#include "process/cores.hpp"
 #include "process/process.hpp"
 #include "support/starter.hpp"
 #include "support/temp_folder.hpp"
-#include "system/parallel.hpp"
 #include "system/status_line.hpp"
 
 namespace cli {
@@ -64,7 +64,7 @@ Exit selftest_command(const Workspace& workspace, const SelftestOptions& options
   const support::TempFolder scratch;
   // The autograder's tests run answers as another user, in folders below this one.
   fs::permissions(scratch.path(), fs::perms::others_exec, fs::perm_options::add);
-  const int jobs = options.jobs > 0 ? options.jobs : usable_cores();
+  const int jobs = options.jobs > 0 ? options.jobs : process::usable_cores();
   process::Command ctest{
       {workspace.ctest, "--label-regex", "^(selftest|unit)$", "--parallel", std::to_string(jobs),
        "--output-on-failure", "--no-tests=error", "--no-label-summary", "--progress"},

@@ -5,6 +5,7 @@
 #include "checks/wording.hpp"
 #include "engine/paths.hpp"
 #include "engine/program.hpp"
+#include "engine/scout.hpp"
 
 namespace sim {
 namespace {
@@ -28,8 +29,14 @@ class BarrierCheck : public Observer {
 
   void on_launch_begin(const Grid& grid) override {
     // The optimiser merges the tails of branches, which would look like skipping.
-    watches_bystanders_ = grid.kernel->program->module().is_debug && !grid.kernel->in_library;
+    watches_bystanders_ = grid.kernel->program->module().is_debug && !grid.kernel->in_library &&
+                          grid.kernel->uses_collectives;
     has_bystanders_ = false;
+  }
+
+  void on_new_scout(Scout& scout) override { scout.add_helper<BarrierCheck>(context_); }
+  [[nodiscard]] bool watches(Space space) const override {
+    return watches_bystanders_ && space != Space::local;
   }
 
   void on_block_begin(Block& block) override {
@@ -42,7 +49,10 @@ class BarrierCheck : public Observer {
     for (const Warp& warp : block.warps) {
       for (const Path& path : warp.paths) {
         if (first_warp == nullptr) first_warp = &warp;
-        if (!is_same_place(path, first_warp->paths.front())) report_split(*first_warp, warp, path);
+        const Path& first = first_warp->paths.front();
+        const bool are_in_kernel = path.frame->depth == 0 && first.frame->depth == 0;
+        if (are_in_kernel ? path.position != first.position : !is_same_place(path, first))
+          report_split(*first_warp, warp, path);
       }
     }
   }
@@ -80,10 +90,8 @@ class BarrierCheck : public Observer {
   }
 
   void on_access(const Access& access) override {
-    if ((access.warp.at_collective == 0 && !has_bystanders_) || !watches_bystanders_ ||
-        access.region.space == Space::local || access.instruction.site == no_site) {
+    if ((access.warp.at_collective == 0 && !has_bystanders_) || access.instruction.site == no_site)
       return;
-    }
     auto& bystanders = access.warp.attached<Bystanders>();
     if (bystanders.went_on_to == &access.instruction && (access.lanes & bystanders.callers) != 0 &&
         (bystanders.lanes & access.warp.live) == 0) {

@@ -33,6 +33,6 @@ Check make_buffer_use_counter(CheckContext context);
 Check make_trace_recorder(CheckContext context, const char* file, const char* wanted_blocks);
 
 /// @param is_thorough adds the checks that shadow memory, for races and unset values
-std::vector<Check> make_checks(CheckContext context, bool is_thorough);
+std::vector<Check> make_checks(CheckContext context, bool is_thorough, bool counts_traffic = true);
 
 }  // namespace sim

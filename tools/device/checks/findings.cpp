@@ -57,6 +57,7 @@ Tally& Findings::tally(std::string_view kind, Site site, Site other) {
 
 Tally& Findings::in_kernel(std::string_view kind, const Warp& warp, Lanes lanes, Site site,
                            Site other) {
+  warp.core->leave_to_device();
   if (site == no_site) site = host_calls_.site_of(warp.grid->operation.call);
   Tally& found = tally(kind, site, other);
   found.counts_threads = true;

@@ -6,6 +6,7 @@
 #include "checks/checks.hpp"
 #include "checks/wording.hpp"
 #include "engine/program.hpp"
+#include "engine/scout.hpp"
 
 namespace sim {
 namespace {
@@ -42,15 +43,19 @@ class SkippedBarrierCheck : public Observer {
 
   void on_launch_begin(const Grid& grid) override {
     // The optimiser merges the tails of branches, which would look like skipping.
-    is_active_ = grid.kernel->program->module().is_debug && !grid.kernel->in_library;
+    is_active_ = grid.kernel->program->module().is_debug && !grid.kernel->in_library &&
+                 grid.kernel->uses_barriers;
+  }
+  void on_new_scout(Scout& scout) override { scout.add_helper<SkippedBarrierCheck>(context_); }
+  [[nodiscard]] bool watches(Space space) const override {
+    return is_active_ && space != Space::local;
   }
   void on_block_begin(Block& block) override {
-    *(accesses_ = &block.attached<BlockAccesses>()) = {};
+    if (is_active_) *(accesses_ = &block.attached<BlockAccesses>()) = {};
   }
   void on_block_resume(Block& block) override { accesses_ = &block.attached<BlockAccesses>(); }
 
   void on_access(const Access& access) override {
-    if (!is_active_ || access.region.space == Space::local) return;
     const Instruction* instruction = in_kernel(access.warp.frame, &access.instruction);
     if (accesses_->has_suspects) report_those_who_were_at(instruction, *access.warp.block);
     LastAccess& last = accesses_->by_warp[access.warp.index];
@@ -58,8 +63,9 @@ class SkippedBarrierCheck : public Observer {
   }
 
   void on_barrier(Block& block) override {
+    if (!is_active_) return;
     const Path& barrier = block.first_path();
-    if (!is_active_ || is_in_loop(barrier)) return;
+    if (is_in_loop(barrier)) return;
     const std::uint32_t rank = in_kernel(barrier.frame, &barrier.instruction())->rank;
     for (const Warp& warp : block.warps) {
       LastAccess& last = accesses_->by_warp[warp.index];

@@ -84,6 +84,16 @@ class StopCheck : public Observer {
              thread + " freed a pointer that is not a live block from malloc.",
              "In a kernel, free takes only what malloc gave in a kernel, and takes it once."});
       case Reason::timeout:
+        if (!stop.detail.empty()) {
+          return report(
+              "timeout",
+              {"kernel does not end",
+               fmt::format("{} waits here for ever. {}", thread, stop.detail),
+               "A block may wait only for blocks that are certain to be running. To wait for "
+               "the whole grid, end the kernel and launch another, or launch it with "
+               "cudaLaunchCooperativeKernel and call grid.sync(). Check too that something "
+               "sets the flag that it waits for."});
+        }
         return report(
             "timeout",
             {"kernel does not end",

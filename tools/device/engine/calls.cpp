@@ -22,6 +22,7 @@ void pass_values(Warp& warp, Frame& from, const std::vector<SlotRange>& sent, Fr
       const Slot from_slot = sent[index].first + word;
       const Slot to_slot = received[index].first + word;
       copy_lanes(to.registers[to_slot], from.read(from_slot), path.lanes);
+      if (!from.has_unset && !to.has_unset) continue;
       to.unset[to_slot] &= ~path.lanes;
       const Lanes unset = from.unset_lanes(from_slot) & path.lanes;
       if (unset == 0) continue;
@@ -29,7 +30,7 @@ void pass_values(Warp& warp, Frame& from, const std::vector<SlotRange>& sent, Fr
       for (const unsigned lane : EachLane{unset}) {
         copies.push_back({&from, from_slot, lane, &to, to_slot, lane, path.site()});
       }
-      warp.grid->device->tell<&Observer::on_unset_copies>(std::span<const LaneCopy>(copies));
+      warp.core->tell<&Observer::on_unset_copies>(std::span<const LaneCopy>(copies));
     }
   }
 }
@@ -56,22 +57,32 @@ void leave_frame(Warp& warp, Frame& frame, Lanes lanes) {
 
 void enter_frame(Warp& warp, Frame& frame, Lanes lanes) {
   Device& device = *warp.grid->device;
-  const std::vector<Lanes>& starts_unset = frame.function->starts_unset;
-  const Lanes marked = device.tracks_unset ? lanes : 0;
-  const Lanes kept = frame.lanes;
-  Lanes* unset = frame.unset.data();
-  Lanes* never_written = frame.never_written.data();
-  for (std::size_t slot = 0, count = starts_unset.size(); slot < count; ++slot) {
-    unset[slot] = (unset[slot] & kept) | (starts_unset[slot] & marked);
-    never_written[slot] |= marked;
+  if (frame.has_unset) {
+    for (Lanes& unset : frame.unset) unset &= frame.lanes;
+    frame.has_unset = frame.lanes != 0;
   }
+  // What is read before it is written must not depend on who had the frame before.
+  for (const Slot slot : frame.function->starts_unset) {
+    broadcast(frame.registers[slot], 0, lanes);
+    if (!device.tracks_unset) continue;
+    frame.unset[slot] |= lanes;
+    frame.never_written[slot] |= lanes;
+    frame.has_unset = true;
+  }
+  if (frame.lanes == 0 && frame.locals.bytes != 0)
+    fill_with_poison(frame.locals.data, frame.locals.bytes);
   frame.owner = &warp;
   frame.lanes |= lanes;
-  if (frame.locals.bytes != 0) device.tell<&Observer::on_new_locals>(frame, lanes);
+  if (frame.locals.bytes != 0) warp.core->tell<&Observer::on_new_locals>(frame, lanes);
 }
 
 Path call_function(Warp& warp, const Path& path, std::uint64_t address) {
-  const Function* function = warp.grid->kernel->program->function_at(address);
+  Program& program = *warp.grid->kernel->program;
+  const Function* function = program.decoded_at(address);
+  if (function == nullptr) {
+    warp.core->leave_to_device();
+    function = program.function_at(address);
+  }
   if (function == nullptr) stop_call(KernelStop::Reason::bad_call, warp, path);
   if (path.frame->depth >= deepest_call) stop_call(KernelStop::Reason::stack_overflow, warp, path);
 

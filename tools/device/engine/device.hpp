@@ -6,15 +6,15 @@
 #include <limits>
 #include <string>
 
+#include "engine/core.hpp"
 #include "engine/memory.hpp"
 #include "engine/sites.hpp"
-#include "engine/subscriptions.hpp"
 #include "engine/target.hpp"
 #include "engine/timeline.hpp"
 
 namespace sim {
 
-struct Device : Subscriptions {
+struct Device : Core {
   static constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max() / 2;
 
   explicit Device(Host& its_host = Host::none()) : host(its_host), memory(its_host) {}
@@ -34,8 +34,10 @@ struct Device : Subscriptions {
   std::uint64_t heap_capacity = 8U << 20;  ///< For `malloc` in kernels.
   std::uint64_t heap_used = 0;
 
-  /// Warp instructions so far. Budgets are counted in these, so that they hold on any machine.
-  std::uint64_t instructions = 0;
+  /// How many threads may run a launch. Nothing but its speed depends on that.
+  unsigned threads = 1;
+  std::uint64_t launches = 0;
+
   std::uint64_t last_allowed_instruction = unlimited;
   std::uint64_t instructions_per_block = 200'000'000;
 

@@ -2,7 +2,7 @@
 /// One activation of a function, shared by all the lanes of a warp that came by the same calls.
 #pragma once
 
-#include <deque>
+#include <memory>
 #include <vector>
 
 #include "engine/instruction.hpp"
@@ -11,6 +11,8 @@ namespace sim {
 
 struct Frame : Attachments {
   const Function* function = nullptr;
+  const Instruction* code = nullptr;  ///< The function's.
+  std::uint32_t length = 0;           ///< Of that.
   Frame* caller = nullptr;
   const Warp* owner = nullptr;
   std::uint32_t call_position = 0;  ///< Of the call in `caller`.
@@ -21,13 +23,14 @@ struct Frame : Attachments {
   std::vector<LaneValues> registers;
   /// For each register, the lanes whose value is unset or comes from an unset one.
   std::vector<Lanes> unset;
-  /// Of those, the lanes in which nothing has been written at all.
+  bool has_unset = false;  ///< If not, all of those are empty, and nothing need follow them.
+  /// Of the unset lanes, those in which nothing has been written at all.
   std::vector<Lanes> never_written;
   std::vector<std::uint8_t> local_storage;
   Region locals;  ///< Lane after lane, `function->local_bytes` each.
 
   [[nodiscard]] const LaneValues& read(Slot slot) const {
-    return slot < constant_slot ? registers[slot] : function->constants[slot - constant_slot];
+    return banks_[slot / constant_slot][slot % constant_slot];
   }
   [[nodiscard]] Lanes unset_lanes(Slot slot) const {
     return slot < constant_slot ? unset[slot] : 0;
@@ -35,6 +38,14 @@ struct Frame : Attachments {
   [[nodiscard]] Site blame(const Instruction& instruction) const {
     return instruction.site != no_site ? instruction.site : call_site;
   }
+  /// Makes room for the function.
+  void prepare_for(const Function& its_function);
+  void read_from(const Function& its_function, const LaneValues* launch_values) {
+    banks_ = {registers.data(), its_function.constants.data(), launch_values};
+  }
+
+ private:
+  std::array<const LaneValues*, 3> banks_{};  ///< See `Slot`.
 };
 
 /// Hands out the frame that was given back last, since it is the one still in the cache.
@@ -42,12 +53,15 @@ class FramePool {
  public:
   Frame& take(const Function& function);
   void give_back(Frame& frame);
+  /// A frame's number is part of its locals' addresses, which must not depend on earlier blocks.
+  void start_afresh_if_idle();
+  [[nodiscard]] std::uint64_t bytes() const;
   [[nodiscard]] Frame* numbered(std::uint64_t number) {
-    return number < frames_.size() ? &frames_[number] : nullptr;
+    return number < frames_.size() ? frames_[number].get() : nullptr;
   }
 
  private:
-  std::deque<Frame> frames_;
+  std::vector<std::unique_ptr<Frame>> frames_;
   std::vector<Frame*> free_;
 };
 

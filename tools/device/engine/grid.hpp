@@ -5,14 +5,17 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "engine/frame.hpp"
 #include "engine/timeline.hpp"
+#include "engine/vectors.hpp"
 
 namespace sim {
 
 struct Block;
+struct Core;
 struct Device;
 struct Grid;
 struct Kernel;
@@ -37,27 +40,58 @@ struct Path {
   Lanes lanes = 0;
   State state = State::ready;
 
-  [[nodiscard]] const Instruction& instruction() const { return frame->function->code[position]; }
+  [[nodiscard]] const Instruction& instruction() const { return frame->code[position]; }
   [[nodiscard]] Site site() const { return frame->blame(instruction()); }
+};
+
+/// A warp's paths, in no order. No lane is in two, so they fit in the warp itself.
+class Paths {
+ public:
+  [[nodiscard]] Path* begin() { return paths_.data(); }
+  [[nodiscard]] Path* end() { return paths_.data() + count_; }
+  [[nodiscard]] const Path* begin() const { return paths_.data(); }
+  [[nodiscard]] const Path* end() const { return paths_.data() + count_; }
+  [[nodiscard]] const Path& front() const { return paths_.front(); }
+  [[nodiscard]] unsigned size() const { return count_; }
+  [[nodiscard]] bool empty() const { return count_ == 0; }
+
+  Path& add() { return count_++ == 0 ? paths_.front() : paths_[count_ - 1]; }
+  /// The last one takes its place.
+  void remove(Path& path) {
+    if (&path != &paths_[--count_]) path = paths_[count_];
+  }
+
+ private:
+  unsigned count_ = 0;
+  std::array<Path, warp_size> paths_;
+};
+
+/// Where an access to shared memory went, whose addresses are the same in every block.
+struct KnownPlace {
+  const Shape* shape = nullptr;
+  std::uint64_t serial = 0;  ///< That the shape had.
+  std::uint32_t start = 0;
+  Lanes lanes = 0;
 };
 
 /// The lanes that carry out one `*_sync` operation together, perhaps from different places.
 struct Party {
-  std::vector<Path> paths;
+  std::span<const Path> paths;
   Lanes lanes = 0;
   Lanes named = 0;  ///< Their mask, which may also name lanes that have exited.
 };
 
 struct Warp : Attachments {
+  Core* core = nullptr;
   Grid* grid = nullptr;
   Block* block = nullptr;
   unsigned index = 0;
   Lanes live = 0;
   Lanes at_collective = 0;
-  std::vector<Path> paths;
-  std::array<Lanes, warp_size> sync_masks{};  ///< Of the lanes in `at_collective`.
 
-  Frame* frame = nullptr;  ///< Of the running path.
+  Frame* frame = nullptr;                ///< Of the running path.
+  const Lanes* launch_truths = nullptr;  ///< Where each result of the kernel's prologue holds.
+  KnownPlace* known_places = nullptr;    ///< By `Instruction::known_place`.
 
   // A loop that keeps reading flags and changes nothing is waiting for someone else.
   bool polled = false;
@@ -65,6 +99,10 @@ struct Warp : Attachments {
   bool changed_memory = false;
   unsigned idle_loops = 0;
 
+  Paths paths;
+  std::array<Lanes, warp_size> sync_masks{};  ///< Of the lanes in `at_collective`.
+
+  void note_change(bool has_changed);
   [[nodiscard]] unsigned thread(unsigned lane) const { return index * warp_size + lane; }
   [[nodiscard]] const LaneValues& source(const Instruction& instruction, unsigned which) const {
     return frame->read(instruction.sources[which].slot);
@@ -82,6 +120,8 @@ struct Block : Attachments {
   Region shared;
   /// It lets the next block run before its first `atomicCAS` or `atomicExch`.
   bool gives_way = false;
+  bool has_votes = false;       ///< Some threads wait at a barrier that has a result.
+  bool changed_memory = false;  ///< In its present turn.
 
   /// Where its first live threads are: during `Observer::on_barrier`, at the barrier.
   [[nodiscard]] const Path& first_path() const {
@@ -89,7 +129,13 @@ struct Block : Attachments {
   }
 };
 
-struct Grid {
+inline void Warp::note_change(bool has_changed) {
+  changed_memory |= has_changed;
+  block->changed_memory |= has_changed;
+}
+
+/// What is asked for.
+struct GridPlan {
   Device* device = nullptr;
   const Kernel* kernel = nullptr;
   Dim3 blocks{1, 1, 1};
@@ -97,10 +143,15 @@ struct Grid {
   std::uint64_t dynamic_shared_bytes = 0;
   std::uint64_t grid_workspace = 0;  ///< For `grid.sync()`; 0 unless the launch is cooperative.
   Operation operation;
+  std::uint64_t serial = 0;  ///< Among the device's launches, from 1.
+};
 
-  std::vector<Array> shared_arrays;                         ///< By their number in the program.
-  std::vector<std::array<LaneValues, 3>> thread_positions;  ///< By warp, then by axis.
-  FramePool frames;
+/// Each core that takes part in a launch has its own.
+struct Grid : GridPlan {
+  Core* core = nullptr;
+  std::vector<Array> shared_arrays = {};                        ///< By their number in the program.
+  std::vector<std::array<LaneWords, 3>> thread_positions = {};  ///< By warp, then by axis.
+  FramePool frames = {};
 };
 
 }  // namespace sim

@@ -1,6 +1,5 @@
 /// @file
-/// Runs a launch. Blocks run one after another; more become resident only while some wait on
-/// memory.
+/// Runs a launch, and has scouts run ahead once it proves long enough.
 #pragma once
 
 #include <memory>
@@ -10,6 +9,9 @@
 
 namespace sim {
 
+class BlockRunner;
+class Scouts;
+
 /// A launch that can stop before any instruction and go on. Where it stops changes nothing of what
 /// it does.
 class Execution {
@@ -18,18 +20,27 @@ class Execution {
   explicit Execution(Grid& grid);
   ~Execution();
 
-  /// Runs at most this many warp instructions. Returns false once the launch has ended.
+  /// Runs this many warp instructions; with several threads, perhaps a few whole blocks more.
+  /// Returns false once the launch has ended.
   bool advance(std::uint64_t instructions);
 
   [[nodiscard]] std::uint64_t blocks_ended() const;
+  /// Those of them that a scout ran.
+  [[nodiscard]] std::uint64_t blocks_scouted() const { return blocks_scouted_; }
   /// Why the kernel ended early, if it did.
   [[nodiscard]] std::optional<KernelStop::Reason> stop() const { return stop_; }
 
  private:
-  class Runner;
+  bool run_until(std::uint64_t suspend_at);
+  void steer_scouts(bool is_at_limit);
 
   Grid& grid_;
-  std::unique_ptr<Runner> runner_;
+  std::uint64_t began_at_;
+  std::uint64_t scouts_at_;  ///< The count of instructions at which to think of scouts.
+  std::uint64_t limit_;      ///< The device's own core runs the blocks before this one.
+  std::uint64_t blocks_scouted_ = 0;
+  std::unique_ptr<BlockRunner> runner_;
+  std::unique_ptr<Scouts> scouts_;
   std::optional<KernelStop::Reason> stop_;
 };
 

@@ -10,6 +10,7 @@
 #include "engine/fragment.hpp"
 #include "engine/lanes.hpp"
 #include "engine/memory.hpp"
+#include "engine/operation.hpp"
 #include "engine/sites.hpp"
 #include "ptx/types.hpp"
 
@@ -21,11 +22,15 @@ struct Warp;
 
 using ptx::Type;
 
-/// A register's number in its frame, or with `constant_slot` set, a constant's in its function.
+/// A register's number in its frame, or from `constant_slot` on, a constant's in its function, or
+/// from `launch_slot` on, that of a result of `Function::prologue`.
 /// Register 0 is never unset; results that nobody wants go there.
 using Slot = std::uint32_t;
-constexpr Slot constant_slot = 1U << 31;
+constexpr Slot constant_slot = 1U << 30;
+constexpr Slot launch_slot = 2 * constant_slot;
 constexpr Slot discard_slot = 0;
+
+constexpr bool is_constant(Slot slot) { return slot >= constant_slot && slot < launch_slot; }
 
 using Handler = void (*)(Warp&, const Instruction&, Lanes);
 using Operands = std::array<std::uint64_t, 4>;
@@ -89,6 +94,10 @@ struct Instruction {
   static constexpr unsigned most_sources = 5;
 
   Handler execute = nullptr;
+  Operator operation = Operator::other;
+  /// What `VectorUnit::run_ahead` does here, for a path that has company in its warp and for a lone
+  /// one.
+  std::array<Operator, 2> steps{Operator::stop, Operator::stop};
   Control control = Control::none;
   bool ends_basic_block = false;
   bool is_in_loop = false;
@@ -120,6 +129,7 @@ struct Instruction {
   bool is_strong = false;  ///< Volatile, relaxed, acquire or release.
   bool is_volatile = false;
   std::uint8_t access_bytes = 0;
+  std::uint16_t known_place = 0;  ///< From 1, for a kernel's access whose address never changes.
   std::uint64_t offset = 0;
 
   /// Where a branch goes, or an index into one of the function's lists.
@@ -128,6 +138,12 @@ struct Instruction {
   std::uint32_t rank = 0;
   Site site = no_site;
 };
+
+/// Whether it is `atomicCAS` or `atomicExch`.
+constexpr bool swaps(const Instruction& instruction) {
+  return instruction.atomic == AtomicOperation::compare_and_swap ||
+         instruction.atomic == AtomicOperation::exchange;
+}
 
 /// Consecutive registers that carry one argument or result of a call, eight bytes each.
 struct SlotRange {
@@ -150,7 +166,11 @@ struct Array {
 struct Function {
   std::vector<Instruction> code;
   std::vector<LaneValues> constants;
-  std::vector<Lanes> starts_unset{0};  ///< For each register: all lanes or none.
+  /// Of a kernel: what each of its warps would compute alike in every block, and so does only once.
+  std::vector<Instruction> prologue;
+  std::uint16_t known_places = 0;
+  Slot registers = 1;
+  std::vector<Slot> starts_unset;  ///< The variables that may be read before they are written.
   Call signature;
   std::vector<Call> calls;
   std::vector<std::vector<std::uint32_t>> branch_tables;

@@ -11,6 +11,22 @@ namespace {
 constexpr std::uint64_t dynamic_shared_alignment = 16;
 constexpr std::uint64_t widest_shared_access = 16;
 
+void note_use(const ptx::Statement& statement, Kernel& kernel) {
+  const std::string_view opcode = statement.opcode;
+  const auto has = [&](std::string_view modifier) {
+    return std::ranges::count(statement.modifiers, modifier) != 0;
+  };
+  const bool is_barrier = (opcode == "bar" || opcode == "barrier") && !has("warp");
+  kernel.uses_barriers |= is_barrier;
+  kernel.uses_collectives |= !is_barrier && has("sync");
+  kernel.uses_fences |= opcode == "membar" || opcode == "fence" || opcode == "mbarrier" ||
+                        has("mbarrier") || has("release") || has("acq_rel");
+  kernel.uses_async_copies |= opcode == "cp";
+  kernel.uses_choosing_atomics |=
+      (opcode == "atom" || opcode == "red") && !has("add") && !has("inc") && !has("dec");
+  kernel.uses_flags |= opcode == "membar" || has("exch");
+}
+
 }  // namespace
 
 void Program::lay_out_parameters(const ptx::Function& source, Kernel& kernel) {
@@ -56,9 +72,7 @@ void Program::lay_out_shared_memory(const ptx::Function& source, Kernel& kernel)
     if (function == nullptr) continue;
     std::ranges::for_each(function->variables, reach);
     for (const ptx::Statement& statement : function->statements) {
-      kernel.uses_atomics |= statement.opcode == "atom" || statement.opcode == "red";
-      kernel.uses_flags |=
-          statement.opcode == "membar" || std::ranges::count(statement.modifiers, "exch") != 0;
+      note_use(statement, kernel);
       for (const ptx::Operand& operand : statement.operands) {
         kernel.uses_grid_group |= operand.name == "%envreg1";
         visit(operand.name);

@@ -17,12 +17,9 @@ constexpr std::uint64_t placement_step = 1ULL << 16;
 
 // An allocation gets a slot if one is spare, so wide that no 32-bit index can leave it. When a
 // program has more allocations than that, they get granules in proportion to their size.
-constexpr std::uint64_t slot_bytes = 64ULL << 30;
 constexpr std::uint64_t slot_count = 256;
 constexpr std::uint64_t largest_in_slot = 2ULL << 30;
 constexpr std::uint64_t granules_start = arena_start + slot_count * slot_bytes;
-
-std::uint64_t slot_of(std::uint64_t address) { return (address - arena_start) / slot_bytes; }
 
 std::uint64_t mapped_bytes_of(const Allocation& allocation) {
   return with_page_rest(std::max<std::uint64_t>(allocation.bytes, 1));
@@ -128,8 +125,7 @@ void Memory::free(Allocation& allocation) {
   allocation.detach_all();
 }
 
-Allocation* Memory::near(std::uint64_t address) const {
-  if (slot_of(address) < slots_.size()) return slots_[slot_of(address)];
+Allocation* Memory::near_outside_slots(std::uint64_t address) const {
   const std::uint64_t granule = (address - granules_start) / granule_bytes;
   if (granule < granules_.size()) return granules_[granule];
   auto after = adopted_.upper_bound(address);

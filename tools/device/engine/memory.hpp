@@ -2,6 +2,7 @@
 /// Device memory: regions of storage, and the allocations that give them addresses.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -13,6 +14,7 @@
 #include "engine/pages.hpp"
 #include "engine/sites.hpp"
 #include "ptx/types.hpp"
+#include "runtime/arena.hpp"
 
 namespace sim {
 
@@ -62,7 +64,15 @@ struct Allocation : Region {
   HostCall freed_by = 0;
   Site allocated_at = no_site;  ///< If a kernel made it.
   Pages pages;
+  /// The last `Grid::serial` to store to it. Only through the functions below, as scouts use it.
+  alignas(8) std::uint64_t written_in = 0;
 
+  void note_write(std::uint64_t launch) {
+    if (!is_written_in(launch)) std::atomic_ref(written_in).store(launch);
+  }
+  [[nodiscard]] bool is_written_in(std::uint64_t launch) {
+    return std::atomic_ref(written_in).load(std::memory_order_relaxed) == launch;
+  }
   [[nodiscard]] bool holds(std::uint64_t start, std::uint64_t count) const {
     return start - address <= bytes && count <= bytes - (start - address);
   }
@@ -71,6 +81,11 @@ struct Allocation : Region {
     return origin != Origin::device && origin != Origin::heap && origin != Origin::variable;
   }
 };
+
+constexpr std::uint64_t slot_bytes = 64ULL << 30;
+constexpr std::uint64_t slot_of(std::uint64_t address) {
+  return (address - arena_start) / slot_bytes;
+}
 
 class Memory {
  public:
@@ -90,7 +105,10 @@ class Memory {
   void free(Allocation& allocation);
 
   /// The allocation, freed or not, that `address` is in or near.
-  [[nodiscard]] Allocation* near(std::uint64_t address) const;
+  [[nodiscard]] Allocation* near(std::uint64_t address) const {
+    return slot_of(address) < slots_.size() ? slots_[slot_of(address)]
+                                            : near_outside_slots(address);
+  }
   /// In the order of their making, freed ones too.
   std::deque<Allocation>& allocations() { return allocations_; }
   [[nodiscard]] std::uint64_t available() const { return capacity - used_; }
@@ -98,6 +116,7 @@ class Memory {
   std::uint64_t capacity = default_capacity;
 
  private:
+  [[nodiscard]] Allocation* near_outside_slots(std::uint64_t address) const;
   [[nodiscard]] std::optional<std::uint64_t> spare_slot(std::uint64_t bytes, Origin origin) const;
 
   Host& host_;

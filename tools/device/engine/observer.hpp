@@ -9,27 +9,65 @@
 
 namespace sim {
 
+/// Where in their region the lanes of an access are.
+struct Offsets {
+  std::uint64_t start;
+  const Shape& shape;
+
+  std::uint64_t operator[](unsigned lane) const { return start + shape.steps[lane]; }
+  [[nodiscard]] LaneValues each() const {
+    LaneValues offsets;
+    for (unsigned lane = 0; lane < warp_size; ++lane) offsets[lane] = (*this)[lane];
+    return offsets;
+  }
+};
+
 /// The lanes of one load, store or atomic that fall in one region. Told before any data moves.
 struct Access {
   Warp& warp;
   const Instruction& instruction;
   Region& region;
   Lanes lanes;
-  const LaneValues& offsets;  ///< In `region`.
-  bool starts_request;        ///< False if other lanes of the instruction went to another region.
-  bool is_contiguous;         ///< All 32 lanes, each right after the one before.
+  Offsets offsets;
+  bool starts_request;  ///< False if other lanes of the instruction went to another region.
+  Site blamed;
+  /// In a replay, the warp's registers are gone, and these are its values: one for each of 32 bits
+  /// or less, and two for each wider one.
+  const LaneWords* logged = nullptr;
 
   /// Only for global and constant memory.
   [[nodiscard]] Allocation& allocation() const { return static_cast<Allocation&>(region); }
   [[nodiscard]] unsigned bytes() const { return instruction.access_bytes; }
   [[nodiscard]] AccessKind kind() const { return instruction.access; }
-  [[nodiscard]] Site site() const { return warp.frame->blame(instruction); }
+  [[nodiscard]] Site site() const { return blamed; }
+  [[nodiscard]] const Shape& shape() const { return offsets.shape; }
+  /// A lane's bytes are its step past this.
+  [[nodiscard]] std::uint8_t* data() const { return region.data + offsets.start; }
+  /// Calls `visit(offset, bytes)` for ranges that together hold all that is touched.
+  template <class Visit>
+  void for_each_range(const Visit& visit) const {
+    shape().for_each_range(
+        [&](std::uint32_t step, unsigned count) { visit(offsets.start + step, count); });
+  }
+
+  /// Of a store's elements, or an atomic's operands.
+  [[nodiscard]] const LaneWords& words(unsigned which) const {
+    return logged != nullptr ? logged[which] : warp.source(instruction, 1 + which).low;
+  }
+  [[nodiscard]] std::uint64_t value(unsigned which, unsigned lane) const {
+    if (instruction.type.bits <= 32) return words(which)[lane];
+    if (logged == nullptr) return warp.source(instruction, 1 + which)[lane];
+    return std::uint64_t{logged[2 * which + 1][lane]} << 32 | logged[2 * which][lane];
+  }
   /// Byte `at` of what a lane stores.
   [[nodiscard]] std::uint8_t stored_byte(unsigned lane, unsigned at) const {
     const unsigned element = instruction.type.bytes();
-    return warp.source(instruction, 1 + at / element)[lane] >> (8 * (at % element));
+    return value(at / element, lane) >> (8 * (at % element));
   }
 };
+
+/// Moves the data of an access.
+using Mover = void (*)(const Access&);
 
 /// Lanes whose access was not carried out. The details are those of the first.
 struct BadAccess {
@@ -132,6 +170,9 @@ struct Transfer {
 
 enum class HostFault : std::uint8_t { fatal, retry, step };
 
+struct ReplayPlan;
+class Scout;
+
 class Observer {
  public:
   Observer() = default;
@@ -150,6 +191,8 @@ class Observer {
   /// Lanes entered a function that has local memory.
   virtual void on_new_locals(Frame& /*frame*/, Lanes /*lanes*/) {}
 
+  /// Asked after `on_launch_begin`: whether it wants `on_access` for this space.
+  [[nodiscard]] virtual bool watches(Space /*space*/) const { return true; }
   virtual void on_access(const Access& /*access*/) {}
   virtual void on_bad_access(const BadAccess& /*access*/) {}
   virtual void on_fence(Warp& /*warp*/, bool /*is_device_wide*/) {}
@@ -185,6 +228,21 @@ class Observer {
   /// For cells that may be unset. Their results start as set.
   virtual void on_unset_cells(std::span<const CellFlow> /*flows*/, Site /*site*/,
                               bool /*is_computed*/) {}
+
+  /// Blocks may run ahead on other threads; see `scouts.hpp`. An observer that watches accesses and
+  /// overrides neither of these two keeps all launches on one thread.
+  ///
+  /// A check that has state for global memory subscribes to `ReplayPlan::events`. It is then told,
+  /// in the proper order, of each block's beginning, end, barriers, collectives, and global and
+  /// constant accesses.
+  virtual void on_replay_planned(const Grid& /*grid*/, ReplayPlan& /*plan*/) {}
+  /// A check that has state for each block gives the scout a helper. Told on the scout's thread.
+  virtual void on_new_scout(Scout& /*scout*/) {}
+  /// Told before a replay. A scout takes for granted that a load or an atomic finds nothing amiss.
+  virtual void on_read_ahead(const Access& /*access*/, bool& /*is_sound*/) {}
+  /// A helper leaves in `notes` what it has gathered, and its check gets that if the blocks count.
+  virtual void on_scouting_ended(Attachments& /*notes*/) {}
+  virtual void on_scouting_accepted(Attachments& /*notes*/) {}
 
   virtual void on_transfer(const Transfer& /*transfer*/) {}
   /// A copy into these bytes was refused, so what follows from their content is no new mistake.

@@ -38,31 +38,41 @@ void add_path(Warp& warp, const Path& path) {
       return;
     }
   }
-  warp.paths.push_back(path);
+  // Field by field: a wide copy of what has just been stored in narrow pieces stalls the processor.
+  Path& added = warp.paths.add();
+  added.frame = path.frame;
+  added.position = path.position;
+  added.lanes = path.lanes;
+  added.state = path.state;
 }
 
-std::optional<Path> take_next_path(Warp& warp) {
+Path* next_path(Warp& warp) {
+  if (warp.paths.size() == 1)
+    return warp.paths.front().state == Path::State::ready ? warp.paths.begin() : nullptr;
   Path* next = nullptr;
   for (Path& path : warp.paths) {
     if (path.state == Path::State::ready && (next == nullptr || is_behind(path, *next)))
       next = &path;
   }
-  if (next == nullptr) return std::nullopt;
-  const Path taken = *next;
-  *next = warp.paths.back();
-  warp.paths.pop_back();
-  return taken;
+  return next;
 }
 
 bool wake_paths(Warp& warp, Path::State state) {
+  if (warp.paths.size() == 1) {
+    Path& only = *warp.paths.begin();
+    if (only.state != state) return false;
+    only.position += state == Path::State::at_barrier ? 1 : 0;
+    only.state = Path::State::ready;
+    return true;
+  }
   bool woke = false;
-  for (std::size_t index = 0; index < warp.paths.size();) {
-    Path path = warp.paths[index];
+  for (Path* next = warp.paths.begin(); next != warp.paths.end();) {
+    Path path = *next;
     if (path.state != state) {
-      ++index;
+      ++next;
       continue;
     }
-    warp.paths.erase(warp.paths.begin() + static_cast<std::ptrdiff_t>(index));
+    warp.paths.remove(*next);
     if (state == Path::State::at_barrier) ++path.position;
     path.state = Path::State::ready;
     add_path(warp, path);

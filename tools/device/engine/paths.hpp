@@ -2,8 +2,6 @@
 /// Keeps a warp's list of paths: joins lanes that meet, and picks which go next.
 #pragma once
 
-#include <optional>
-
 #include "engine/grid.hpp"
 
 namespace sim {
@@ -12,8 +10,8 @@ namespace sim {
 bool is_same_place(const Path& a, const Path& b);
 /// Adds a path, or adds its lanes to one that is already there. An empty path is dropped.
 void add_path(Warp& warp, const Path& path);
-/// Takes the ready path that is furthest behind off the list.
-std::optional<Path> take_next_path(Warp& warp);
+/// The ready path that is furthest behind, or null.
+Path* next_path(Warp& warp);
 /// Makes ready all paths that are in `state`.
 bool wake_paths(Warp& warp, Path::State state);
 

@@ -1,8 +1,12 @@
 #include "engine/placement.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "engine/addresses.hpp"
 #include "engine/device.hpp"
 #include "engine/program.hpp"
+#include "engine/scout_log.hpp"
 
 namespace sim {
 namespace {
@@ -22,7 +26,7 @@ struct Destination {
   const Allocation* allocation = nullptr;
 };
 
-Destination shared_target(Warp& warp, std::uint64_t address) {
+[[gnu::always_inline]] inline Destination shared_target(Warp& warp, std::uint64_t address) {
   Destination target;
   target.space = Space::shared;
   const std::uint32_t number = addresses::shared_variable(address);
@@ -57,13 +61,17 @@ Destination local_target(Warp& warp, unsigned lane, std::uint64_t address) {
   return target;
 }
 
-Destination target_of(Warp& warp, unsigned lane, std::uint64_t address) {
+[[gnu::always_inline]] inline Destination target_of(Warp& warp, unsigned lane,
+                                                    std::uint64_t address) {
   if (addresses::is_shared(address)) return shared_target(warp, address);
   if (addresses::is_local(address)) return local_target(warp, lane, address);
   Destination target;
   Allocation* allocation = warp.grid->device->memory.near(address);
   if (allocation == nullptr) return target;
-  if (allocation->origin == Origin::registered) warp.grid->device->memory.borrow(*allocation);
+  if (allocation->origin == Origin::registered) {
+    warp.core->leave_to_device();
+    warp.grid->device->memory.borrow(*allocation);
+  }
   target.region = allocation->is_freed ? nullptr : allocation;
   target.problem = Problem::freed;
   target.space = allocation->space;
@@ -75,12 +83,13 @@ Destination target_of(Warp& warp, unsigned lane, std::uint64_t address) {
 }
 
 /// Why one lane's access cannot go ahead, if it cannot.
-std::optional<Problem> problem_of(const Destination& target, const Instruction& instruction,
-                                  std::uint64_t address) {
+[[gnu::always_inline]] inline std::optional<Problem> problem_of(const Destination& target,
+                                                                const Instruction& instruction,
+                                                                std::uint64_t address) {
   if (target.region == nullptr) return target.problem;
   const std::uint64_t offset = address - target.address;
   if (offset >= target.bytes) return Problem::outside;
-  if (address % instruction.access_bytes != 0) return Problem::misaligned;
+  if ((address & (instruction.access_bytes - 1)) != 0) return Problem::misaligned;
   if (target.bytes - offset < instruction.access_bytes) return Problem::outside;
   const bool is_read_only = target.space == Space::constant || target.space == Space::param;
   if (is_read_only && instruction.access != AccessKind::load) return Problem::read_only;
@@ -91,10 +100,11 @@ std::optional<Problem> problem_of(const Destination& target, const Instruction& 
 /// every thread that does the same is counted. What would fault there stops the kernel here.
 void refuse(Warp& warp, const Instruction& instruction, Problem problem, Lanes lanes,
             std::uint64_t address) {
+  warp.core->leave_to_device();
   const Destination target = target_of(warp, first_lane(lanes), address);
   const bool is_dynamic =
       target.label == &warp.grid->shared_arrays[Program::dynamic_shared_array].label;
-  warp.grid->device->tell<&Observer::on_bad_access>(BadAccess{
+  warp.core->tell<&Observer::on_bad_access>(BadAccess{
       warp, instruction, problem, lanes, address, target.allocation, target.label, target.space,
       static_cast<std::int64_t>(address - target.address), target.bytes, is_dynamic});
   if (problem == Problem::outside || problem == Problem::freed) return;
@@ -103,87 +113,163 @@ void refuse(Warp& warp, const Instruction& instruction, Problem problem, Lanes l
   throw KernelStop{reason, &warp, first_lane(lanes), warp.frame->blame(instruction), ""};
 }
 
-void add_part(Placement& placement, Region* region, Lanes lanes) {
-  placement.valid |= lanes;
-  for (unsigned index = placement.part_count; index-- > 0;) {
-    if (placement.parts[index].region == region) {
-      placement.parts[index].lanes |= lanes;
-      return;
-    }
-  }
-  placement.parts[placement.part_count++] = {region, lanes};
+std::uint64_t address_from(const Instruction& instruction, std::uint64_t base) {
+  const std::uint64_t address = base + instruction.offset;
+  return instruction.space == Space::shared ? (address & low_bits(32)) | addresses::shared_window
+                                            : address;
 }
 
-/// The usual case, without a branch for each lane: all 32 are sound and in the first one's array.
-bool place_whole_warp(const Destination& target, const Instruction& instruction,
-                      const LaneValues& addresses, Placement& placement, bool& is_contiguous) {
-  const std::uint64_t size = instruction.access_bytes;
-  const std::uint64_t last = target.bytes - size;
-  std::uint64_t outside = 0;
-  std::uint64_t address_bits = 0;
-  std::uint64_t gaps = target.lane_stride;
-  std::uint64_t expected = addresses[0];
-  std::uint64_t base = target.offset;
-  for (unsigned lane = 0; lane < warp_size; ++lane, expected += size, base += target.lane_stride) {
-    const std::uint64_t offset = addresses[lane] - target.address;
-    outside |= offset | (last - offset);
-    address_bits |= addresses[lane];
-    gaps |= addresses[lane] ^ expected;
-    placement.offsets[lane] = offset + base;
-  }
-  if ((outside >> 63) != 0 || (address_bits & (size - 1)) != 0) return false;
-  is_contiguous = gaps == 0;
-  add_part(placement, target.region, all_lanes);
-  return true;
+/// The next warps mostly go on as these two did. The processor cannot see that for itself, since
+/// one of its instructions makes the accesses of all of the kernel's.
+void fetch_ahead(Core& core, const Access& access) {
+  constexpr std::uintptr_t steps_ahead = 4;
+  const auto here = reinterpret_cast<std::uintptr_t>(access.data());
+  const std::uintptr_t last =
+      std::exchange(core.last_accessed[access.instruction.rank % core.last_accessed.size()], here);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): it may point anywhere, and is never followed
+  const auto* next = reinterpret_cast<const char*>(here + steps_ahead * (here - last));
+  __builtin_prefetch(next);
+  __builtin_prefetch(next + 64);
 }
 
-void place_each_lane(Warp& warp, const Instruction& instruction, Lanes lanes,
-                     const LaneValues& addresses, Destination target, Placement& placement) {
+[[gnu::always_inline]] inline void carry_out(const Access& access, Space space, Mover move) {
+  const Instruction& instruction = access.instruction;
+  Core& core = *access.warp.core;
+  if (space == Space::global) {
+    fetch_ahead(core, access);
+    core.tell_watchers(Space::global, access);
+  } else {
+    core.tell_watchers(space, access);
+  }
+
+  if (instruction.result_count == 0) {
+    access.warp.note_change(space != Space::local);
+  } else if (instruction.is_strong) {
+    access.warp.polled = true;
+    access.warp.polled_global_memory |= space == Space::global;
+  }
+  if (space == Space::global || space == Space::constant) {
+    if (access.kind() != AccessKind::load) access.allocation().note_write(access.warp.grid->serial);
+    if (core.log != nullptr) return core.log->add(access, move);
+  }
+  move(access);
+}
+
+/// Lanes in one region, and in the same gigabyte of it, so that they have a shape.
+struct Part {
+  Region* region;
+  std::uint64_t gigabyte;
+  Lanes lanes;
+};
+
+[[gnu::noinline]] void carry_out_in_parts(Warp& warp, const Instruction& instruction, Lanes lanes,
+                                          Mover move) {
+  const LaneValues& bases = warp.source(instruction, 0);
   std::array<Lanes, static_cast<unsigned>(Problem::nowhere) + 1> refused{};
+  std::array<Part, warp_size> parts;
+  Part* parts_end = parts.data();
+  LaneValues offsets{};
+  Destination target;
   for (const unsigned lane : EachLane{lanes}) {
-    const std::uint64_t address = addresses[lane];
+    const std::uint64_t address = address_from(instruction, bases[lane]);
     if (address - target.address >= target.bytes) target = target_of(warp, lane, address);
     if (const std::optional<Problem> problem = problem_of(target, instruction, address)) {
       refused[static_cast<unsigned>(*problem)] |= lane_bit(lane);
       continue;
     }
-    placement.offsets[lane] = address - target.address + target.offset + lane * target.lane_stride;
-    add_part(placement, target.region, lane_bit(lane));
+    offsets[lane] = address - target.address + target.offset + lane * target.lane_stride;
+    const std::uint64_t gigabyte = std::uint64_t{offsets[lane]} >> 30;
+    Part* part = std::find_if(parts.data(), parts_end, [&](const Part& known) {
+      return known.region == target.region && known.gigabyte == gigabyte;
+    });
+    if (part == parts_end) *parts_end++ = {target.region, gigabyte, 0};
+    part->lanes |= lane_bit(lane);
   }
-  if (placement.valid == lanes) return;
   for (unsigned problem = 0; problem < refused.size(); ++problem) {
     if (refused[problem] == 0) continue;
     refuse(warp, instruction, static_cast<Problem>(problem), refused[problem],
-           addresses[first_lane(refused[problem])]);
+           address_from(instruction, bases[first_lane(refused[problem])]));
+    for (unsigned index = 0; index < instruction.result_count; ++index)
+      broadcast(warp.result(instruction, index), 0, refused[problem]);
   }
+  for (const Part& part : std::span(parts.data(), parts_end)) {
+    const Shape& shape = *vector_unit.shape_of(warp.core->recent, offsets, false, part.lanes,
+                                               instruction.access_bytes, 0);
+    const std::uint64_t start = offsets[first_lane(part.lanes)] - shape.below;
+    carry_out({warp,
+               instruction,
+               *part.region,
+               part.lanes,
+               {start, shape},
+               &part == parts.data(),
+               warp.frame->blame(instruction)},
+              part.region->space, move);
+  }
+}
+
+/// As a rule all lanes are sound and in the first one's array, which their shape shows at once.
+[[gnu::always_inline]] inline void place_and_carry_out(Warp& warp, const Instruction& instruction,
+                                                       Lanes lanes, Mover move) {
+  KnownPlace& known = warp.known_places[instruction.known_place];
+  if (known.lanes == lanes && known.shape->serial == known.serial) {
+    return carry_out({warp,
+                      instruction,
+                      warp.block->shared,
+                      lanes,
+                      {known.start, *known.shape},
+                      true,
+                      warp.frame->blame(instruction)},
+                     Space::shared, move);
+  }
+  const LaneValues& bases = warp.source(instruction, 0);
+  const unsigned leader = first_lane(lanes) % warp_size;
+  const std::uint64_t first = address_from(instruction, bases[leader]);
+  const Destination target = target_of(warp, leader, first);
+  const Shape* shape =
+      vector_unit.shape_of(warp.core->recent, bases, instruction.space != Space::shared, lanes,
+                           instruction.access_bytes, target.lane_stride);
+  if (shape == nullptr || !shape->is_aligned ||
+      problem_of(target, instruction, first - shape->below) ||
+      target.bytes - (first - shape->below - target.address) < shape->spread + shape->bytes) {
+    return carry_out_in_parts(warp, instruction, lanes, move);
+  }
+  const std::uint64_t start = target.offset + (first - shape->below - target.address);
+  if (instruction.known_place != 0 && target.space == Space::shared)
+    known = {shape, shape->serial, static_cast<std::uint32_t>(start), lanes};
+  carry_out({warp,
+             instruction,
+             *target.region,
+             lanes,
+             {start, *shape},
+             true,
+             warp.frame->blame(instruction)},
+            target.space, move);
+}
+
+[[gnu::always_inline]] inline void load_words(const Access& access) {
+  for (unsigned word = 0; word < access.instruction.result_count; ++word) {
+    vector_unit.load_words(access.warp.result(access.instruction, word).low,
+                           access.data() + 4 * word, access.shape());
+  }
+}
+
+[[gnu::always_inline]] inline void store_words(const Access& access) {
+  for (unsigned word = 0; word < access.bytes() / 4; ++word)
+    vector_unit.store_words(access.data() + 4 * word, access.shape(), access.words(word));
 }
 
 }  // namespace
 
-void place_access(Warp& warp, const Instruction& instruction, Lanes lanes, Placement& placement) {
-  const bool is_shared = instruction.space == Space::shared;
-  const std::uint64_t kept_bits = is_shared ? low_bits(32) : low_bits(64);
-  const std::uint64_t window = is_shared ? addresses::shared_window : 0;
-  const LaneValues& bases = warp.source(instruction, 0);
-  LaneValues addresses;
-  for (unsigned lane = 0; lane < warp_size; ++lane) {
-    addresses[lane] = ((bases[lane] + instruction.offset) & kept_bits) | window;
-  }
+void carry_out_access(Warp& warp, const Instruction& instruction, Lanes lanes, Mover move) {
+  place_and_carry_out(warp, instruction, lanes, move);
+}
 
-  const unsigned leader = first_lane(lanes) % warp_size;
-  const std::uint64_t first = addresses[leader];
-  const Destination target = target_of(warp, leader, first);
-  bool is_contiguous = false;
-  if (lanes != all_lanes || problem_of(target, instruction, first) ||
-      !place_whole_warp(target, instruction, addresses, placement, is_contiguous)) {
-    place_each_lane(warp, instruction, lanes, addresses, target, placement);
-  }
-  for (unsigned index = 0; index < placement.part_count; ++index) {
-    const Placement::Part& part = placement.parts[index];
-    if (part.region->space == Space::param) continue;
-    warp.grid->device->tell<&Observer::on_access>(Access{
-        warp, instruction, *part.region, part.lanes, placement.offsets, index == 0, is_contiguous});
-  }
+void carry_out_load_of_words(Warp& warp, const Instruction& instruction, Lanes lanes) {
+  place_and_carry_out(warp, instruction, lanes, load_words);
+}
+
+void carry_out_store_of_words(Warp& warp, const Instruction& instruction, Lanes lanes) {
+  place_and_carry_out(warp, instruction, lanes, store_words);
 }
 
 std::span<const std::uint8_t> bytes_from(Warp& warp, unsigned lane, std::uint64_t address) {

@@ -4,26 +4,17 @@
 
 #include <span>
 
-#include "engine/grid.hpp"
+#include "engine/observer.hpp"
 
 namespace sim {
 
-/// Where each lane's bytes are. Lanes outside `valid` were refused, and observers were told.
-struct Placement {
-  struct Part {
-    Region* region;
-    Lanes lanes;
-  };
-
-  std::array<Part, warp_size> parts;
-  unsigned part_count = 0;
-  Lanes valid = 0;
-  LaneValues offsets;
-};
-
-/// Places an access and tells the observers of it. The address is the first source plus `offset`.
+/// Tells the observers of an access, and has `move` carry it out. The address is the first source
+/// plus `offset`. Lanes that are refused get zeros as their results.
 /// @throws KernelStop where a GPU would fault too
-void place_access(Warp& warp, const Instruction& instruction, Lanes lanes, Placement& placement);
+void carry_out_access(Warp& warp, const Instruction& instruction, Lanes lanes, Mover move);
+/// The same for `Operator::load_words` and `Operator::store_words`.
+void carry_out_load_of_words(Warp& warp, const Instruction& instruction, Lanes lanes);
+void carry_out_store_of_words(Warp& warp, const Instruction& instruction, Lanes lanes);
 
 /// The bytes from a generic address to the end of its array, as one lane sees them. Empty if it
 /// points to none. For the arguments of `printf` and the like, of which no observer is told.

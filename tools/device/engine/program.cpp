@@ -36,7 +36,8 @@ Program::Program(Device& device, std::string ptx_text, DecodeFunction decode)
       decode_(decode),
       module_(ptx::parse(std::move(ptx_text))),
       source_variables_(ptx::read_source_variables(module_)),
-      decoded_(module_.functions.size()) {
+      decoded_(module_.functions.size()),
+      callable_(module_.functions.size()) {
   for (const auto& [number, file] : module_.files) {
     is_students_file_[number] = !is_toolchain_header(file);
   }
@@ -169,7 +170,12 @@ const Function* Program::function_at(std::uint64_t address) {
   const ptx::Function& source = module_.functions[number];
   if (!source.is_defined || source.is_kernel) return nullptr;
   if (!decoded_[number]) decoded_[number] = decode_(*this, source, nullptr);
-  return decoded_[number].get();
+  return callable_[number] = decoded_[number].get();
+}
+
+const Function* Program::decoded_at(std::uint64_t address) const {
+  const std::uint64_t number = (address - addresses::functions_start) / 2;
+  return number < callable_.size() ? callable_[number].load() : nullptr;
 }
 
 const Kernel* Program::kernel(std::string_view name) {

@@ -2,6 +2,7 @@
 /// A PTX module loaded on the device: its variables placed, its functions decoded on first use.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <stdexcept>
@@ -29,8 +30,12 @@ struct Kernel {
   std::string name;  ///< As in the source.
   SourceLine where;
   bool in_library = false;
-  bool uses_atomics = false;
-  bool uses_flags = false;  ///< It swaps atomically or fences, as locks and flags do.
+  bool uses_barriers = false;
+  bool uses_collectives = false;
+  bool uses_fences = false;  ///< Of any kind, such as a release.
+  bool uses_async_copies = false;
+  bool uses_choosing_atomics = false;  ///< Those that do more than count.
+  bool uses_flags = false;             ///< It swaps atomically or fences, as locks and flags do.
   bool uses_grid_group = false;
   std::uint64_t max_threads = 0;
   std::vector<Array> parameters;
@@ -58,6 +63,8 @@ class Program {
   [[nodiscard]] Allocation* variable(std::string_view name) const;
   /// Null unless `address` is that of a function with a body.
   const Function* function_at(std::uint64_t address);
+  /// The same, but null too if it has not been decoded yet. Any thread may ask.
+  [[nodiscard]] const Function* decoded_at(std::uint64_t address) const;
   /// Gives variables their first values again.
   void initialise_variables();
 
@@ -97,6 +104,7 @@ class Program {
   std::map<const ptx::Variable*, std::uint64_t> shared_skews_;
   std::vector<const ptx::Variable*> shared_variables_{nullptr};
   std::vector<std::unique_ptr<Function>> decoded_;
+  std::vector<std::atomic<const Function*>> callable_;
   std::map<std::size_t, Kernel> kernels_;
 };
 

@@ -6,7 +6,9 @@
 
 namespace sim {
 
-/// The mask is the instruction's last source.
+/// Carries out the operation if `path` has all the lanes that it waits for. Their mask is the
+/// instruction's last source.
+bool meet_at_once(Warp& warp, const Path& path);
 void arrive_at_collective(Warp& warp, Path path);
 /// Carries out every operation whose live lanes have all arrived.
 void complete_collectives(Warp& warp);

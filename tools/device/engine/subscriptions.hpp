@@ -23,7 +23,8 @@
   DO(on_unset_cells) DO(on_transfer) DO(on_failed_transfer) \
   DO(on_content_dropped) DO(on_free) DO(on_host_wait) \
   DO(on_host_fault) DO(on_host_step) DO(on_scope_begin) \
-  DO(on_scope_end)
+  DO(on_scope_end) DO(on_new_scout) DO(on_replay_planned) \
+  DO(on_read_ahead) DO(on_scouting_ended) DO(on_scouting_accepted)
 // clang-format on
 
 namespace sim {
@@ -41,6 +42,26 @@ class Subscriptions {
   }
     SIM_FOR_EACH_EVENT(SIM_SUBSCRIBE)
 #undef SIM_SUBSCRIBE
+    const auto has = [&](Number event) {
+      return !subscribers_[event].empty() && subscribers_[event].back() == &listener;
+    };
+    allows_scouts_ &= !has(on_access) || has(on_new_scout) || has(on_replay_planned);
+  }
+
+  [[nodiscard]] bool allows_scouts() const { return allows_scouts_; }
+
+  /// Asks who watches which space in the launch that has just begun.
+  void find_watchers() {
+    for (unsigned space = 0; space < watchers_.size(); ++space) {
+      watchers_[space].clear();
+      for (Observer* observer : subscribers_[on_access]) {
+        if (Space(space) != Space::param && observer->watches(Space(space)))
+          watchers_[space].push_back(observer);
+      }
+    }
+  }
+  [[nodiscard]] const std::vector<Observer*>& watchers(Space space) const {
+    return watchers_[static_cast<unsigned>(space)];
   }
 
   template <auto event>
@@ -50,10 +71,27 @@ class Subscriptions {
 
   template <auto event, class... Arguments>
   void tell(Arguments&&... arguments) const {
-    for (Observer* observer : subscribers<event>()) (observer->*event)(arguments...);
+    each_of(subscribers<event>(), [&](Observer& observer) { (observer.*event)(arguments...); });
+  }
+  [[gnu::always_inline]] void tell_watchers(Space space, const Access& access) const {
+    each_of(watchers(space), [&](Observer& observer) { observer.on_access(access); });
   }
 
  private:
+  /// Each of the first few has a call of its own, whose one target the processor can predict.
+  template <class Tell>
+  [[gnu::always_inline]] static void each_of(const std::vector<Observer*>& observers,
+                                             const Tell& tell) {
+    constexpr std::size_t few = 6;
+    const std::size_t count = observers.size();
+#pragma GCC unroll 6
+    for (std::size_t index = 0; index < few; ++index) {
+      if (index >= count) return;
+      tell(*observers[index]);
+    }
+    for (std::size_t index = few; index < count; ++index) tell(*observers[index]);
+  }
+
   template <auto event>
   struct Tag {};
 
@@ -66,6 +104,13 @@ class Subscriptions {
 #undef SIM_NUMBER
 
   std::array<std::vector<Observer*>, event_count> subscribers_;
+  std::array<std::vector<Observer*>, ptx::space_count> watchers_;
+  bool allows_scouts_ = true;
+};
+
+struct ReplayPlan {
+  Subscriptions events;
+  bool is_possible = true;
 };
 
 }  // namespace sim

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "engine/calls.hpp"
-#include "engine/device.hpp"
+#include "engine/core.hpp"
 #include "engine/paths.hpp"
 #include "engine/program.hpp"
 #include "engine/rendezvous.hpp"
@@ -14,21 +14,28 @@ namespace {
 constexpr std::uint64_t instructions_per_turn = 50'000;
 constexpr unsigned idle_loops_per_turn = 8;
 
+bool may_run_ahead(const Core& core, const Frame& frame, std::uint64_t suspend_at) {
+  return !frame.has_unset && core.instructions + frame.length < suspend_at;
+}
+
 class WarpRunner {
  public:
-  WarpRunner(WarpTurn& turn, std::uint64_t deadline, std::uint64_t suspend_at)
-      : turn_(turn),
-        warp_(*turn.warp),
-        device_(*warp_.grid->device),
-        deadline_(deadline),
-        suspend_at_(suspend_at) {}
+  WarpRunner(Core& core, Warp& warp, WarpTurn& turn, std::uint64_t deadline,
+             std::uint64_t suspend_at)
+      : turn_(turn), warp_(warp), core_(core), deadline_(deadline), suspend_at_(suspend_at) {}
 
-  std::optional<WarpPause> run() {
-    if (const std::optional<Path> path = std::exchange(turn_.suspended, {})) run_path(*path);
-    while (!turn_.suspended) {
-      if (const std::optional<Path> path = take_next_path(warp_)) {
-        run_path(*path);
-        continue;
+  [[gnu::noinline, gnu::flatten]] WarpPause run() {
+    if (turn_.suspended) {
+      const Path path = *std::exchange(turn_.suspended, {});
+      if (const Outcome outcome = run_path(*path.frame, path.position, path.lanes)) return *outcome;
+    }
+    while (true) {
+      while (Path* next = next_path(warp_)) {
+        Frame& frame = *next->frame;
+        const std::uint32_t position = next->position;
+        const Lanes lanes = next->lanes;
+        warp_.paths.remove(*next);
+        if (const Outcome outcome = run_path(frame, position, lanes)) return *outcome;
       }
       if (wake_paths(warp_, Path::State::yielded)) {
         return turn_.has_polled ? WarpPause::polling : WarpPause::yielded;
@@ -36,16 +43,20 @@ class WarpRunner {
       if (warp_.at_collective == 0) return WarpPause::blocked;
       break_collective_deadlock(warp_);
     }
-    return std::nullopt;
   }
 
  private:
+  /// Nothing if the warp's turn goes on.
+  using Outcome = std::optional<WarpPause>;
+
   Lanes guarded_lanes(const Instruction& instruction, Lanes lanes) {
     const Frame& frame = *warp_.frame;
-    if ((frame.unset[instruction.guard] & lanes) != 0) {
-      device_.tell<&Observer::on_unset_guard>(warp_, instruction, lanes);
+    if (frame.has_unset && (frame.unset_lanes(instruction.guard) & lanes) != 0) {
+      core_.tell<&Observer::on_unset_guard>(warp_, instruction, lanes);
     }
-    const Lanes holds = true_lanes(frame.registers[instruction.guard]);
+    const Lanes holds = instruction.guard >= launch_slot
+                            ? warp_.launch_truths[instruction.guard - launch_slot]
+                            : true_lanes(frame.read(instruction.guard));
     return lanes & (instruction.guard_negated ? ~holds : holds);
   }
 
@@ -55,7 +66,7 @@ class WarpRunner {
     Lanes unset = 0;
     for (const Slot slot : instruction.source_registers) unset |= marks[slot];
     if ((unset & lanes) != 0) {
-      device_.tell<&Observer::on_unset_sources>(warp_, instruction, lanes);
+      core_.tell<&Observer::on_unset_sources>(warp_, instruction, lanes);
       return;
     }
     marks[instruction.results[0]] &= ~lanes;
@@ -65,61 +76,61 @@ class WarpRunner {
   }
 
   bool gives_way_before(const Instruction& instruction) {
-    const bool swaps = instruction.atomic == AtomicOperation::compare_and_swap ||
-                       instruction.atomic == AtomicOperation::exchange;
-    if (!swaps || !warp_.block->gives_way) return false;
+    if (!swaps(instruction) || !warp_.block->gives_way) return false;
     warp_.block->gives_way = false;
     turn_.has_polled = true;
     return true;
   }
 
-  /// Runs straight-line code, and returns the path to the warp's list when it must be looked at.
-  void run_path(Path path) {
-    warp_.frame = path.frame;
-    const Instruction* code = path.frame->function->code.data();
+  /// Runs a path, and returns it to the warp's list when another may have to go first.
+  Outcome run_path(Frame& frame, std::uint32_t position, const Lanes all) {
+    warp_.frame = &frame;
+    const Instruction* code = frame.code;
     const bool is_alone = warp_.paths.empty();
-    const bool tracks_unset = device_.tracks_unset;
     while (true) {
-      if (device_.instructions >= suspend_at_) {
-        turn_.suspended = path;
-        return;
+      if (code[position].steps[is_alone ? 1 : 0] != Operator::stop &&
+          may_run_ahead(core_, frame, suspend_at_))
+        position = vector_unit.run_ahead(warp_, frame, position, all, is_alone);
+      if (core_.instructions >= suspend_at_) {
+        turn_.suspended = Path{&frame, position, all};
+        return WarpPause::suspended;
       }
-      const Instruction& instruction = code[path.position];
-      ++device_.instructions;
-      const Lanes lanes =
-          instruction.guard == discard_slot ? path.lanes : guarded_lanes(instruction, path.lanes);
+      const Instruction& instruction = code[position];
+      ++core_.instructions;
+      const Lanes lanes = instruction.guard == discard_slot ? all : guarded_lanes(instruction, all);
+      std::uint32_t next = position + 1;
       if (lanes != 0) {
-        if (tracks_unset) follow_unset_values(instruction, lanes);
-        if (instruction.control == Control::branch && is_alone && lanes == path.lanes &&
-            code[instruction.target].rank > instruction.rank) {
-          path.position = instruction.target;  // All go forward together: nothing to schedule.
-          continue;
+        if (frame.has_unset) follow_unset_values(instruction, lanes);
+        const Control control = instruction.control;
+        if (control == Control::branch && lanes == all) {
+          next = instruction.target;
+        } else if (control == Control::none) {
+          if (gives_way_before(instruction)) {
+            add_path(warp_, {&frame, position, all, Path::State::yielded});
+            return std::nullopt;
+          }
+          instruction.execute(warp_, instruction, lanes);
+        } else if (control != Control::collective || lanes != all ||
+                   !meet_at_once(warp_, {&frame, position, all})) {
+          if (lanes != all) add_path(warp_, {&frame, next, all & ~lanes});
+          steer({&frame, position, lanes}, instruction);
+          const bool is_at_rest = is_alone && lanes == all && control == Control::barrier;
+          return is_at_rest ? Outcome(WarpPause::blocked) : std::nullopt;
         }
-        if (instruction.control != Control::none) {
-          add_path(warp_, {path.frame, path.position + 1, path.lanes & ~lanes});
-          path.lanes = lanes;
-          steer(path, instruction);
-          return;
-        }
-        if (instruction.is_strong && gives_way_before(instruction)) {
-          path.state = Path::State::yielded;
-          break;
-        }
-        instruction.execute(warp_, instruction, lanes);
-      }
-      if (!instruction.ends_basic_block) {
-        ++path.position;
-        continue;
       }
       // The optimiser can put a loop's last block just above its first, with no branch between.
-      if (code[path.position + 1].rank <= instruction.rank) return jump(path, path.position + 1);
-      ++path.position;
-      if (!is_alone) break;
+      if (instruction.ends_basic_block) {
+        const Path::State state = state_on_way_to({&frame, position, all}, instruction, code[next]);
+        if (!is_alone || state != Path::State::ready) {
+          add_path(warp_, {&frame, next, all, state});
+          return std::nullopt;
+        }
+      }
+      position = next;
     }
-    add_path(warp_, path);
   }
 
-  void steer(Path path, const Instruction& instruction) {
+  void steer(const Path& path, const Instruction& instruction) {
     switch (instruction.control) {
       case Control::branch: jump(path, instruction.target); break;
       case Control::branch_table:
@@ -143,8 +154,8 @@ class WarpRunner {
         complete_collectives(warp_);
         break;
       case Control::barrier:
-        path.state = Path::State::at_barrier;
-        add_path(warp_, path);
+        warp_.block->has_votes |= instruction.result_count != 0;
+        add_path(warp_, {path.frame, path.position, path.lanes, Path::State::at_barrier});
         break;
       default: arrive_at_collective(warp_, path);
     }
@@ -155,7 +166,7 @@ class WarpRunner {
   void for_each_value(const Path& path, const Visit& visit) {
     const Source source = path.instruction().sources[0];
     const LaneValues& values = path.frame->read(source.slot);
-    if (source.slot >= constant_slot) return visit(path, values[0]);
+    if (is_constant(source.slot)) return visit(path, values[0]);
     for (Lanes left = path.lanes; left != 0;) {
       const std::uint64_t value = values[first_lane(left)] & low_bits(source.bits);
       Path part{path.frame, path.position, 0};
@@ -176,14 +187,17 @@ class WarpRunner {
     jump(path, table[index]);
   }
 
-  void jump(Path path, std::uint32_t target) {
-    const bool goes_back = path.frame->function->code[target].rank <= path.instruction().rank;
-    if (goes_back) {
-      check_deadline(path);
-      if (should_yield()) path.state = Path::State::yielded;
-    }
-    path.position = target;
-    add_path(warp_, path);
+  /// On the way to another pass of a loop, a path may have to yield.
+  Path::State state_on_way_to(const Path& path, const Instruction& from, const Instruction& to) {
+    if (to.rank > from.rank) return Path::State::ready;
+    check_deadline(path);
+    return should_yield() ? Path::State::yielded : Path::State::ready;
+  }
+
+  void jump(const Path& path, std::uint32_t target) {
+    const Instruction& to = path.frame->code[target];
+    add_path(warp_,
+             {path.frame, target, path.lanes, state_on_way_to(path, path.instruction(), to)});
   }
 
   /// Asked once for each pass of a loop. Yielding is what lets other lanes, warps and blocks
@@ -192,32 +206,53 @@ class WarpRunner {
     warp_.idle_loops = warp_.polled && !warp_.changed_memory ? warp_.idle_loops + 1 : 0;
     turn_.has_polled |= warp_.polled_global_memory && warp_.idle_loops >= idle_loops_per_turn;
     warp_.polled = warp_.polled_global_memory = warp_.changed_memory = false;
-    if (warp_.idle_loops < idle_loops_per_turn && device_.instructions < turn_.end) return false;
+    if (warp_.idle_loops < idle_loops_per_turn && core_.instructions < turn_.end) return false;
     warp_.idle_loops = 0;
-    turn_.end = device_.instructions + instructions_per_turn;
+    turn_.end = core_.instructions + instructions_per_turn;
     return true;
   }
 
   void check_deadline(const Path& path) const {
-    if (device_.instructions <= deadline_) return;
+    if (core_.instructions <= deadline_) return;
     throw KernelStop{KernelStop::Reason::timeout, &warp_, first_lane(path.lanes), path.site(), ""};
   }
 
   WarpTurn& turn_;
   Warp& warp_;
-  Device& device_;
+  Core& core_;
   std::uint64_t deadline_;
   std::uint64_t suspend_at_;
 };
 
 }  // namespace
 
-WarpTurn::WarpTurn(Warp& its_warp)
-    : warp(&its_warp), end(its_warp.grid->device->instructions + instructions_per_turn) {}
-
-std::optional<WarpPause> run_warp(WarpTurn& turn, std::uint64_t deadline,
-                                  std::uint64_t suspend_at) {
-  return WarpRunner(turn, deadline, suspend_at).run();
+WarpPause run_warp(Core& core, Warp& warp, WarpTurn& turn, std::uint64_t deadline,
+                   std::uint64_t suspend_at) {
+  if (!turn.suspended) {
+    turn.end = core.instructions + instructions_per_turn;
+    turn.has_polled = false;
+  }
+  // Most turns take a whole warp straight to a barrier, or to its end.
+  if (Path& path = *warp.paths.begin(); warp.paths.size() == 1 && !turn.suspended &&
+                                        path.state == Path::State::ready &&
+                                        may_run_ahead(core, *path.frame, suspend_at)) {
+    Frame& frame = *(warp.frame = path.frame);
+    path.position = vector_unit.run_ahead(warp, frame, path.position, path.lanes, true);
+    const Instruction& last = path.instruction();
+    const bool is_plain = last.guard == discard_slot && last.source_count == 0;
+    if (is_plain && last.control == Control::barrier) {
+      ++core.instructions;
+      path.state = Path::State::at_barrier;
+      return WarpPause::blocked;
+    }
+    if (is_plain && last.control == Control::ret && frame.caller == nullptr) {
+      ++core.instructions;
+      exit_lanes(warp, path);
+      warp.paths.remove(path);
+      return WarpPause::blocked;
+    }
+  }
+  return WarpRunner(core, warp, turn, deadline, suspend_at).run();
 }
 
 }  // namespace sim

@@ -34,6 +34,7 @@ constexpr Type f32{Family::floating, 32};
 constexpr Type f64{Family::floating, 64};
 
 enum class Space : std::uint8_t { generic, reg, param, global, constant, shared, local };
+constexpr unsigned space_count = static_cast<unsigned>(Space::local) + 1;
 
 /// Both take a name without its dot.
 std::optional<Type> type_named(std::string_view name);

@@ -63,13 +63,14 @@ bool host_exits(int status) {
 Context::Context(Settings its_settings)
     : settings(std::move(its_settings)), findings(device, host_calls, settings.report) {
   Check loose_ends = make_subscribed<LooseEnds>(for_checks(), this);
-  checks_ = make_checks(for_checks(), settings.is_thorough);
+  checks_ = make_checks(for_checks(), settings.is_thorough, settings.counts_traffic);
   checks_.push_back(std::move(loose_ends));
   if (!settings.trace_file.empty()) {
     checks_.push_back(make_trace_recorder(for_checks(), settings.trace_file.c_str(),
                                           settings.traced_blocks.c_str()));
   }
   device.subscribe(work_log);
+  device.threads = settings.threads;
   device.is_reordered = settings.is_reordered;
   device.unset_uses = settings.unset_uses;
   device.memory.capacity = settings.memory_bytes.value_or(device.memory.capacity);

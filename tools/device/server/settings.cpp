@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "engine/device.hpp"
+#include "process/cores.hpp"
 
 namespace sim {
 namespace {
@@ -43,6 +44,11 @@ Settings take_settings() {
     settings.unset_uses.push_back(use);
   }
   settings.is_thorough = take_text("WORKBOOK_SIM_CHECKS") != "basic";
+  settings.counts_traffic =
+      take_number("WORKBOOK_SIM_COUNTS").value_or(1) != 0 && settings.report >= 0;
+  constexpr double most_threads = 64;
+  const double threads = std::min(take_number(process::threads_variable).value_or(0), most_threads);
+  settings.threads = threads >= 1 ? static_cast<unsigned>(threads) : process::usable_cores();
   settings.host_seconds = take_number("WORKBOOK_SIM_SECONDS").value_or(settings.host_seconds);
   if (const auto most = take_number("WORKBOOK_SIM_INSTRUCTIONS")) {
     settings.instructions_per_block =

@@ -8,6 +8,8 @@
 /// | `WORKBOOK_SIM_PTX` | PTX file to run in place of the PTX in the object: the `-G` build |
 /// | `WORKBOOK_SIM_UNSET_USES` | lines of "LINE FILE", where nvcc saw an unset variable used |
 /// | `WORKBOOK_SIM_CHECKS` | `basic` leaves out the race and uninitialized checks |
+/// | `WORKBOOK_SIM_COUNTS` | 0 leaves the launches and their counts out of the report |
+/// | `WORKBOOK_SIM_THREADS` | most threads for a launch; if unset or 0, one for each core |
 /// | `WORKBOOK_SIM_SECONDS` | processor time allowed to host code; 0 for no limit |
 /// | `WORKBOOK_SIM_INSTRUCTIONS` | warp instructions allowed while no block ends; 0 for no limit |
 /// | `WORKBOOK_SIM_MEMORY_MB` | size of the device's memory (default 4096) |
@@ -31,6 +33,8 @@ struct Settings {
   std::string ptx_file = {};
   std::vector<SourceLine> unset_uses = {};
   bool is_thorough = true;
+  bool counts_traffic = true;
+  unsigned threads = 1;
   double host_seconds = 60;
   std::optional<std::uint64_t> instructions_per_block = {};
   std::optional<std::uint64_t> memory_bytes = {};

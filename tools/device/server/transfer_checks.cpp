@@ -8,14 +8,14 @@ namespace sim {
 namespace {
 
 /// From the first byte to the last. A size that overflows is as good as endless.
-std::uint64_t span_of(Rows rows, Shape shape) {
+std::uint64_t span_of(Rows rows, CopyShape shape) {
   std::uint64_t span = 0;
   const bool overflows = __builtin_mul_overflow(rows.pitch, shape.height - 1, &span) ||
                          __builtin_add_overflow(span, shape.width, &span);
   return overflows ? ~std::uint64_t{0} : span;
 }
 
-void check_end(Context& context, const End& end, Shape shape, cudaError_t pitch_error,
+void check_end(Context& context, const End& end, CopyShape shape, cudaError_t pitch_error,
                Timing timing) {
   const auto refuse = [&](cudaError_t status, const char* title, std::string message,
                           const char* cause) {
@@ -131,8 +131,8 @@ void check_or_excuse(Context& context, const End& to, const End* from, const Che
 
 }  // namespace
 
-void check_copy(Context& context, const End& to, const End& from, Shape shape, cudaMemcpyKind kind,
-                Timing timing) {
+void check_copy(Context& context, const End& to, const End& from, CopyShape shape,
+                cudaMemcpyKind kind, Timing timing) {
   check_or_excuse(context, to, &from, [&] {
     if (to.rows.start != nullptr && from.rows.start != nullptr)
       check_direction(context, to, from, kind);
@@ -143,7 +143,7 @@ void check_copy(Context& context, const End& to, const End& from, Shape shape, c
   });
 }
 
-void check_fill(Context& context, const End& to, Shape shape, Timing timing) {
+void check_fill(Context& context, const End& to, CopyShape shape, Timing timing) {
   check_or_excuse(context, to, nullptr, [&] {
     if (to.allocation == nullptr && to.rows.start != nullptr) {
       context.refuse(

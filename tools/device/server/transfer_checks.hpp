@@ -39,8 +39,8 @@ struct End {
 /// A node is checked when it is made, and again whenever it runs. Only then must its memory live.
 enum class Timing : std::uint8_t { now, later };
 
-void check_copy(Context& context, const End& to, const End& from, Shape shape, cudaMemcpyKind kind,
-                Timing timing);
-void check_fill(Context& context, const End& to, Shape shape, Timing timing);
+void check_copy(Context& context, const End& to, const End& from, CopyShape shape,
+                cudaMemcpyKind kind, Timing timing);
+void check_fill(Context& context, const End& to, CopyShape shape, Timing timing);
 
 }  // namespace sim

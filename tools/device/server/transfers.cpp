@@ -22,7 +22,7 @@ void log_copy(Context& context, const Operation& operation, const End& to, const
 }
 
 void move_rows(Context& context, const Operation& operation, const End& to, const End& from,
-               Shape shape, bool is_awaited) {
+               CopyShape shape, bool is_awaited) {
   std::vector<std::uint8_t> between(
       to.allocation == nullptr && from.allocation == nullptr ? shape.width : 0);
   for (std::uint64_t row = 0; row < shape.height; ++row) {
@@ -60,7 +60,7 @@ void set_rows(Context& context, const Operation& operation, const End& to,
 template <class Visit>
 void for_each_slice(Context& context, const cudaMemcpy3DParms& copy, cudaMemcpyKind kind,
                     Timing timing, const Visit& visit) {
-  const Shape shape{copy.extent.width, copy.extent.height};
+  const CopyShape shape{copy.extent.width, copy.extent.height};
   for (std::size_t slice = 0; slice < copy.extent.depth; ++slice) {
     const End to(context, "destination", slice_of(copy.dstPtr, copy.dstPos, slice));
     const End from(context, "source", slice_of(copy.srcPtr, copy.srcPos, slice));
@@ -70,7 +70,7 @@ void for_each_slice(Context& context, const cudaMemcpy3DParms& copy, cudaMemcpyK
 }
 
 End checked_fill(Context& context, const cudaMemsetParams& fill, Timing timing) {
-  const Shape shape{fill.width * fill.elementSize, fill.height};
+  const CopyShape shape{fill.width * fill.elementSize, fill.height};
   // The pitch of a single row is not looked at.
   const End to(context, "destination", {fill.dst, fill.height == 1 ? shape.width : fill.pitch});
   check_fill(context, to, shape, timing);
@@ -84,7 +84,7 @@ Rows slice_of(const cudaPitchedPtr& volume, const cudaPos& corner, std::size_t s
   return {pointer_to(address_of(volume.ptr) + row * volume.pitch + corner.x), volume.pitch};
 }
 
-cudaMemcpy3DParms as_volume(Rows to, Rows from, Shape shape, cudaMemcpyKind kind) {
+cudaMemcpy3DParms as_volume(Rows to, Rows from, CopyShape shape, cudaMemcpyKind kind) {
   cudaMemcpy3DParms copy{};
   copy.dstPtr = {pointer_to(address_of(to.start)), to.pitch, shape.width, shape.height};
   copy.srcPtr = {pointer_to(address_of(from.start)), from.pitch, shape.width, shape.height};
@@ -93,7 +93,7 @@ cudaMemcpy3DParms as_volume(Rows to, Rows from, Shape shape, cudaMemcpyKind kind
   return copy;
 }
 
-void copy_rows(Context& context, Rows to_rows, Rows from_rows, Shape shape, cudaMemcpyKind kind,
+void copy_rows(Context& context, Rows to_rows, Rows from_rows, CopyShape shape, cudaMemcpyKind kind,
                Queue queue) {
   if (shape.width == 0 || shape.height == 0) return;
   Stream& stream = stream_for_work(context, queue.value_or(nullptr));
@@ -115,7 +115,7 @@ void copy_rows(Context& context, Rows to_rows, Rows from_rows, Shape shape, cuda
   move_rows(context, operation, to, from, shape, is_awaited);
 }
 
-void fill_rows(Context& context, Rows to_rows, int value, Shape shape, Queue queue) {
+void fill_rows(Context& context, Rows to_rows, int value, CopyShape shape, Queue queue) {
   if (shape.width == 0 || shape.height == 0) return;
   Stream& stream = stream_for_work(context, queue.value_or(nullptr));
   const HostCall call = context.host_calls.capture();
@@ -166,7 +166,7 @@ Work fill_node(Context& context, const cudaMemsetParams& fill) {
 
 void run_copy_node(Context& context, const cudaMemcpy3DParms& copy, const Operation& operation) {
   for_each_slice(context, copy, cudaMemcpyDefault, Timing::now,
-                 [&](std::size_t slice, const End& to, const End& from, Shape shape) {
+                 [&](std::size_t slice, const End& to, const End& from, CopyShape shape) {
                    if (slice == 0)
                      log_copy(context, operation, to, from,
                               shape.width * shape.height * copy.extent.depth);

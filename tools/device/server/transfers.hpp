@@ -11,7 +11,7 @@ struct Rows {
   std::uint64_t pitch = 0;
 };
 
-struct Shape {
+struct CopyShape {
   std::uint64_t width = 0;  ///< In bytes.
   std::uint64_t height = 1;
 };
@@ -20,11 +20,12 @@ struct Shape {
 using Queue = std::optional<cudaStream_t>;
 
 Rows slice_of(const cudaPitchedPtr& volume, const cudaPos& corner, std::size_t slice);
-cudaMemcpy3DParms as_volume(Rows to, Rows from, Shape shape, cudaMemcpyKind kind);
+cudaMemcpy3DParms as_volume(Rows to, Rows from, CopyShape shape, cudaMemcpyKind kind);
 
 /// These do the work, or add it to the stream's capture.
-void copy_rows(Context& context, Rows to, Rows from, Shape shape, cudaMemcpyKind kind, Queue queue);
-void fill_rows(Context& context, Rows to, int value, Shape shape, Queue queue);
+void copy_rows(Context& context, Rows to, Rows from, CopyShape shape, cudaMemcpyKind kind,
+               Queue queue);
+void fill_rows(Context& context, Rows to, int value, CopyShape shape, Queue queue);
 
 Work copy_node(Context& context, const cudaMemcpy3DParms& copy);
 Work fill_node(Context& context, const cudaMemsetParams& fill);

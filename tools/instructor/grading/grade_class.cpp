@@ -9,9 +9,9 @@
 #include "grading/class_run.hpp"
 #include "grading/conclusion.hpp"
 #include "grading/earlier_class.hpp"
+#include "process/cores.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"
-#include "system/parallel.hpp"
 #include "system/status_line.hpp"
 
 namespace instructor {
@@ -150,7 +150,7 @@ cli::Exit grade_kept_class(const cli::Workspace& workbook, const ClassOptions& o
   ClassRun run(workspace, out, roster, options.shard.value_or(Shard()),
                confinement_for(options, roster.course, out));
   print_class_plan(options, roster, run);
-  const int jobs = options.jobs > 0 ? options.jobs : cli::usable_cores();
+  const int jobs = options.jobs > 0 ? options.jobs : process::usable_cores();
   run.prepare(jobs, options.dry_run);
   if (options.dry_run) {
     fmt::print("The graders are built, and the solutions pass. No student was graded.\n");

@@ -6,12 +6,12 @@
 #include <fstream>
 #include <map>
 
+#include "process/cores.hpp"
 #include "process/process.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "system/files.hpp"
-#include "system/parallel.hpp"
 #include "system/status_line.hpp"
 
 namespace cli {
@@ -47,7 +47,7 @@ void build_in(const fs::path& folder, const Workspace& workspace,
               const std::vector<std::string>& targets, const std::string& what, const Show& show) {
   process::Command command{{workspace.cmake, "--build", folder}, {{"NINJA_STATUS", "[%f/%t] "}}};
   if (std::getenv("CMAKE_BUILD_PARALLEL_LEVEL") == nullptr) {
-    command.environment["CMAKE_BUILD_PARALLEL_LEVEL"] = std::to_string(usable_cores());
+    command.environment["CMAKE_BUILD_PARALLEL_LEVEL"] = std::to_string(process::usable_cores());
   }
   command.words.emplace_back("--target");
   command.words.insert(command.words.end(), targets.begin(), targets.end());

@@ -1,22 +1,17 @@
 #include "system/parallel.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
+#include <cstdlib>
 #include <exception>
 #include <mutex>
+#include <string>
 #include <thread>
 #include <vector>
 
-namespace cli {
+#include "process/cores.hpp"
 
-int usable_cores() {
-  constexpr int most = 16;
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) != 0) return 1;
-  return std::clamp(CPU_COUNT(&cores), 1, most);
-}
+namespace cli {
 
 void run_side_by_side(std::size_t count, int jobs, const std::function<void(std::size_t)>& work,
                       const std::function<void(std::size_t)>& report) {
@@ -41,8 +36,14 @@ void run_side_by_side(std::size_t count, int jobs, const std::function<void(std:
     }
   };
   std::vector<std::thread> threads(std::min<std::size_t>(jobs, count));
+  const bool sets_share = threads.size() > 1 && std::getenv(process::threads_variable) == nullptr;
+  if (sets_share) {
+    const std::size_t share = std::max<std::size_t>(process::usable_cores() / threads.size(), 1);
+    setenv(process::threads_variable, std::to_string(share).c_str(), 1);
+  }
   for (std::thread& thread : threads) thread = std::thread(take_work);
   for (std::thread& thread : threads) thread.join();
+  if (sets_share) unsetenv(process::threads_variable);
   if (failure) std::rethrow_exception(failure);
 }
 

@@ -4,45 +4,17 @@
 
 #include "checks/checks.hpp"
 #include "checks/counters/host_words.hpp"
+#include "engine/bit_set.hpp"
 #include "report/stream.hpp"
 
 namespace sim {
 namespace {
 
-class ByteSet {
- public:
-  explicit ByteSet(std::uint64_t bytes) : words_((bytes / 64 + 1) * sizeof(std::uint64_t)) {}
-
-  void assign(std::uint64_t offset, std::uint64_t count, bool is_member) {
-    for_each_word(offset, count, [&](std::uint64_t& word, std::uint64_t mask) {
-      word = is_member ? word | mask : word & ~mask;
-    });
-  }
-  [[nodiscard]] std::uint64_t count(std::uint64_t offset, std::uint64_t count) const {
-    std::uint64_t members = 0;
-    for_each_word(offset, count, [&](const std::uint64_t& word, std::uint64_t mask) {
-      members += std::popcount(word & mask);
-    });
-    return members;
-  }
-
- private:
-  template <class Visit>
-  void for_each_word(std::uint64_t offset, std::uint64_t count, const Visit& visit) const {
-    for (const std::uint64_t end = offset + count; offset < end; offset = (offset | 63) + 1) {
-      visit(words_.as<std::uint64_t>()[offset / 64],
-            low_bits(std::min<std::uint64_t>(end - offset, 64)) << (offset % 64));
-    }
-  }
-
-  Pages words_;
-};
-
 struct Usage {
   explicit Usage(std::uint64_t bytes) : read(bytes), written(bytes) {}
 
-  ByteSet read;
-  ByteSet written;
+  BitSet read;
+  BitSet written;
   std::uint64_t downloaded = 0;
   std::uint64_t delivered = 0;
   /// Kernel-written bytes copied into it. A staging buffer passes on more than it ever holds.
@@ -64,17 +36,19 @@ class BufferUseCounter : public Observer {
     }
   }
 
+  void on_replay_planned(const Grid& /*grid*/, ReplayPlan& plan) override {
+    plan.events.subscribe(*this);
+  }
+  [[nodiscard]] bool watches(Space space) const override {
+    return is_in_scope_ && (space == Space::global || space == Space::constant);
+  }
+
   void on_access(const Access& access) override {
-    if (!is_in_scope_ ||
-        (access.region.space != Space::global && access.region.space != Space::constant))
-      return;
     if (HostWords* words = host_words_of(access.allocation())) words->note(access);
     Usage& usage = usage_of(access.allocation());
-    ByteSet& bytes = access.kind() == AccessKind::load ? usage.read : usage.written;
-    if (access.is_contiguous)
-      return bytes.assign(access.offsets[0], std::uint64_t{warp_size} * access.bytes(), true);
-    for (const unsigned lane : EachLane{access.lanes})
-      bytes.assign(access.offsets[lane], access.bytes(), true);
+    BitSet& bytes = access.kind() == AccessKind::load ? usage.read : usage.written;
+    access.for_each_range(
+        [&](std::uint64_t offset, unsigned count) { bytes.assign(offset, count, true); });
   }
 
   void on_transfer(const Transfer& transfer) override {
@@ -91,7 +65,7 @@ class BufferUseCounter : public Observer {
     if (transfer.to == nullptr || transfer.is_release) return;
 
     usage_of(*transfer.to).received += computed;
-    ByteSet& written = usage_of(*transfer.to).written;
+    BitSet& written = usage_of(*transfer.to).written;
     if (computed == 0 || computed == transfer.bytes)
       return written.assign(transfer.to_offset, transfer.bytes, computed != 0);
     for (std::uint64_t at = 0; at < transfer.bytes; ++at) {

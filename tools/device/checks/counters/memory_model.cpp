@@ -6,7 +6,6 @@ namespace sim {
 namespace {
 
 constexpr unsigned banks = 32;
-constexpr unsigned bank_bytes = 4;
 
 /// The most different words that these lanes ask of any one bank. Wide accesses are aligned, so
 /// their first words conflict exactly when the rest do.
@@ -36,7 +35,7 @@ bool partners_share_addresses(const LaneValues& offsets, Lanes lanes, unsigned d
 }  // namespace
 
 GlobalCost global_cost(const LaneValues& offsets, Lanes lanes, unsigned size) {
-  LaneValues sorted;
+  std::array<std::uint64_t, warp_size> sorted;
   unsigned count = 0;
   for (const unsigned lane : EachLane{lanes}) sorted[count++] = offsets[lane];
   if (!std::is_sorted(sorted.begin(), sorted.begin() + count))

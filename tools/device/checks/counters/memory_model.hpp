@@ -21,5 +21,6 @@ GlobalCost global_cost(const LaneValues& offsets, Lanes lanes, unsigned size);
 SharedCost shared_cost(const LaneValues& offsets, Lanes lanes, unsigned size);
 
 constexpr unsigned sector_bytes = 32;
+constexpr unsigned bank_bytes = 4;
 
 }  // namespace sim

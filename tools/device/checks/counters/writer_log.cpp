@@ -34,7 +34,7 @@ void WriterLog::on_launch_begin(const Grid& grid) {
 }
 
 void WriterLog::on_access(const Access& access) {
-  if (access.region.space != Space::global || access.kind() == AccessKind::load) return;
+  if (access.kind() == AccessKind::load) return;
   const Event event{.launch = static_cast<std::uint32_t>(launches_.size()),
                     .site = access.site(),
                     .block = access.warp.block->index,

@@ -15,6 +15,10 @@ class WriterLog : public Observer {
   explicit WriterLog(CheckContext context) : context_(context) {}
 
   void on_launch_begin(const Grid& grid) override;
+  void on_replay_planned(const Grid& /*grid*/, ReplayPlan& plan) override {
+    plan.events.subscribe(*this);
+  }
+  [[nodiscard]] bool watches(Space space) const override { return space == Space::global; }
   void on_access(const Access& access) override;
   void on_transfer(const Transfer& transfer) override;
 

@@ -81,7 +81,7 @@ void AsyncCopyCheck::check_and_add(const Access& access, RecordTable& records) {
   auto& flights = block.attached<BlockFlights>(block);
   BlockFlights::OfWarp& own = flights.warps[access.warp.index];
   own.flights.push_back({&access.region, &records, access.site(), access.bytes(), access.lanes,
-                         access.offsets, own.committed});
+                         access.offsets.each(), own.committed});
   if (!is_shared) return;
   for (const unsigned lane : EachLane{access.lanes}) {
     const auto thread = static_cast<std::uint16_t>(access.warp.thread(lane));

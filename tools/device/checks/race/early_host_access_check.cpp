@@ -40,16 +40,21 @@ class EarlyHostAccessCheck : public Observer {
  public:
   explicit EarlyHostAccessCheck(CheckContext context) : context_(context) {}
 
+  void on_replay_planned(const Grid& /*grid*/, ReplayPlan& plan) override {
+    plan.events.subscribe(*this);
+  }
+  [[nodiscard]] bool watches(Space space) const override { return space == Space::global; }
+
   void on_access(const Access& access) override {
     // A volatile or atomic access is how a kernel talks to a host that is polling on purpose.
-    if (access.region.space != Space::global || !is_watched(access.allocation()) ||
+    if (!is_watched(access.allocation()) ||
         (access.instruction.is_strong && access.kind() != AccessKind::atomic)) {
       return;
     }
-    for (const unsigned lane : EachLane{access.lanes}) {
-      note_use(access.warp.grid->operation, access.allocation(), access.offsets[lane],
-               access.bytes(), access.kind() != AccessKind::load);
-    }
+    access.for_each_range([&](std::uint64_t offset, unsigned bytes) {
+      note_use(access.warp.grid->operation, access.allocation(), offset, bytes,
+               access.kind() != AccessKind::load);
+    });
   }
 
   void on_launch_end(const Grid& /*grid*/) override { close_new_ranges(); }

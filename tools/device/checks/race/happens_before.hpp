@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 
 #include "checks/race/handovers.hpp"
 #include "engine/observer.hpp"
@@ -24,6 +25,7 @@ class LaneOrder {
   [[nodiscard]] Time caught_up(unsigned lane, unsigned other) const {
     return pairs_ ? std::max(whole_warp_, (*pairs_)[lane][other]) : whole_warp_;
   }
+  [[nodiscard]] Time all_caught_up() const { return whole_warp_; }
 
  private:
   Time whole_warp_ = 0;
@@ -95,6 +97,28 @@ class HappensBefore {
       if (time < lanes.caught_up(lane, past.thread() % warp_size)) return true;
     }
     return !flags_.empty() && is_handed_over(past, warp, block_index_);
+  }
+
+  /// The same for all lanes of a span at once, or nothing if they may differ.
+  /// @param is_own each lane made its own record; if not, none did
+  /// @param past the record of the first of them. Those of later threads follow, up to
+  /// `last_thread`.
+  [[nodiscard]] std::optional<bool> are_ordered(Record past, unsigned last_thread, const Warp& warp,
+                                                bool is_own) const {
+    const Time time = past.time();
+    if (time < block_->resumed && !is_from_running_block(time)) {
+      return flags_.empty() ? std::optional(is_ordered_from_elsewhere(past, warp)) : std::nullopt;
+    }
+    if (time < block_->last_barrier || is_own) return true;
+    const unsigned first_warp = past.thread() / warp_size;
+    const unsigned last_warp = last_thread / warp_size;
+    if (const WarpOrder& order = block_->warps[warp.index];
+        first_warp <= warp.index && warp.index <= last_warp && time < order.last_sync) {
+      const LaneOrder& lanes = writes(past.touch()) ? order.synchronised : order.converged;
+      return first_warp == last_warp && time < lanes.all_caught_up() ? std::optional(true)
+                                                                     : std::nullopt;
+    }
+    return flags_.empty() ? std::optional(false) : std::nullopt;
   }
 
   [[nodiscard]] bool is_from_running_launch(Time time) const {

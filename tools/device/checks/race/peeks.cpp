@@ -25,7 +25,12 @@ class LastLoads {
   void note(const Access& access) {
     LastLoad* last = find(access.region);
     if (last == nullptr) last = &loads_[oldest_++ % loads_.size()];
-    *last = {&access.region, access.lanes, access.site(), access.offsets};
+    *last = {&access.region, access.lanes, access.site(), access.offsets.each()};
+  }
+
+  void forget() {
+    for (LastLoad& load : loads_) load.region = nullptr;
+    oldest_ = 0;
   }
 
  private:
@@ -33,10 +38,19 @@ class LastLoads {
   std::size_t oldest_ = 0;
 };
 
+using LoadsBySpace = std::array<LastLoads, 2>;
+
 }  // namespace
 
+void Peeks::begin_block(Block& block) {
+  for (Warp& warp : block.warps) {
+    for (LastLoads& loads : warp.attached<LoadsBySpace>()) loads.forget();
+  }
+}
+
 void Peeks::notice(const Access& access) {
-  auto& loads = access.warp.attached<LastLoads>();
+  LastLoads& loads =
+      access.warp.attached<LoadsBySpace>()[access.region.space == Space::shared ? 1 : 0];
   if (access.kind() == AccessKind::load) loads.note(access);
   const AtomicOperation operation = access.instruction.atomic;
   const bool counts = operation == AtomicOperation::add || operation == AtomicOperation::inc ||
@@ -45,7 +59,9 @@ void Peeks::notice(const Access& access) {
   const LastLoad* last = loads.find(access.region);
   if (last == nullptr) return;
   for (const unsigned lane : EachLane{last->lanes & access.lanes}) {
-    if (last->offsets[lane] == access.offsets[lane]) peeking_sites_.insert(last->site);
+    if (last->offsets[lane] != access.offsets[lane]) continue;
+    access.warp.core->leave_to_device();
+    peeking_sites_.insert(last->site);
   }
 }
 

@@ -13,7 +13,8 @@ namespace sim {
 
 class Peeks {
  public:
-  /// For every access of a kernel that has atomics.
+  /// These two are for every block and access of a kernel that has such atomics.
+  static void begin_block(Block& block);
   void notice(const Access& access);
   void note_race(Tally& tally, const Access& access, Record past, bool is_same_launch);
   /// At the end of a launch, withdraws the races that were only those of peeks with atomics.

@@ -3,43 +3,87 @@
 
 #include "checks/checks.hpp"
 #include "checks/race/async_copy_check.hpp"
+#include "checks/race/deferred_accesses.hpp"
+#include "checks/race/first_touches.hpp"
 #include "checks/race/peeks.hpp"
 #include "checks/race/race_reports.hpp"
 #include "checks/race/transfers.hpp"
 #include "checks/race/word_check.hpp"
 #include "engine/program.hpp"
+#include "engine/scout.hpp"
 
 namespace sim {
 namespace {
 
 struct RegionHistory {
-  explicit RegionHistory(std::uint64_t bytes) : records(bytes) {}
+  explicit RegionHistory(std::uint64_t bytes) : records(bytes), first_touches(bytes) {}
 
   RecordTable records;
+  FirstTouches first_touches;
   Clock launches;  ///< Those that have touched it.
   PendingTransfers transfers;
   // Found once for each launch.
   std::uint64_t looked_at_in = 0;
   bool has_concurrent_transfers = false;
+  /// The one way in which it has been touched: in this launch, or if it is shared memory, since the
+  /// barrier at `interval`. Any mixture counts as `write`.
+  Touch only_touch = Touch::write;
+  Time interval = 0;
 };
 
 class RaceCheck : public Observer {
  public:
-  explicit RaceCheck(CheckContext context)
-      : context_(context), copies_(context, order_), reports_(context, order_, copies_) {}
+  /// @param is_helper a helper has only shared memory to look after
+  explicit RaceCheck(CheckContext context, bool is_helper = false)
+      : context_(context),
+        is_helper_(is_helper),
+        copies_(context, order_),
+        reports_(context, order_, copies_) {}
+
+  void on_replay_planned(const Grid& grid, ReplayPlan& plan) override {
+    plan.events.subscribe(*this);
+    // These tie what a block does in shared memory to what it does in global memory.
+    plan.is_possible &= !grid.kernel->uses_async_copies && !grid.kernel->uses_fences;
+  }
+  void on_new_scout(Scout& scout) override { scout.add_helper<RaceCheck>(context_, true); }
+
+  [[nodiscard]] bool watches(Space space) const override {
+    // The libraries' own protocols in shared memory are theirs to get right.
+    return space == Space::shared ? !kernel_->in_library : space != Space::local && !is_helper_;
+  }
 
   void on_launch_begin(const Grid& grid) override {
-    ++launch_number_;
+    kernel_ = grid.kernel;
+    resident_blocks_ = 0;
     order_.begin_launch(grid);
   }
   void on_block_begin(Block& block) override {
+    catch_up();
+    ++resident_blocks_;
     order_.begin_block(block);
     copies_.begin_block(block);
+    if (kernel_->uses_choosing_atomics) Peeks::begin_block(block);
   }
-  void on_block_resume(Block& block) override { order_.resume_block(block); }
-  void on_barrier(Block& /*block*/) override { order_.pass_barrier(); }
-  void on_collective(Warp& warp, const Party& party) override { order_.converge(warp, party); }
-  void on_fence(Warp& warp, bool is_device_wide) override { order_.fence(warp, is_device_wide); }
+  void on_block_resume(Block& block) override {
+    catch_up();
+    order_.resume_block(block);
+  }
+  void on_block_end(Block& /*block*/) override {
+    --resident_blocks_;
+    forget_deferred();
+  }
+  void on_barrier(Block& /*block*/) override {
+    forget_deferred();
+    order_.pass_barrier();
+  }
+  void on_collective(Warp& warp, const Party& party) override {
+    catch_up();
+    order_.converge(warp, party);
+  }
+  void on_fence(Warp& warp, bool is_device_wide) override {
+    catch_up();
+    order_.fence(warp, is_device_wide);
+  }
 
   void on_copies_committed(Warp& warp, Lanes lanes) override {
     AsyncCopyCheck::commit(warp, lanes);
@@ -54,27 +98,34 @@ class RaceCheck : public Observer {
     AsyncCopyCheck::reach(*warp.block, phase);
   }
 
-  void on_launch_end(const Grid& /*grid*/) override { peeks_.excuse(); }
+  void on_launch_end(const Grid& /*grid*/) override {
+    forget_deferred();
+    peeks_.excuse();
+  }
 
   void on_access(const Access& access) override {
-    if (access.region.space == Space::local) return;
     const Grid& grid = *access.warp.grid;
-    // The libraries' own protocols in shared memory are theirs to get right.
-    if (access.region.space == Space::shared && grid.kernel->in_library) return;
     auto& history = access.region.attached<RegionHistory>(access.region.bytes);
-    if (history.looked_at_in != launch_number_) {
-      history.looked_at_in = launch_number_;
+    const Touch touch = touch_of(access);
+    const bool is_shared = access.region.space == Space::shared;
+    if (!is_shared && history.looked_at_in != grid.serial) {
+      history.looked_at_in = grid.serial;
+      history.only_touch = grid.operation.after.covers(history.launches) ? touch : Touch::write;
       history.launches.include(grid.operation.moment);
       history.has_concurrent_transfers = history.transfers.may_overlap(grid.operation);
     }
     if (history.has_concurrent_transfers) check_against_transfers(access, history.transfers);
-    if (grid.kernel->uses_atomics) peeks_.notice(access);
+    if (kernel_->uses_choosing_atomics) peeks_.notice(access);
+    const Lanes lanes = is_shared ? defer_in_shared(access, touch, history)
+                                  : defer_in_global(access, touch, history);
+    if (lanes == 0) return;
+    const bool may_hand_over = is_strong(touch) && kernel_->uses_fences;
+    if (may_hand_over) catch_up();
     copies_.check(access, history.records);
 
-    const Touch touch = touch_of(access);
-    if (is_strong(touch) && access.kind() != AccessKind::store) order_.acquire(access);
-    check_words(access, history.records, order_, conflicts_);
-    if (touch == Touch::strong_write) order_.release(access);
+    if (may_hand_over && access.kind() != AccessKind::store) order_.acquire(access);
+    check_words(access, lanes, history.records, order_, conflicts_);
+    if (may_hand_over && touch == Touch::strong_write) order_.release(access);
     for (const Conflict& conflict : conflicts_) report(access, conflict);
     conflicts_.clear();
   }
@@ -86,7 +137,64 @@ class RaceCheck : public Observer {
   }
 
  private:
+  /// Whether the region is still touched in one way only, and that one cannot race with itself.
+  bool stays_harmless(RegionHistory& history, Touch touch, DeferredAccesses& deferred) {
+    // A copy that is in flight across a barrier needs its records afterwards.
+    const bool may_wait =
+        !kernel_->uses_async_copies && !(is_strong(touch) && kernel_->uses_fences);
+    const bool was_harmless = history.only_touch != Touch::write;
+    if (history.only_touch != touch || !may_wait) history.only_touch = Touch::write;
+    const bool is_harmless = history.only_touch != Touch::write;
+    if ((was_harmless && !is_harmless) || deferred.is_full()) catch_up(deferred);
+    return is_harmless;
+  }
+
+  /// This and the next return the lanes that must be checked and recorded now.
+  Lanes defer_in_shared(const Access& access, Touch touch, RegionHistory& history) {
+    if (history.interval != order_.horizon(Space::shared)) {
+      history.interval = order_.horizon(Space::shared);
+      history.only_touch = touch;
+      if (!kernel_->uses_async_copies) history.records.forget_all();
+    }
+    if (!stays_harmless(history, touch, deferred_shared_)) return access.lanes;
+    order_.stamp();
+    deferred_shared_.add(access);
+    return 0;
+  }
+
+  /// While blocks run one at a time and hand nothing over, whatever a later block does races with
+  /// the first to touch a word if it races with any. So only that one needs a lasting record.
+  Lanes defer_in_global(const Access& access, Touch touch, RegionHistory& history) {
+    const bool first_stands_for_all = resident_blocks_ == 1 && !kernel_->uses_fences &&
+                                      !(touch == Touch::read && kernel_->uses_choosing_atomics);
+    if (!stays_harmless(history, first_stands_for_all ? touch : Touch::write, deferred_global_))
+      return access.lanes;
+    const Lanes first = history.first_touches.note(access);
+    if (first == access.lanes) return first;
+    order_.stamp();
+    deferred_global_.add(access);
+    return first;
+  }
+
+  /// Before anything that would change the records which those accesses get. They race with
+  /// nothing.
+  void catch_up(DeferredAccesses& deferred) {
+    deferred.catch_up([&](const Access& access) {
+      RecordTable& records = access.region.find_attached<RegionHistory>()->records;
+      check_words(access, access.lanes, records, order_, conflicts_);
+    });
+  }
+  void catch_up() {
+    catch_up(deferred_shared_);
+    catch_up(deferred_global_);
+  }
+  void forget_deferred() {
+    deferred_shared_.forget();
+    deferred_global_.forget();
+  }
+
   void report(const Access& access, const Conflict& conflict) {
+    access.warp.core->leave_to_device();
     const Record past = conflict.past;
     const bool is_same_launch = order_.is_from_running_launch(past.time());
     if (is_same_launch && access.warp.grid->kernel->in_library && access.site() == no_site &&
@@ -147,11 +255,16 @@ class RaceCheck : public Observer {
   }
 
   CheckContext context_;
+  bool is_helper_;
+  const Kernel* kernel_ = nullptr;
   HappensBefore order_;
   AsyncCopyCheck copies_;
   RaceReports reports_;
   Peeks peeks_;
-  std::uint64_t launch_number_ = 0;
+  // Apart, so that what happens in one space has no effect on the other's records.
+  DeferredAccesses deferred_shared_{4'096};
+  DeferredAccesses deferred_global_{100'000};
+  unsigned resident_blocks_ = 0;
   std::vector<Conflict> conflicts_;
 };
 

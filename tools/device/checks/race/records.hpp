@@ -41,6 +41,9 @@ struct Record {
   /// None if the record is unused.
   [[nodiscard]] constexpr unsigned bytes() const { return bits & whole_word; }
   [[nodiscard]] constexpr Record by_lane(unsigned lane) const { return {bits + (lane << 6)}; }
+  [[nodiscard]] constexpr Record with_thread(unsigned thread) const {
+    return {(bits & ~std::uint64_t{0x3ff << 6}) | (thread & 0x3ff) << 6};
+  }
   constexpr void drop(unsigned gone) { bits &= ~std::uint64_t{gone}; }
 };
 
@@ -54,21 +57,75 @@ struct Layer {
   Layer* next;
 };
 
+/// The records that neighbouring threads left on neighbouring words of a line, all in one.
+struct Span {
+  static constexpr unsigned most_per_line = 8;
+
+  Record record;        ///< With the thread that word 0 would have, modulo 1,024.
+  std::uint32_t words;  ///< One bit for each.
+  std::uint32_t next : 29;
+  std::uint32_t shift : 3;  ///< Each thread has `1 << shift` bytes.
+
+  /// Of the thread that has this byte of the line.
+  [[nodiscard]] Record record_of(unsigned byte) const {
+    Record own = record.with_thread(record.thread() + (byte >> shift));
+    own.drop(shift < 2 ? Record::whole_word & ~(((1U << (1U << shift)) - 1) << (byte % 4)) : 0);
+    return own;
+  }
+};
+
+/// A line has a list of spans, oldest first, until something needs its words one by one.
 class RecordTable {
  public:
   explicit RecordTable(std::uint64_t region_bytes);
 
-  /// The first layer of the line that holds `word`, or null.
-  Layer*& line(std::uint64_t word) { return lines_.as<Layer*>()[word / Layer::words]; }
+  /// The first layer of the line that holds `word`, or null. From now on that line has layers.
+  Layer*& line(std::uint64_t word) {
+    Line& line = lines_.as<Line>()[word / Layer::words];
+    if (line.has_spans()) spread_out(line);
+    return line.layers;
+  }
   Layer* new_layer();
 
+  [[nodiscard]] bool has_layers(std::uint64_t word) const {
+    const Line& line = lines_.as<Line>()[word / Layer::words];
+    return line.spans != 0 && !line.has_spans();
+  }
+  /// Of a line that has no layers. The list ends in null.
+  [[nodiscard]] Span* first_span(std::uint64_t word) const {
+    return span_at(lines_.as<Line>()[word / Layer::words].spans / 2);
+  }
+  [[nodiscard]] Span* after(const Span& span) const { return span_at(span.next); }
+  /// Takes out the line's spans that have no words left, and adds this one.
+  void add_span(std::uint64_t word, Span added);
+  [[nodiscard]] bool has_room_for_span() const { return spans_made_ < most_spans_; }
+
+  void forget_all();
+
  private:
-  Pages lines_;
-  std::vector<Pages> slabs_;
+  union Line {
+    Layer* layers;
+    std::uintptr_t spans;  ///< Twice the first one's number, and one more: no pointer is odd.
+
+    [[nodiscard]] bool has_spans() const { return spans % 2 != 0; }
+  };
+
+  [[nodiscard]] Span* span_at(std::uint64_t number) const {
+    return number == 0 ? nullptr : spans_.as<Span>() + number;
+  }
+  void spread_out(Line& line);
+
   std::uint64_t line_count_;
+  std::uint64_t most_spans_;
+  Pages lines_;
+  Pages spans_;
+  std::uint32_t spans_made_ = 0;
+  std::uint32_t spare_span_ = 0;
+  std::vector<Pages> slabs_;
   std::size_t layers_made_ = 0;
   std::size_t left_in_slab_ = 0;
   Layer* next_in_slab_ = nullptr;
+  Layer* spare_layer_ = nullptr;
 };
 
 }  // namespace sim

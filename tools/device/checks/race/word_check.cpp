@@ -1,9 +1,22 @@
 #include "checks/race/word_check.hpp"
 
+#include <unordered_map>
+#include <utility>
+
 namespace sim {
 namespace {
 
 constexpr unsigned word_bytes = 4;
+constexpr unsigned shortest_sweep = 8;
+
+/// The lanes of a warp that stored to a word the same value as other threads did. Records keep
+/// only two of them, yet each may read that value back.
+struct AgreedStores {
+  Time since = ~Time{0};
+  std::unordered_map<const std::uint8_t*, Lanes> by_word;
+};
+
+using AgreedBySpace = std::array<AgreedStores, 2>;
 
 /// For each byte, a word keeps its last write and, of each other kind of access, the oldest and
 /// the newest of those that nothing orders. A thread that is ordered after both of these is in
@@ -22,44 +35,112 @@ class WordCheck {
         is_shared_(access.region.space == Space::shared),
         first_lanes_record_(
             Record::of(order.stamp(), access.site(), access.warp.thread(0), touch_, 0)) {
-    agreed_ = access.warp.find_attached<AgreedStores>();
+    if (auto* both = access.warp.find_attached<AgreedBySpace>())
+      agreed_ = &(*both)[is_shared_ ? 1 : 0];
     if (agreed_ != nullptr && agreed_->since != last_sync_) agreed_ = nullptr;
   }
 
-  void run() {
-    const unsigned size = access_.bytes();
-    if (access_.is_contiguous && size == word_bytes && agreed_ == nullptr) {
-      const unsigned in_first_line = Layer::words - access_.offsets[0] / word_bytes % Layer::words;
-      check_run(0, in_first_line);
-      if (in_first_line < warp_size) check_run(in_first_line, warp_size - in_first_line);
-      return;
-    }
-    for (const unsigned lane : EachLane{distinct_lanes()}) {
-      const std::uint64_t offset = access_.offsets[lane];
-      if (size < word_bytes) {
-        check(lane, offset / word_bytes, low_bits(size) << (offset % word_bytes));
-        continue;
-      }
-      for (unsigned word = 0; word < size / word_bytes; ++word)
-        if (!record_quickly(lane, offset / word_bytes + word))
-          check(lane, offset / word_bytes + word, Record::whole_word);
+  void run(Lanes lanes) {
+    const Lanes follows = access_.shape().follows & lanes & (lanes << 1);
+    for (const unsigned first : EachLane{lanes & distinct_lanes(lanes) & ~follows}) {
+      const unsigned end = first + 1 + std::countr_one(follows >> first >> 1);
+      for (unsigned lane = first; lane < end;) lane += check_in_one_line(lane, end - lane);
     }
   }
 
  private:
   /// Of neighbouring lanes that read one address, only the first and the last would be kept.
-  [[nodiscard]] Lanes distinct_lanes() const {
-    if (touch_ == Touch::write) return access_.lanes;
-    Lanes repeats = 0;
-    for (const unsigned lane : EachLane{access_.lanes & (access_.lanes << 1)}) {
-      repeats |= access_.offsets[lane] == access_.offsets[lane - 1] ? lane_bit(lane) : 0;
+  [[nodiscard]] Lanes distinct_lanes(Lanes lanes) const {
+    const Lanes repeats =
+        touch_ == Touch::write ? 0 : access_.shape().repeats & lanes & (lanes << 1);
+    return ~(repeats & (repeats >> 1));
+  }
+
+  /// For consecutive lanes on consecutive bytes. Returns how many of them lie in the first's line.
+  unsigned check_in_one_line(unsigned first, unsigned most) {
+    constexpr unsigned line_bytes = Layer::words * word_bytes;
+    const unsigned size = access_.bytes();
+    const unsigned shift = std::countr_zero(size);
+    const std::uint64_t offset = access_.offsets[first];
+    const std::uint64_t start = offset / word_bytes;
+    const unsigned count =
+        std::clamp<unsigned>((line_bytes - offset % line_bytes) >> shift, 1, most);
+    const bool has_whole_words = (offset | count << shift) % word_bytes == 0 && offset % size == 0;
+    if (has_whole_words && !table_.has_layers(start) && record_span(first, start, count, shift))
+      return count;
+    if (size == word_bytes && count >= shortest_sweep && agreed_ == nullptr &&
+        check_run(first, count))
+      return count;
+    for (unsigned byte = 0; byte < count << shift; byte += std::min(size, word_bytes)) {
+      const unsigned lane = first + (byte >> shift);
+      const std::uint64_t word = (offset + byte) / word_bytes;
+      if (size < word_bytes) {
+        check(lane, word, low_bits(size) << ((offset + byte) % word_bytes));
+      } else if (!record_quickly(lane, word)) {
+        check(lane, word, Record::whole_word);
+      }
     }
-    return access_.lanes & ~(repeats & (repeats >> 1));
+    return count;
+  }
+
+  /// What `check` would do for each of these lanes, if that is the same for all and finds no race.
+  bool record_span(unsigned first, std::uint64_t start, unsigned count, unsigned shift) {
+    const unsigned place = start % Layer::words;
+    if (is_strong(touch_) || agreed_ != nullptr || !table_.has_room_for_span()) return false;
+    const Record record{first_lanes_record_.bits | Record::whole_word};
+    Span added{record.with_thread(record.thread() + first - (place * word_bytes >> shift)),
+               static_cast<std::uint32_t>(low_bits((count << shift) / word_bytes) << place), 0,
+               shift};
+    std::array<std::uint32_t, Span::most_per_line> kept;
+    unsigned spans = 0;
+    unsigned others_left = 0;
+    std::uint32_t have_rivals = 0;
+    for (const Span* span = table_.first_span(start); span != nullptr; span = table_.after(*span)) {
+      const std::optional<std::uint32_t> gone = superseded(*span, added, have_rivals);
+      if (!gone) return false;
+      kept[spans] = span->words & ~*gone;
+      others_left += kept[spans++] != 0 ? 1 : 0;
+    }
+    if (others_left == Span::most_per_line) return false;
+    spans = 0;
+    for (Span* span = table_.first_span(start); span != nullptr; span = table_.after(*span)) {
+      span->words = kept[spans++];
+    }
+    table_.add_span(start, added);
+    return true;
+  }
+
+  /// The words that an earlier span need no longer hold, or nothing if they must be looked at
+  /// singly.
+  std::optional<std::uint32_t> superseded(const Span& span, Span& added,
+                                          std::uint32_t& have_rivals) const {
+    const Record past = span.record;
+    const std::uint32_t common = span.words & added.words;
+    if (common == 0) return 0;
+    if (past.time() >= horizon_) {
+      const bool is_alike = span.shift == added.shift;
+      const bool is_own = is_alike && past.thread() == added.record.thread();
+      const Record first = span.record_of(word_bytes * std::countr_zero(common));
+      const Record last = span.record_of(word_bytes * std::bit_width(common) - 1);
+      if (is_own && is_read_of_own_write(past, added.record)) {
+        added.words &= ~common;
+        return 0;
+      }
+      const std::optional<bool> is_ordered =
+          order_.are_ordered(first, last.thread(), access_.warp, is_own);
+      // Where threads have other widths, some may meet their own records and some not.
+      if (!is_alike && is_ordered != true) return std::nullopt;
+      if (!is_ordered || (!*is_ordered && can_race(past.touch(), touch_))) return std::nullopt;
+      if (!*is_ordered) return common & std::exchange(have_rivals, have_rivals | common);
+    } else if (is_shared_) {
+      return common;
+    }
+    return touch_ == Touch::write || past.touch() == touch_ ? common : 0;
   }
 
   /// Consecutive lanes on consecutive words of one line. If all that the line remembers of those
   /// words is long past, they are recorded in one sweep.
-  void check_run(unsigned first, unsigned count) {
+  bool check_run(unsigned first, unsigned count) {
     const std::uint64_t word = access_.offsets[first] / word_bytes;
     const unsigned start = word % Layer::words;
     Layer* target = nullptr;
@@ -67,22 +148,15 @@ class WordCheck {
     Layer** link = &table_.line(word);
     for (; *link != nullptr; link = &(*link)->next, ++layers) {
       const Summary summary = summarise(&(*link)->records[start], count);
-      if (summary.has_recent) {
-        for (unsigned index = 0; index < count; ++index)
-          check(first + index, word + index, Record::whole_word);
-        return;
-      }
+      if (summary.has_recent) return false;
       if (target == nullptr && !summary.must_stay) target = *link;
     }
-    if (target == nullptr && layers == Layer::most_per_line) {
-      for (unsigned index = 0; index < count; ++index)
-        check(first + index, word + index, Record::whole_word);
-      return;
-    }
+    if (target == nullptr && layers >= Layer::most_per_line) return false;
     if (target == nullptr) target = *link = table_.new_layer();
     const Record record{first_lanes_record_.bits | Record::whole_word};
     for (unsigned index = 0; index < count; ++index)
       target->records[start + index] = record.by_lane(first + index);
+    return true;
   }
 
   struct Summary {
@@ -215,7 +289,7 @@ class WordCheck {
         return false;
     }
     if (agreed_ == nullptr) {
-      agreed_ = &access_.warp.attached<AgreedStores>();
+      agreed_ = &access_.warp.attached<AgreedBySpace>()[is_shared_ ? 1 : 0];
       agreed_->by_word.clear();
       agreed_->since = last_sync_;
     }
@@ -246,9 +320,9 @@ Touch touch_of(const Access& access) {
   return strong ? Touch::strong_write : Touch::write;
 }
 
-void check_words(const Access& access, RecordTable& table, HappensBefore& order,
+void check_words(const Access& access, Lanes lanes, RecordTable& table, HappensBefore& order,
                  std::vector<Conflict>& conflicts) {
-  WordCheck(access, table, order, conflicts).run();
+  WordCheck(access, table, order, conflicts).run(lanes);
 }
 
 }  // namespace sim

@@ -72,12 +72,13 @@ class TraceRecorder : public Observer {
     refused_ = {};
     if (access.region.space == Space::shared) return add_shared(access, part);
     if (access.region.space == Space::global && access.kind() != AccessKind::atomic) {
-      const GlobalCost cost = global_cost(access.offsets, access.lanes, access.bytes());
+      const GlobalCost cost = global_cost(access.offsets.each(), access.lanes, access.bytes());
       part.cost = cost.sectors;
       part.detail = cost.bytes;
     }
     part.array = recording_.number_of(access.allocation());
-    std::ranges::copy(access.offsets, part.offsets.begin());
+    for (const unsigned lane : EachLane{access.lanes})
+      part.offsets[lane] = static_cast<std::int64_t>(access.offsets[lane]);
     add(access.warp, part);
   }
 
@@ -183,7 +184,7 @@ class TraceRecorder : public Observer {
 
   void add_shared(const Access& access, TracedPart part) {
     if (access.kind() != AccessKind::atomic) {
-      const SharedCost cost = shared_cost(access.offsets, access.lanes, access.bytes());
+      const SharedCost cost = shared_cost(access.offsets.each(), access.lanes, access.bytes());
       part.cost = cost.wavefronts;
       part.detail = cost.conflicts;
     }

@@ -15,6 +15,9 @@ class UnsetOrigins {
  public:
   explicit UnsetOrigins(CheckContext context) : context_(context) {}
 
+  /// A scout leaves them to the device, so that the first time is the first in any case.
+  void work_on(const Core& core) { core_ = &core; }
+
   /// These give a value for `Taint::origin`.
   std::uint16_t of_variable(const Warp& warp, const Instruction& instruction, unsigned lane);
   std::uint16_t of_read(const Access& access, unsigned lane, std::uint64_t offset);
@@ -47,6 +50,7 @@ class UnsetOrigins {
   std::uint16_t number(Kind kind, Site site, const Story& story);
 
   CheckContext context_;
+  const Core* core_ = &context_.device;
   std::vector<Entry> origins_ = std::vector<Entry>(1);
   std::map<std::pair<Site, Kind>, std::uint16_t> numbers_;
 };

@@ -1,39 +1,43 @@
 /// @file
-/// Which bits of a region have been set, one shadow bit for each.
+/// Which bits of a region have been set. Nearly all bytes are set as a whole, and take one bit.
 #pragma once
 
 #include "checks/unset/taint.hpp"
+#include "engine/bit_set.hpp"
 #include "engine/memory.hpp"
 
 namespace sim {
 
 class SetBits {
  public:
-  /// Starts with nothing set. It takes no memory while nothing or everything is.
-  explicit SetBits(std::uint64_t bytes) : bytes_(bytes) {}
+  /// Starts with nothing set.
+  explicit SetBits(std::uint64_t bytes) : bytes_(bytes), whole_bytes_(bytes) {}
 
   [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
   [[nodiscard]] bool is_all_set() const { return is_all_set_; }
-  [[nodiscard]] bool is_set(std::uint64_t offset, std::uint64_t bytes) const;
+  [[nodiscard]] bool is_set(std::uint64_t offset, std::uint64_t bytes) const {
+    return is_all_set_ || whole_bytes_.has_all(offset, bytes);
+  }
   /// Of at most eight bytes. The origin is 0 if they were never written.
   [[nodiscard]] Taint read(std::uint64_t offset, unsigned bytes) const;
 
   void write(std::uint64_t offset, unsigned bytes, const Taint& taint);
-  void set(std::uint64_t offset, std::uint64_t bytes);
-  /// These two do the same for a whole warp, without a call for each lane.
-  void set(const LaneValues& offsets, Lanes lanes, unsigned bytes);
-  [[nodiscard]] Lanes not_set(const LaneValues& offsets, Lanes lanes, unsigned bytes) const;
-  /// As if never written.
+  void set(std::uint64_t offset, std::uint64_t bytes) {
+    is_all_set_ |= bytes == bytes_;
+    if (!is_all_set_) whole_bytes_.assign(offset, bytes, true);
+  }
+  /// As if these bytes were never written.
   void clear(std::uint64_t offset, std::uint64_t bytes);
   void copy(std::uint64_t offset, const SetBits& from, std::uint64_t from_offset,
             std::uint64_t bytes);
 
  private:
-  std::uint8_t* shadow();
+  void spell_out();
 
   std::uint64_t bytes_;
-  bool is_all_set_ = false;
-  Pages bits_;
+  bool is_all_set_ = false;  ///< Then nothing below counts.
+  BitSet whole_bytes_;
+  Pages bits_;     ///< One for each bit of the bytes that are not among those.
   Pages origins_;  ///< For each word to which an unset value was stored.
 };
 

@@ -33,7 +33,7 @@ bool keeps_other_fields(const Instruction& instruction, const SourceTaints& tain
                         const Operands& values) {
   const unsigned width = instruction.type.bits;
   if (instruction.flow == Flow::bit_or) return (taints[0].bits | taints[1].bits) != low_bits(width);
-  return instruction.sources[1].slot >= constant_slot && ((values[1] >> (width - 1)) & 1) != 0;
+  return is_constant(instruction.sources[1].slot) && ((values[1] >> (width - 1)) & 1) != 0;
 }
 
 }  // namespace
@@ -54,6 +54,7 @@ void set_taint(Frame& frame, Slot slot, unsigned lane, const Taint& taint) {
   frame.unset[slot] &= ~lane_bit(lane);
   if (taint.bits == 0 || slot == discard_slot) return;
   frame.unset[slot] |= lane_bit(lane);
+  frame.has_unset = true;
   frame.never_written[slot] &= ~lane_bit(lane);
   frame.attached<RegisterTaints>().by_slot[slot][lane] = taint;
 }

@@ -5,6 +5,7 @@
 #include "checks/unset/origins.hpp"
 #include "checks/unset/set_bits.hpp"
 #include "engine/program.hpp"
+#include "engine/scout.hpp"
 
 namespace sim {
 namespace {
@@ -29,15 +30,66 @@ bool still_holds_poison(const Allocation& allocation, std::uint64_t offset) {
   return matches(word) && (matches(word - 4) || matches(word + 4) || allocation.bytes < 8);
 }
 
+bool is_in_allocation(Space space) { return space == Space::global || space == Space::constant; }
+
+/// Scattered lanes are quicker to judge together, with all that lies between them.
+bool is_set_throughout(const Access& access, const SetBits& bits) {
+  constexpr std::uint64_t longest_look = 2048;
+  const std::uint64_t bytes = access.shape().extent();
+  return bits.is_all_set() || (access.shape().follows == 0 && bytes <= longest_look &&
+                               bits.is_set(access.offsets.start, bytes));
+}
+
+/// Whether all that a load or an atomic reads is certainly set.
+bool is_set(const Access& access, const SetBits& bits) {
+  if (is_set_throughout(access, bits)) return true;
+  const bool is_host_visible =
+      access.region.space == Space::global && access.allocation().is_host_visible();
+  bool holds = true;
+  access.for_each_range([&](std::uint64_t offset, unsigned bytes) {
+    if (bits.is_set(offset, bytes)) return;
+    holds &= is_host_visible;
+    for (std::uint64_t at = offset / 4 * 4; holds && at < offset + bytes; at += 4)
+      holds = !still_holds_poison(access.allocation(), at);
+  });
+  return holds;
+}
+
+void mark_as_set(const Access& access, SetBits& bits) {
+  if (is_set_throughout(access, bits)) return;
+  access.for_each_range([&](std::uint64_t offset, unsigned bytes) { bits.set(offset, bytes); });
+}
+
+/// A scout stores only values that are set.
+class ReplayedStores : public Observer {
+ public:
+  [[nodiscard]] bool watches(Space space) const override { return space == Space::global; }
+  void on_access(const Access& access) override {
+    if (access.kind() == AccessKind::store) mark_as_set(access, set_bits_of(access.allocation()));
+  }
+};
+
 class UnsetCheck : public Observer {
  public:
-  explicit UnsetCheck(CheckContext context) : origins_(context) {
-    context.device.tracks_unset = true;
+  explicit UnsetCheck(CheckContext context) : context_(context), origins_(context) {}
+
+  void on_replay_planned(const Grid& /*grid*/, ReplayPlan& plan) override {
+    plan.events.subscribe(replayed_);
+  }
+  void on_new_scout(Scout& scout) override { scout.add_helper<UnsetCheck>(context_); }
+  void on_read_ahead(const Access& access, bool& is_sound) override {
+    is_sound &= is_set(access, set_bits_of(access.allocation()));
+  }
+
+  /// Libraries compute on the unused ends of their tiles, on purpose.
+  [[nodiscard]] bool watches(Space space) const override {
+    return is_in_allocation(space) || !in_library_;
   }
 
   void on_launch_begin(const Grid& grid) override {
     is_optimised_ = !grid.kernel->program->module().is_debug;
     in_library_ = grid.kernel->in_library;
+    origins_.work_on(*grid.core);
   }
 
   void on_scope_begin() override { origins_.forget(); }
@@ -58,10 +110,12 @@ class UnsetCheck : public Observer {
   }
 
   void on_access(const Access& access) override {
-    const bool is_allocation =
-        access.region.space == Space::global || access.region.space == Space::constant;
-    // Libraries compute on the unused ends of their tiles, on purpose.
-    if (!is_allocation && in_library_) return;
+    const bool is_allocation = is_in_allocation(access.region.space);
+    const Core& core = *access.warp.core;
+    if (is_allocation && core.log != nullptr) {
+      if (unset_values(access) != 0) core.leave_to_device();
+      return;
+    }
     SetBits& bits =
         is_allocation ? set_bits_of(access.allocation()) : *access.region.find_attached<SetBits>();
     switch (access.kind()) {
@@ -162,13 +216,9 @@ class UnsetCheck : public Observer {
   }
 
   void load(const Access& access, const SetBits& bits) {
-    if (bits.is_all_set()) return;
-    if (access.is_contiguous &&
-        bits.is_set(access.offsets[0], std::uint64_t{warp_size} * access.bytes()))
-      return;
+    if (is_set(access, bits)) return;
     const Type type = access.instruction.type;
-    for (const unsigned lane :
-         EachLane{bits.not_set(access.offsets, access.lanes, access.bytes())}) {
+    for (const unsigned lane : EachLane{access.lanes}) {
       for (unsigned element = 0; element < access.instruction.result_count; ++element) {
         const Taint taint = read(access, bits, lane, access.offsets[lane] + element * type.bytes());
         set_taint(*access.warp.frame, access.instruction.results[element], lane, taint);
@@ -176,19 +226,21 @@ class UnsetCheck : public Observer {
     }
   }
 
+  /// The lanes in which a store or an atomic has a value that is marked as unset.
+  static Lanes unset_values(const Access& access) {
+    const Frame& frame = *access.warp.frame;
+    Lanes unset = 0;
+    for (unsigned index = 1; frame.has_unset && index < access.instruction.source_count; ++index) {
+      unset |= frame.unset_lanes(access.instruction.sources[index].slot) & access.lanes;
+    }
+    return unset;
+  }
+
   void store(const Access& access, SetBits& bits) {
     const Instruction& instruction = access.instruction;
     const Frame& frame = *access.warp.frame;
-    Lanes unset = 0;
-    for (unsigned index = 1; index < instruction.source_count; ++index) {
-      unset |= frame.unset_lanes(instruction.sources[index].slot) & access.lanes;
-    }
-    if (access.is_contiguous) {
-      bits.set(access.offsets[0], std::uint64_t{warp_size} * access.bytes());
-    } else {
-      bits.set(access.offsets, access.lanes, access.bytes());
-    }
-    for (const unsigned lane : EachLane{unset}) {
+    mark_as_set(access, bits);
+    for (const unsigned lane : EachLane{unset_values(access)}) {
       for (unsigned index = 1; index < instruction.source_count; ++index) {
         const Taint taint = taint_of(frame, instruction.sources[index], lane);
         if (taint.bits == 0 || (in_library_ && taint.origin == 0)) continue;
@@ -204,6 +256,7 @@ class UnsetCheck : public Observer {
   }
 
   void update(const Access& access, SetBits& bits) {
+    if (unset_values(access) == 0 && is_set(access, bits)) return;
     const Instruction& instruction = access.instruction;
     Frame& frame = *access.warp.frame;
     for (const unsigned lane : EachLane{access.lanes}) {
@@ -232,13 +285,18 @@ class UnsetCheck : public Observer {
     }
   }
 
+  CheckContext context_;
   UnsetOrigins origins_;
+  ReplayedStores replayed_;
   bool is_optimised_ = false;
   bool in_library_ = false;
 };
 
 }  // namespace
 
-Check make_unset_check(CheckContext context) { return make_subscribed<UnsetCheck>(context); }
+Check make_unset_check(CheckContext context) {
+  context.device.tracks_unset = true;
+  return make_subscribed<UnsetCheck>(context);
+}
 
 }  // namespace sim

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/vectors.hpp"
 #include "ptx/operands.hpp"
 
 namespace sim {
@@ -118,7 +119,7 @@ Source Decoder::source(const ptx::Operand& operand, Type type) {
     const bool is_folded_nan = bits == (type.bits == 64 ? 0x7ff8ULL << 48 : 0x7fc00000);
     if (!is_folded_nan || !builder_.uses_unset_variable()) return literal;
     const Slot marked = temporary();
-    emit(primitives().copy, type, marked, {literal, {builder_.add_registers(1, true), type.bits}});
+    emit(Operator::copy_64, type, marked, {literal, {builder_.add_registers(1, true), type.bits}});
     return {marked, type.bits};
   }
   const std::optional<Symbol> named = symbol(operand);
@@ -128,7 +129,7 @@ Source Decoder::source(const ptx::Operand& operand, Type type) {
   require(operand.value == 0);
   if (!operand.negated) return {named->slot, type.bits};
   const Slot negated = temporary();
-  emit(primitives().bit_xor, type, negated, {{named->slot, 1}, constant(1)});
+  emit(Operator::xor_32, type, negated, {{named->slot, 1}, constant(1)});
   return {negated, 1};
 }
 
@@ -176,6 +177,11 @@ Instruction& Decoder::emit(Scalar scalar, Type type, Slot result,
   Instruction& instruction = emit(primitives().lane_by_lane, type, result, sources);
   instruction.scalar = scalar;
   return instruction;
+}
+
+Instruction& Decoder::emit(Operator operation, Type type, Slot result,
+                           std::initializer_list<Source> sources) {
+  return use(emit(Handler{}, type, result, sources), operation);
 }
 
 Instruction& Decoder::emit(Control control, std::initializer_list<Source> sources) {

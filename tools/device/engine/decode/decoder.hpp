@@ -14,6 +14,11 @@ namespace sim {
 /// Throws `Unsupported` unless the statement has a form that the caller implements.
 void require(bool is_supported);
 
+/// One of the two, by the width of the type.
+constexpr Operator for_width(unsigned bits, Operator narrow, Operator wide) {
+  return bits <= 32 ? narrow : wide;
+}
+
 class Decoder {
  public:
   Decoder(FunctionBuilder& builder, const ptx::Statement& statement);
@@ -21,6 +26,7 @@ class Decoder {
   void finish() const;
 
   [[nodiscard]] std::string_view opcode() const { return statement_.opcode; }
+  [[nodiscard]] bool is_guarded() const { return common_.guard != discard_slot; }
   [[nodiscard]] bool has(std::string_view modifier) const;
   bool take(std::string_view modifier);
   /// The place in `choices` of the one that is there.
@@ -52,6 +58,8 @@ class Decoder {
                     std::span<const Source> sources);
   Instruction& emit(Handler handler, Type type, Slot result, std::initializer_list<Source> sources);
   Instruction& emit(Scalar scalar, Type type, Slot result, std::initializer_list<Source> sources);
+  Instruction& emit(Operator operation, Type type, Slot result,
+                    std::initializer_list<Source> sources);
   Instruction& emit(Control control, std::initializer_list<Source> sources = {});
   /// `d, a, b, ...`: one result and `count` sources, all of `type`.
   template <class Work>

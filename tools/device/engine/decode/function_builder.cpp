@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "engine/addresses.hpp"
 #include "engine/decode/decoder.hpp"
 #include "engine/decode/ranks.hpp"
+#include "engine/decode/tidy.hpp"
 
 namespace sim {
 namespace {
@@ -14,6 +16,26 @@ constexpr std::uint64_t most_local_bytes = 512 << 10;
 constexpr std::uint64_t most_slots = 1U << 20;
 
 std::uint64_t slots_for(std::uint64_t bytes) { return std::max<std::uint64_t>((bytes + 7) / 8, 1); }
+
+/// Only the scheduler makes lanes wait or part, lets others in, and sees that a loop ends.
+Operator step_at(const std::vector<Instruction>& code, std::size_t at, bool is_alone) {
+  const Instruction& instruction = code[at];
+  const auto goes_ahead = [&](std::size_t to) {
+    return is_alone && code[to].rank > instruction.rank;
+  };
+  const bool is_guarded = instruction.guard != discard_slot;
+  if (instruction.control == Control::branch) {
+    const bool is_quick = goes_ahead(instruction.target) && (!is_guarded || goes_ahead(at + 1));
+    return is_quick ? Operator::branch_ahead : Operator::stop;
+  }
+  if (is_guarded || (instruction.ends_basic_block && !goes_ahead(at + 1))) return Operator::stop;
+  if (instruction.control == Control::collective) return is_alone ? Operator::meet : Operator::stop;
+  const bool only_moves_data = instruction.operation != Operator::other ||
+                               instruction.scalar != nullptr || instruction.flow == Flow::memory;
+  const bool is_quick =
+      only_moves_data && instruction.control == Control::none && !swaps(instruction);
+  return is_quick ? instruction.operation : Operator::stop;
+}
 
 std::string spelling(const ptx::Statement& statement) {
   std::string text(statement.opcode);
@@ -27,17 +49,28 @@ FunctionBuilder::FunctionBuilder(const Primitives& primitives, Program& program,
                                  const ptx::Function& source, const Kernel* kernel)
     : primitives_(primitives), program_(program), source_(source), kernel_(kernel) {
   constant(0);  // What an absent source reads.
-  for (const ptx::Variable& variable : source.variables) {
-    declarations_[{variable.scope, variable.name}] = &variable;
-  }
-  for (const ptx::Label& label : source.labels) labels_[{label.scope, label.name}] = &label;
+  index_names();
 }
 
-std::unique_ptr<Function> FunctionBuilder::build() {
+FunctionBuilder::FunctionBuilder(FunctionBuilder& caller, const ptx::Function& source)
+    : primitives_(caller.primitives_),
+      program_(caller.program_),
+      source_(source),
+      kernel_(nullptr),
+      product_(caller.product_),
+      depth_(caller.depth_ + 1),
+      last_site_(caller.last_site_) {
+  index_names();
+}
+
+void FunctionBuilder::index_names() {
   for (const ptx::Variable& variable : source_.variables) {
-    if (variable.space == Space::local) find(variable.name, variable.scope);
+    declarations_[{variable.scope, variable.name}] = &variable;
   }
-  define_parameters();
+  for (const ptx::Label& label : source_.labels) labels_[{label.scope, label.name}] = &label;
+}
+
+std::vector<std::uint32_t> FunctionBuilder::decode_statements() {
   std::vector<std::uint32_t> starts;
   for (const ptx::Statement& statement : source_.statements) {
     starts.push_back(function_->code.size());
@@ -45,16 +78,67 @@ std::unique_ptr<Function> FunctionBuilder::build() {
     decode(renamed ? *renamed : statement);
   }
   starts.push_back(function_->code.size());
+  return starts;
+}
+
+bool FunctionBuilder::inline_call(const ptx::Function& callee, const Call& call) {
+  constexpr std::size_t most_statements = 120;
+  constexpr std::size_t longest_caller = 20'000;
+  constexpr unsigned deepest = 4;
+  const auto is_register = [](const ptx::Variable& variable) {
+    return variable.space == Space::reg || variable.space == Space::param;
+  };
+  const auto is_simple = [&](const ptx::Statement& statement) {
+    return statement.opcode != "brx" && program_.site_of(statement.location) == no_site;
+  };
+  if (callee.is_kernel || callee.statements.size() > most_statements || depth_ == deepest ||
+      function_->code.size() > longest_caller ||
+      !std::ranges::all_of(callee.variables, is_register) ||
+      !std::ranges::all_of(callee.statements, is_simple)) {
+    return false;
+  }
+  FunctionBuilder inner(*this, callee);
+  // Its parameters are the very registers that the call names.
+  const auto share = [&](const std::vector<ptx::Variable>& variables,
+                         const std::vector<SlotRange>& ranges) {
+    return std::ranges::equal(
+        variables, ranges, [&](const ptx::Variable& variable, SlotRange range) {
+          inner.symbols_[{0, variable.name}] = {Symbol::Kind::call_parameter, range.first,
+                                                variable.bytes, 0};
+          return variable.space == Space::param && slots_for(variable.bytes) == range.count &&
+                 !inner.is_address_taken(variable.name);
+        });
+  };
+  if (!share(callee.parameters, call.arguments) || !share(callee.results, call.results))
+    return false;
+  const std::vector<std::uint32_t> starts = inner.decode_statements();
+  for (Instruction& instruction : std::span(function_->code).subspan(starts.front())) {
+    if (instruction.control != Control::ret) continue;
+    instruction.control = Control::branch;
+    instruction.target = callee.statements.size();
+  }
+  inner.resolve_branches(starts);
+  return true;
+}
+
+std::unique_ptr<Function> FunctionBuilder::build() {
+  for (const ptx::Variable& variable : source_.variables) {
+    if (variable.space == Space::local) find(variable.name, variable.scope);
+  }
+  define_parameters();
+  resolve_branches(decode_statements());
   function_->code.emplace_back().control = Control::ret;
   function_->local_bytes = round_up(function_->local_bytes, 16);
-  resolve_branches(starts);
+  tidy(*function_, kernel_ != nullptr, [&](std::uint64_t value) { return constant(value); });
   assign_ranks(*function_);
-  for (Instruction& instruction : function_->code) {
+  for (std::size_t at = 0; at < function_->code.size(); ++at) {
+    Instruction& instruction = function_->code[at];
+    instruction.steps = {step_at(function_->code, at, false), step_at(function_->code, at, true)};
     std::ranges::transform(
         instruction.sources, instruction.source_registers.begin(),
         [](Source source) { return source.slot < constant_slot ? source.slot : discard_slot; });
   }
-  return std::move(function_);
+  return std::make_unique<Function>(std::move(*function_));
 }
 
 void FunctionBuilder::decode(const ptx::Statement& statement) {
@@ -67,6 +151,7 @@ void FunctionBuilder::decode(const ptx::Statement& statement) {
   } catch (const Unsupported& problem) {
     // Headers hold much that never runs, so only reaching this is an error.
     function_->code.resize(start);
+    product_->is_resolved.resize(start);
     const std::string reason = problem.what();
     primitives_.emit_unsupported(decoder, "the PTX instruction `" + spelling(statement) + "`" +
                                               (reason.empty() ? "" : " (" + reason + ")"));
@@ -212,15 +297,16 @@ const ptx::Label& FunctionBuilder::label(std::string_view name, std::uint32_t sc
 }
 
 Slot FunctionBuilder::add_registers(std::uint64_t count, bool start_unset) {
-  std::vector<Lanes>& registers = function_->starts_unset;
-  if (registers.size() + count > most_slots) throw Unsupported("over a million registers");
-  registers.insert(registers.end(), count, start_unset ? all_lanes : 0);
-  return static_cast<Slot>(registers.size() - count);
+  if (function_->registers + count > most_slots) throw Unsupported("over a million registers");
+  const Slot first = std::exchange(function_->registers, function_->registers + count);
+  for (Slot slot = first; start_unset && slot < first + count; ++slot)
+    function_->starts_unset.push_back(slot);
+  return first;
 }
 
 Slot FunctionBuilder::constant(std::uint64_t value) {
   const auto [entry, is_new] =
-      constants_.try_emplace(value, constant_slot + function_->constants.size());
+      product_->constants.try_emplace(value, constant_slot + function_->constants.size());
   if (is_new) function_->constants.emplace_back().fill(value);
   return entry->second;
 }
@@ -246,9 +332,14 @@ Slot FunctionBuilder::carry_register() {
 
 /// Branches name statements until now, since a statement can become several instructions.
 void FunctionBuilder::resolve_branches(const std::vector<std::uint32_t>& starts) {
-  for (Instruction& instruction : function_->code) {
-    if (instruction.control == Control::branch) instruction.target = starts[instruction.target];
+  product_->is_resolved.resize(starts.back());
+  for (std::uint32_t at = starts.front(); at < starts.back(); ++at) {
+    Instruction& instruction = function_->code[at];
+    if (instruction.control == Control::branch && !product_->is_resolved[at])
+      instruction.target = starts[instruction.target];
+    product_->is_resolved[at] = true;
   }
+  if (depth_ != 0) return;
   for (std::vector<std::uint32_t>& table : function_->branch_tables) {
     for (std::uint32_t& target : table) target = starts[target];
   }

@@ -32,6 +32,9 @@ class FunctionBuilder {
   FunctionBuilder(const Primitives& primitives, Program& program, const ptx::Function& source,
                   const Kernel* kernel);
   std::unique_ptr<Function> build();
+  /// Decodes a small function of a library's in place of a call to it, if it can. With `-G` even
+  /// `sqrtf` and `atomicAdd` are calls, two deep. The student's own functions keep their frames.
+  bool inline_call(const ptx::Function& callee, const Call& call);
 
   std::optional<Symbol> find(std::string_view name, std::uint32_t scope);
   /// @throws Unsupported
@@ -53,6 +56,11 @@ class FunctionBuilder {
  private:
   using ScopedName = std::pair<std::uint32_t, std::string_view>;
 
+  /// For a callee, whose code goes into its caller's function.
+  FunctionBuilder(FunctionBuilder& caller, const ptx::Function& source);
+  void index_names();
+  /// Returns the position at which each statement starts, and the end.
+  std::vector<std::uint32_t> decode_statements();
   Symbol define(const ptx::Variable& variable);
   Symbol add_local(const ptx::Variable& variable);
   void define_parameters();
@@ -68,11 +76,17 @@ class FunctionBuilder {
   const ptx::Function& source_;
   const Kernel* kernel_;
   bool uses_unset_variable_ = program_.uses_unset_variable(source_);
-  std::unique_ptr<Function> function_ = std::make_unique<Function>();
+  struct Product {
+    Function function;
+    std::unordered_map<std::uint64_t, Slot> constants;
+    std::vector<bool> is_resolved;  ///< By position: whether a branch there has its final target.
+  };
+  std::shared_ptr<Product> product_ = std::make_shared<Product>();
+  Function* function_ = &product_->function;
+  unsigned depth_ = 0;  ///< Of inlined calls.
   std::map<ScopedName, const ptx::Variable*> declarations_;
   std::map<ScopedName, const ptx::Label*> labels_;
   std::map<ScopedName, Symbol> symbols_;
-  std::unordered_map<std::uint64_t, Slot> constants_;
   /// By offset in the compiler's one block of locals: what to add to reach the source's variable.
   std::map<std::uint64_t, std::uint64_t> named_locals_;
   Slot carry_ = discard_slot;

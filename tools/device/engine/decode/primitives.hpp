@@ -19,8 +19,6 @@ struct Primitives {
   Slot (*emit_special_register)(Decoder&, std::string_view name, Slot result);
   Slot (*emit_local_address)(Decoder&, std::uint64_t address_in_frame);
   void (*emit_local_store)(Decoder&, Source address, std::uint64_t offset, Source value);
-  Handler copy;
-  Handler bit_xor;
   Handler lane_by_lane;  ///< Calls `Instruction::scalar`.
 };
 

@@ -2,59 +2,12 @@
 
 #include <algorithm>
 
+#include "engine/decode/basic_blocks.hpp"
+
 namespace sim {
 namespace {
 
-constexpr std::uint32_t unreached = ~0U;
-
-struct BasicBlock {
-  std::uint32_t start = 0;
-  std::uint32_t end = 0;
-  std::vector<std::uint32_t> successors;
-  std::vector<std::uint32_t> predecessors;
-  std::uint32_t order = unreached;  // In reverse postorder.
-  /// The order of each enclosing loop's head, outermost first, and then its own.
-  std::vector<std::uint32_t> key;
-};
-
-std::vector<std::uint32_t> jump_targets(const Function& function, const Instruction& instruction) {
-  if (instruction.control == Control::branch) return {instruction.target};
-  if (instruction.control == Control::branch_table)
-    return function.branch_tables[instruction.target];
-  return {};
-}
-
-bool jumps_away(const Instruction& instruction) {
-  return instruction.control == Control::branch || instruction.control == Control::branch_table ||
-         instruction.control == Control::ret || instruction.control == Control::exit;
-}
-
-std::vector<BasicBlock> find_blocks(Function& function) {
-  std::vector<Instruction>& code = function.code;
-  for (Instruction& instruction : code) {
-    instruction.ends_basic_block |= jumps_away(instruction);
-    for (const std::uint32_t target : jump_targets(function, instruction)) {
-      if (target > 0) code[target - 1].ends_basic_block = true;
-    }
-  }
-  std::vector<BasicBlock> blocks;
-  std::vector<std::uint32_t> block_of(code.size());
-  for (std::uint32_t at = 0; at < code.size(); ++at) {
-    if (at == 0 || code[at - 1].ends_basic_block) blocks.emplace_back().start = at;
-    blocks.back().end = at + 1;
-    block_of[at] = blocks.size() - 1;
-  }
-  for (std::uint32_t block = 0; block < blocks.size(); ++block) {
-    const Instruction& last = code[blocks[block].end - 1];
-    std::vector<std::uint32_t> targets = jump_targets(function, last);
-    if (!jumps_away(last) || last.guard != discard_slot) targets.push_back(blocks[block].end);
-    for (const std::uint32_t target : targets) {
-      blocks[block].successors.push_back(block_of[target]);
-      blocks[block_of[target]].predecessors.push_back(block);
-    }
-  }
-  return blocks;
-}
+constexpr std::uint32_t unreached = BasicBlock::unreached;
 
 std::vector<std::uint32_t> reverse_postorder(std::vector<BasicBlock>& blocks) {
   std::vector<std::uint32_t> order;
@@ -100,6 +53,7 @@ bool is_in_loop(const std::vector<BasicBlock>& blocks, const BasicBlock& block) 
 
 void assign_ranks(Function& function) {
   std::vector<BasicBlock> blocks = find_blocks(function);
+  for (const BasicBlock& block : blocks) function.code[block.end - 1].ends_basic_block = true;
   std::vector<std::uint32_t> order = reverse_postorder(blocks);
   for (const std::uint32_t block : order) {
     blocks[block].key.push_back(blocks[block].order);

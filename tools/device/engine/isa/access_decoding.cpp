@@ -1,12 +1,13 @@
 #include "engine/isa/access_decoding.hpp"
 
 #include "engine/device.hpp"
+#include "engine/placement.hpp"
 
 namespace sim {
 
 void emit_fence(Decoder& decoder, bool is_device_wide) {
   const Handler handler = [](Warp& warp, const Instruction& instruction, Lanes /*lanes*/) {
-    warp.grid->device->tell<&Observer::on_fence>(warp, instruction.mode != 0);
+    warp.core->tell<&Observer::on_fence>(warp, instruction.mode != 0);
   };
   decoder.emit(handler, Type{}, discard_slot, {}).mode = is_device_wide ? 1 : 0;
 }
@@ -33,6 +34,10 @@ Source base_of(Decoder& decoder, const ptx::Operand& address, Space space) {
 
 void describe_access(Instruction& instruction, AccessKind kind, Space space, std::uint64_t offset,
                      std::size_t elements) {
+  instruction.operation = Operator::other;
+  if (instruction.execute == carry_out_load_of_words) instruction.operation = Operator::load_words;
+  if (instruction.execute == carry_out_store_of_words)
+    instruction.operation = Operator::store_words;
   instruction.flow = Flow::memory;
   instruction.access = kind;
   instruction.space = space;

@@ -80,7 +80,7 @@ Source source_size_of(Decoder& decoder, std::uint64_t bytes) {
   if (!symbol || symbol->bytes != ptx::pred.bytes()) return decoder.source(3, ptx::u32);
   const Slot size = decoder.temporary();
   decoder
-      .emit(lanewise<ops::select>, ptx::u32, size,
+      .emit(Operator::select_32, ptx::u32, size,
             {decoder.constant(0), decoder.constant(bytes), decoder.source(3, ptx::pred)})
       .flow = Flow::select;
   return {size, 32};
@@ -116,12 +116,12 @@ void decode_copy_start(Decoder& decoder) {
 }
 
 void commit_copies(Warp& warp, const Instruction& /*instruction*/, Lanes lanes) {
-  warp.grid->device->tell<&Observer::on_copies_committed>(warp, lanes);
+  warp.core->tell<&Observer::on_copies_committed>(warp, lanes);
 }
 
 void await_copies(Warp& warp, const Instruction& instruction, Lanes lanes) {
-  warp.grid->device->tell<&Observer::on_copies_awaited>(warp, lanes,
-                                                        static_cast<unsigned>(instruction.offset));
+  warp.core->tell<&Observer::on_copies_awaited>(warp, lanes,
+                                                static_cast<unsigned>(instruction.offset));
 }
 
 void decode_async_copy(Decoder& decoder) {

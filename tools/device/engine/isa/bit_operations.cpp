@@ -14,15 +14,16 @@ unsigned amount(Word value, unsigned most) {
   return std::min(static_cast<std::uint32_t>(value), most);
 }
 
-template <auto Operation, Flow How>
+template <Operator Narrow, Operator Wide, Flow How>
 void decode_logic(Decoder& decoder) {
-  decoder.emit_plain(Handler{lanewise<Operation>}, decoder.take_type(), 2).flow = How;
+  const Type type = decoder.take_type();
+  decoder.emit_plain(for_width(type.bits, Narrow, Wide), type, 2).flow = How;
 }
 
 void decode_not(Decoder& decoder) {
   const Type type = decoder.take_type();
   decoder
-      .emit(lanewise<ops::bit_xor>, type, decoder.result(),
+      .emit(for_width(type.bits, Operator::xor_32, Operator::xor_64), type, decoder.result(),
             {decoder.source(1, type), decoder.constant(~Word{0})})
       .flow = Flow::bit_xor;
 }
@@ -37,15 +38,6 @@ Word shift_right(const Instruction& in, const Operands& x) {
   return amount(x[1], 64) == 64 ? 0 : value >> amount(x[1], 64);
 }
 
-/// Array indexing is full of these, and one distance for all lanes vectorises.
-void shift_left_by_constant(Warp& warp, const Instruction& instruction, Lanes lanes) {
-  const LaneValues& values = warp.source(instruction, 0);
-  const Word distance = warp.source(instruction, 1)[0];
-  LaneValues shifted;
-  for (unsigned lane = 0; lane < warp_size; ++lane) shifted[lane] = values[lane] << distance;
-  copy_lanes(warp.result(instruction), shifted, lanes);
-}
-
 void decode_shift(Decoder& decoder) {
   const Type type = decoder.take_type();
   const bool is_left = decoder.opcode() == "shl";
@@ -54,8 +46,11 @@ void decode_shift(Decoder& decoder) {
                    {decoder.source(1, type), decoder.source(2, ptx::u32)});
   instruction.flow = Flow::shift;
   const ptx::Operand& distance = decoder.operand(2);
-  if (is_left && distance.kind == ptx::Operand::Kind::integer && distance.value < 64) {
-    instruction.execute = shift_left_by_constant;
+  if (type.bits == 32) {
+    const Operator right = type.is_signed() ? Operator::shift_right_s32 : Operator::shift_right_u32;
+    use(instruction, is_left ? Operator::shift_left_32 : right);
+  } else if (is_left && distance.kind == ptx::Operand::Kind::integer && distance.value < 32) {
+    use(instruction, Operator::shift_left_64).mode = static_cast<std::uint8_t>(distance.value);
   }
 }
 
@@ -201,7 +196,7 @@ void decode_truth_table(Decoder& decoder) {
 
 OpcodeFamily bit_operations() {
   return {"Logic, shifts and bit fields",
-          {{"and", decode_logic<ops::bit_and, Flow::bit_and>},
+          {{"and", decode_logic<Operator::and_32, Operator::and_64, Flow::bit_and>},
            {"bfe", decode_field_extract},
            {"bfi", decode_field_insert},
            {"bfind", decode_find_top_bit},
@@ -212,14 +207,14 @@ OpcodeFamily bit_operations() {
            {"fns", decode_bits<find_nth_set, 3>},
            {"lop3", decode_truth_table},
            {"not", decode_not},
-           {"or", decode_logic<ops::bit_or, Flow::bit_or>},
+           {"or", decode_logic<Operator::or_32, Operator::or_64, Flow::bit_or>},
            {"popc", decode_bits<count_ones, 1>},
            {"prmt", decode_permute},
            {"shf", decode_funnel_shift},
            {"shl", decode_shift},
            {"shr", decode_shift},
            {"szext", decode_wrapped_or_clamped<extend_low_bits>},
-           {"xor", decode_logic<ops::bit_xor, Flow::bit_xor>}}};
+           {"xor", decode_logic<Operator::xor_32, Operator::xor_64, Flow::bit_xor>}}};
 }
 
 }  // namespace sim

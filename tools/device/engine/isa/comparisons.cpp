@@ -7,8 +7,9 @@ namespace {
 
 using ops::Word;
 
-/// A comparison is the set of outcomes for which it holds.
-enum Outcome : std::uint8_t { less = 1, equal = 2, greater = 4, unordered = 8 };
+using outcome::equal;
+using outcome::greater;
+using outcome::less;
 
 std::uint8_t take_comparison(Decoder& decoder) {
   constexpr std::array<std::uint8_t, 4> unsigned_spellings{less, less | equal, greater,
@@ -20,14 +21,14 @@ std::uint8_t take_comparison(Decoder& decoder) {
 }
 
 template <class T>
-Outcome outcome_of(T a, T b) {
+std::uint8_t outcome_of(T a, T b) {
   if (a < b) return less;
   if (a > b) return greater;
-  return a == b ? equal : unordered;
+  return a == b ? equal : outcome::unordered;
 }
 
 Word compare(const Instruction& in, const Operands& x) {
-  Outcome outcome = outcome_of(widen(x[0], in.type), widen(x[1], in.type));
+  std::uint8_t outcome = outcome_of(widen(x[0], in.type), widen(x[1], in.type));
   if (in.type.is_float()) {
     outcome = outcome_of(float_value(x[0], in.type, in.flush_to_zero),
                          float_value(x[1], in.type, in.flush_to_zero));
@@ -37,43 +38,16 @@ Word compare(const Instruction& in, const Operands& x) {
   return (in.mode & outcome) != 0 ? 1 : 0;
 }
 
-template <class T, std::uint8_t Holds>
-Word compare_as(Word a, Word b, Word /*c*/) {
-  const auto left = static_cast<T>(a);
-  const auto right = static_cast<T>(b);
-  if (Holds == less) return left < right ? 1 : 0;
-  if (Holds == (less | equal)) return left <= right ? 1 : 0;
-  return (left == right) == (Holds == equal) ? 1 : 0;
-}
-
-template <class T>
-Handler comparison_loop(std::uint8_t holds) {
-  switch (holds) {
-    case less: return lanewise<compare_as<T, less>>;
-    case less | equal: return lanewise<compare_as<T, less | equal>>;
-    case equal: return lanewise<compare_as<T, equal>>;
-    case less | greater: return lanewise<compare_as<T, less | greater>>;
-    default: return lane_by_lane;
-  }
-}
-
 void emit_comparison(Decoder& decoder, Slot result, Source a, Source b, Type type,
                      std::uint8_t holds, bool flushes) {
-  if ((holds & (less | greater)) == greater) {
-    std::swap(a, b);
-    holds ^= less | greater;
-  }
   Instruction& instruction = decoder.emit(compare, type, result, {a, b});
   instruction.mode = holds;
   instruction.flush_to_zero = flushes;
+  if (type == ptx::f32 && !flushes) use(instruction, Operator::compare_f32);
   if (type.is_float() || type.bits < 32) return;
-  if (type.bits == 32) {
-    instruction.execute = type.is_signed() ? comparison_loop<std::int32_t>(holds)
-                                           : comparison_loop<std::uint32_t>(holds);
-  } else {
-    instruction.execute = type.is_signed() ? comparison_loop<std::int64_t>(holds)
-                                           : comparison_loop<std::uint64_t>(holds);
-  }
+  use(instruction, type.is_signed()
+                       ? for_width(type.bits, Operator::compare_s32, Operator::compare_s64)
+                       : for_width(type.bits, Operator::compare_u32, Operator::compare_u64));
 }
 
 /// Fills one or two predicates. The second is the opposite of the first, or for pairs of halves,
@@ -98,21 +72,22 @@ void emit_predicates(Decoder& decoder, Type type, const std::vector<Slot>& resul
                     index == 0 || is_upper ? holds : holds ^ 15, flushes);
   }
   if (!logic) return;
-  constexpr std::array<Handler, 3> handlers{lanewise<ops::bit_and>, lanewise<ops::bit_or>,
-                                            lanewise<ops::bit_xor>};
+  constexpr std::array operations{Operator::and_32, Operator::or_32, Operator::xor_32};
   constexpr std::array flows{Flow::bit_and, Flow::bit_or, Flow::bit_xor};
   const Source other{decoder.temporary(), 1};
   emit_copy(decoder, other.slot, decoder.source(3, ptx::pred));
   for (unsigned index = 0; index < results.size(); ++index) {
-    decoder.emit(handlers[*logic], ptx::pred, results[index], {{outcomes[index], 1}, other}).flow =
-        flows[*logic];
+    decoder.emit(operations[*logic], ptx::pred, results[index], {{outcomes[index], 1}, other})
+        .flow = flows[*logic];
   }
 }
 
 void emit_select(Decoder& decoder, Type type, Slot result, Source if_true, Source if_false,
                  Source predicate) {
-  decoder.emit(lanewise<ops::select>, type, result, {if_true, if_false, predicate}).flow =
-      Flow::select;
+  decoder
+      .emit(for_width(type.bits, Operator::select_32, Operator::select_64), type, result,
+            {if_true, if_false, predicate})
+      .flow = Flow::select;
 }
 
 void decode_set_predicate(Decoder& decoder) {

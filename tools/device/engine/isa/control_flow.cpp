@@ -63,6 +63,9 @@ void decode_call(Decoder& decoder) {
     }
     return;
   }
+  if (declared != nullptr && !decoder.is_guarded() &&
+      decoder.builder().inline_call(*declared, call))
+    return;
   std::vector<Call>& calls = decoder.builder().function().calls;
   decoder.emit(Control::call, {decoder.source(callee, ptx::u64)}).target = calls.size();
   calls.push_back(std::move(call));

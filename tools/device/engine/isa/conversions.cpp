@@ -24,11 +24,6 @@ Word integer_to_integer(const Instruction& in, const Operands& x) {
   return std::min(value, highest_of(in.type));
 }
 
-Word sign_extend_32(Word a, Word /*b*/, Word /*c*/) {
-  return ((a & low_bits(32)) ^ (1ULL << 31)) - (1ULL << 31);
-}
-Word zero_extend_32(Word a, Word /*b*/, Word /*c*/) { return a & low_bits(32); }
-
 /// `.ftz` touches single precision only.
 double source_value(const Instruction& in, Word bits) {
   return float_value(bits, in.source_type, in.flush_to_zero && in.source_type == ptx::f32);
@@ -96,14 +91,31 @@ void decode_convert(Decoder& decoder) {
   instruction.mode = (integral ? to_integral : 0) | (decoder.take("relu") ? without_negatives : 0);
   instruction.flush_to_zero = decoder.take("ftz");
   instruction.saturate = decoder.take("sat");
+  const bool is_plain = !instruction.saturate && !instruction.flush_to_zero;
+  const bool fills_register =
+      decoder.symbol(decoder.operand(0)).value_or(Symbol{}).bytes == to.bytes();
+  if (scalar == integer_to_float && is_plain && to == ptx::f32 && from.bits == 32 &&
+      instruction.rounding == Rounding::nearest) {
+    use(instruction, from.is_signed() ? Operator::float_of_s32 : Operator::float_of_u32);
+  }
+  if (scalar == float_to_integer && is_plain && fills_register && from == ptx::f32 &&
+      to.bits == 32 && to.is_signed() && instruction.rounding == Rounding::zero) {
+    use(instruction, Operator::truncate_f32);
+  }
+  if (scalar == float_to_float && fills_register && instruction.mode == 0 &&
+      instruction.rounding == Rounding::nearest && !instruction.flush_to_zero) {
+    if (from == ptx::f32 && to == ptx::f32 && instruction.saturate)
+      use(instruction, Operator::saturate_f32);
+    if (from == ptx::f16 && to == ptx::f32 && is_plain) use(instruction, Operator::float_of_f16);
+    if (from == ptx::f32 && to == ptx::f16 && is_plain) use(instruction, Operator::half_of_f32);
+  }
   if (scalar != integer_to_integer || instruction.saturate) return;
 
   instruction.flow = Flow::rearrange;
   if (from.bits == 32 && to.bits == 64) {
-    instruction.execute = from.is_signed() ? lanewise<sign_extend_32> : lanewise<zero_extend_32>;
-  } else if (to.bits >= 32 && to.bits <= from.bits &&
-             decoder.symbol(decoder.operand(0)).value_or(Symbol{}).bytes == to.bytes()) {
-    instruction.execute = lanewise<ops::copy>;
+    use(instruction, from.is_signed() ? Operator::extend_s32 : Operator::extend_u32);
+  } else if (to.bits >= 32 && to.bits <= from.bits && fills_register) {
+    use(instruction, for_width(to.bits, Operator::copy_32, Operator::copy_64));
   }
 }
 

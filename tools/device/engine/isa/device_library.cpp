@@ -17,6 +17,7 @@ std::string string_at(Warp& warp, unsigned lane, std::uint64_t address) {
 }
 
 void device_printf(Warp& warp, const Instruction& instruction, Lanes lanes) {
+  warp.core->leave_to_device();
   Device& device = *warp.grid->device;
   for (const unsigned lane : EachLane{lanes}) {
     const Printed printed =

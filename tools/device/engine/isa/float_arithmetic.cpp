@@ -77,13 +77,6 @@ double of_first(const Instruction& /*in*/, double a, double /*b*/, double /*c*/)
   return Compute(a);
 }
 
-Word add_f32(Word a, Word b, Word /*c*/) { return float_bits(as_float(a) + as_float(b)); }
-Word subtract_f32(Word a, Word b, Word /*c*/) { return float_bits(as_float(a) - as_float(b)); }
-Word multiply_f32(Word a, Word b, Word /*c*/) { return float_bits(as_float(a) * as_float(b)); }
-Word fused_f32(Word a, Word b, Word c) {
-  return float_bits(std::fmaf(as_float(a), as_float(b), as_float(c)));
-}
-
 /// Approximate instructions get the correctly rounded result, which is within their error bounds.
 Instruction& emit_float(Decoder& decoder, Scalar scalar, std::size_t sources) {
   const Type type = decoder.take_type();
@@ -97,18 +90,19 @@ Instruction& emit_float(Decoder& decoder, Scalar scalar, std::size_t sources) {
   return instruction;
 }
 
-template <Formula Compute, std::size_t Sources, auto Common>
+template <Formula Compute, std::size_t Sources, Operator Common>
 void decode_common(Decoder& decoder) {
   Instruction& instruction = emit_float(decoder, evaluate<Compute>, Sources);
-  if (instruction.type == ptx::f32 && instruction.rounding == Rounding::nearest &&
-      !instruction.flush_to_zero && !instruction.saturate) {
-    instruction.execute = lanewise<Common>;
+  if (instruction.type != ptx::f32 || instruction.saturate || instruction.mode != plain_mode)
+    return;
+  constexpr bool may_flush =
+      Common == Operator::power_of_two_f32 || Common == Operator::reciprocal_root_f32;
+  if (instruction.flush_to_zero && !may_flush) return;
+  if (instruction.rounding == Rounding::nearest) {
+    use(instruction, Common).mode = instruction.flush_to_zero ? 1 : 0;
+  } else if (instruction.rounding == Rounding::down && Common == Operator::fused_f32) {
+    use(instruction, Operator::fused_down_f32);  // `expf` has one.
   }
-}
-
-template <Formula Compute>
-void decode_binary(Decoder& decoder) {
-  emit_float(decoder, evaluate<Compute>, 2);
 }
 
 template <double (*Compute)(double)>
@@ -117,7 +111,8 @@ void decode_unary(Decoder& decoder) {
 }
 
 void decode_divide(Decoder& decoder) {
-  emit_float(decoder, decoder.has("approx") ? evaluate<fast_quotient> : evaluate<quotient>, 2);
+  if (!decoder.has("approx")) return decode_common<quotient, 2, Operator::divide_f32>(decoder);
+  emit_float(decoder, evaluate<fast_quotient>, 2);
 }
 
 void decode_copy_sign(Decoder& decoder) {
@@ -149,24 +144,24 @@ void decode_classify(Decoder& decoder) {
 
 OpcodeFamily float_arithmetic() {
   return {"Floating point (half, bfloat16, float, double)",
-          {{"abs", decode_unary<magnitude>},
-           {"add", decode_common<sum, 2, add_f32>},
+          {{"abs", decode_common<of_first<magnitude>, 1, Operator::magnitude_f32>},
+           {"add", decode_common<sum, 2, Operator::add_f32>},
            {"copysign", decode_copy_sign},
            {"cos", decode_unary<cosine>},
            {"div", decode_divide},
-           {"ex2", decode_unary<power_of_two>},
-           {"fma", decode_common<fused, 3, fused_f32>},
+           {"ex2", decode_common<of_first<power_of_two>, 1, Operator::power_of_two_f32>},
+           {"fma", decode_common<fused, 3, Operator::fused_f32>},
            {"lg2", decode_unary<binary_logarithm>},
-           {"mad", decode_common<fused, 3, fused_f32>},
-           {"max", decode_binary<extreme<true>>},
-           {"min", decode_binary<extreme<false>>},
-           {"mul", decode_common<product, 2, multiply_f32>},
-           {"neg", decode_unary<opposite>},
-           {"rcp", decode_unary<reciprocal>},
-           {"rsqrt", decode_unary<reciprocal_root>},
+           {"mad", decode_common<fused, 3, Operator::fused_f32>},
+           {"max", decode_common<extreme<true>, 2, Operator::maximum_f32>},
+           {"min", decode_common<extreme<false>, 2, Operator::minimum_f32>},
+           {"mul", decode_common<product, 2, Operator::multiply_f32>},
+           {"neg", decode_common<of_first<opposite>, 1, Operator::negate_f32>},
+           {"rcp", decode_common<of_first<reciprocal>, 1, Operator::reciprocal_f32>},
+           {"rsqrt", decode_common<of_first<reciprocal_root>, 1, Operator::reciprocal_root_f32>},
            {"sin", decode_unary<sine>},
-           {"sqrt", decode_unary<root>},
-           {"sub", decode_common<difference, 2, subtract_f32>},
+           {"sqrt", decode_common<of_first<root>, 1, Operator::root_f32>},
+           {"sub", decode_common<difference, 2, Operator::subtract_f32>},
            {"tanh", decode_unary<hyperbolic_tangent>},
            {"testp", decode_classify}}};
 }

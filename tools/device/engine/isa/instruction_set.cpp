@@ -47,8 +47,6 @@ std::unique_ptr<Function> decode_function(Program& program, const ptx::Function&
                                          .emit_special_register = emit_special_register,
                                          .emit_local_address = emit_local_address,
                                          .emit_local_store = emit_local_store,
-                                         .copy = lanewise<ops::copy>,
-                                         .bit_xor = lanewise<ops::bit_xor>,
                                          .lane_by_lane = lane_by_lane};
   return FunctionBuilder(primitives, program, source, kernel).build();
 }

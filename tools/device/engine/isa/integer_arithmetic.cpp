@@ -19,17 +19,6 @@ Word clamp_to_s32(Exact value) {
   return static_cast<Word>(std::clamp<Exact>(value, INT32_MIN, INT32_MAX));
 }
 
-Word subtract(Word a, Word b, Word /*c*/) { return a - b; }
-Word multiply_add_32(Word a, Word b, Word c) {
-  return Word{static_cast<std::uint32_t>(a)} * static_cast<std::uint32_t>(b) + c;
-}
-Word multiply_add_64(Word a, Word b, Word c) { return a * b + c; }
-Word multiply_add_wide_s32(Word a, Word b, Word c) {
-  return static_cast<Word>(std::int64_t{static_cast<std::int32_t>(a)} *
-                           static_cast<std::int32_t>(b)) +
-         c;
-}
-
 Word multiply_add_wide(const Instruction& in, const Operands& x) {
   return widen(x[0], in.type) * widen(x[1], in.type) + x[2];
 }
@@ -80,9 +69,19 @@ void decode_add_or_subtract(Decoder& decoder) {
     };
     decoder.emit_plain(saturating, type, 2).mode = subtracts ? 1 : 0;
   } else {
-    decoder.emit_plain(subtracts ? lanewise<subtract> : lanewise<ops::add>, type, 2).flow =
-        Flow::carry;
+    decoder
+        .emit_plain(subtracts ? for_width(type.bits, Operator::subtract_32, Operator::subtract_64)
+                              : for_width(type.bits, Operator::add_32, Operator::add_64),
+                    type, 2)
+        .flow = Flow::carry;
   }
+}
+
+/// If the operand is a power of two that is written out, and positive as 32 bits.
+std::optional<std::uint8_t> exponent_of(const ptx::Operand& operand) {
+  const bool is_power = operand.kind == ptx::Operand::Kind::integer && operand.value < 1U << 31 &&
+                        std::has_single_bit(operand.value);
+  return is_power ? std::optional<std::uint8_t>(std::countr_zero(operand.value)) : std::nullopt;
 }
 
 /// `mul` is `mad` with nothing to add.
@@ -104,11 +103,19 @@ void decode_multiply(Decoder& decoder) {
     decoder.emit(multiply_add_high, type, result, {a, b, c}).saturate = decoder.take("sat");
   } else if (part == wide && type.bits == 16) {
     decoder.emit(multiply_add_wide, type, result, {a, b, c});
-  } else if (part == wide && type.is_signed()) {
-    decoder.emit(lanewise<multiply_add_wide_s32>, type, result, {a, b, c});
+  } else if (part == low) {
+    const Operator operation =
+        for_width(type.bits, Operator::multiply_add_32, Operator::multiply_add_64);
+    decoder.emit(operation, type, result, {a, b, c}).flow = Flow::carry;
   } else {
-    const Handler handler = type.bits == 64 ? lanewise<multiply_add_64> : lanewise<multiply_add_32>;
-    decoder.emit(handler, type, result, {a, b, c}).flow = Flow::carry;
+    Instruction& instruction = decoder.emit(
+        type.is_signed() ? Operator::multiply_add_wide_s32 : Operator::multiply_add_wide_u32, type,
+        result, {a, b, c});
+    instruction.flow = type.is_signed() ? Flow::compute : Flow::carry;
+    if (const std::optional<std::uint8_t> exponent = exponent_of(decoder.operand(2))) {
+      use(instruction, type.is_signed() ? Operator::scaled_add_s32 : Operator::scaled_add_u32)
+          .mode = *exponent;
+    }
   }
   if (carries) emit_with_carry(decoder, type, {result, type.bits}, addend, false);
 }
@@ -156,24 +163,21 @@ void decode_divide_integers(Decoder& decoder) {
   const Type type = take_integer_type(decoder);
   Instruction& instruction =
       decoder.emit_plain(is_remainder ? divide<true> : divide<false>, type, 2);
-  const ptx::Operand& divisor = decoder.operand(2);
-  if (type.bits != 32 || divisor.kind != ptx::Operand::Kind::integer || divisor.value >= 1U << 31 ||
-      !std::has_single_bit(divisor.value))
-    return;
-  instruction.execute = [](Warp& warp, const Instruction& in, Lanes lanes) {
-    const LaneValues& values = warp.source(in, 0);
-    const auto low = static_cast<std::uint32_t>(warp.source(in, 1)[0] - 1);
-    const int shift = std::countr_one(low);
-    Word negatives = 0;
-    LaneValues results;
-    for (unsigned lane = 0; lane < warp_size; ++lane) {
-      negatives |= values[lane];
-      results[lane] = in.mode != 0 ? values[lane] & low : (values[lane] & low_bits(32)) >> shift;
-    }
-    if (in.type.is_signed() && (negatives & (1U << 31)) != 0) return lane_by_lane(warp, in, lanes);
-    copy_lanes(warp.result(in), results, lanes);
-  };
-  instruction.mode = is_remainder ? 1 : 0;
+  if (type.bits != 32) return;
+  using enum Operator;
+  constexpr std::array by_any{quotient_u32, quotient_s32, remainder_u32, remainder_s32};
+  constexpr std::array by_power{halve_u32, halve_s32, rest_u32, rest_s32};
+  const std::optional<std::uint8_t> exponent = exponent_of(decoder.operand(2));
+  use(instruction,
+      (exponent ? by_power : by_any)[(is_remainder ? 2 : 0) + (type.is_signed() ? 1 : 0)])
+      .mode = exponent.value_or(0);
+}
+
+template <Scalar Work, Operator Signed, Operator Unsigned>
+void decode_extreme(Decoder& decoder) {
+  const Type type = take_integer_type(decoder);
+  Instruction& instruction = decoder.emit_plain(Work, type, 2);
+  if (type.bits == 32 && !type.paired) use(instruction, type.is_signed() ? Signed : Unsigned);
 }
 
 template <Scalar Work, std::size_t Sources>
@@ -230,8 +234,8 @@ OpcodeFamily integer_arithmetic() {
            {"mad", decode_multiply},
            {"mad24", decode_multiply_24},
            {"madc", decode_multiply},
-           {"max", decode_integer<maximum, 2>},
-           {"min", decode_integer<minimum, 2>},
+           {"max", decode_extreme<maximum, Operator::maximum_s32, Operator::maximum_u32>},
+           {"min", decode_extreme<minimum, Operator::minimum_s32, Operator::minimum_u32>},
            {"mul", decode_multiply},
            {"mul24", decode_multiply_24},
            {"neg", decode_integer<negate, 1>},

@@ -19,9 +19,4 @@ void lane_by_lane(Warp& warp, const Instruction& instruction, Lanes lanes) {
   if (is_directed) std::fesetround(FE_TONEAREST);
 }
 
-void broadcast(LaneValues& result, std::uint64_t value, Lanes lanes) {
-  if (lanes == all_lanes) return result.fill(value);
-  for (const unsigned lane : EachLane{lanes}) result[lane] = value;
-}
-
 }  // namespace sim

@@ -18,63 +18,42 @@ double two_to_the(int exponent) {
   return std::bit_cast<double>(static_cast<std::uint64_t>(exponent + 1023) << 52);
 }
 
-struct Term {
-  double value;
-  int exponent;  ///< As stored, so a subnormal number has that of the smallest normal one.
-};
+constexpr int factor_fraction_bits = 10;
+constexpr int sum_fraction_bits = 23;
 
-Term term_of(std::uint64_t bits, Type type) {
+/// An exponent is as stored, so a subnormal number has that of the smallest normal one. Returns
+/// whether all are finite.
+/// @param kept_bits of the fraction. Those of a tf32 factor that lie beyond are dropped.
+bool split(const MatrixCells& cells, unsigned count, Type type, int kept_bits, MatrixTerms& terms) {
   const int exponent_bits = type == ptx::f16 ? 5 : 8;
   const int fraction_bits = type.bits - 1 - exponent_bits;
-  const auto field = static_cast<int>((bits >> fraction_bits) & low_bits(exponent_bits));
-  if (field == (1 << exponent_bits) - 1) return {float_value(bits, type), 0};
-  const auto significand =
-      static_cast<int>(bits & low_bits(fraction_bits)) + (field == 0 ? 0 : 1 << fraction_bits);
-  if (significand == 0) return {0, exponent_of_zero};
-  const int exponent = std::max(field, 1) + 1 - (1 << (exponent_bits - 1));
-  const double magnitude = significand * two_to_the(exponent - fraction_bits);
-  return {((bits >> (type.bits - 1)) & 1) != 0 ? -magnitude : magnitude, exponent};
+  const int highest_field = (1 << exponent_bits) - 1;
+  const int up = std::max(kept_bits - fraction_bits, 0);
+  const int down = std::max(fraction_bits - kept_bits, 0);
+  int infinities = 0;
+  for (unsigned cell = 0; cell < count; ++cell) {
+    const auto bits = static_cast<std::uint32_t>(cells[cell]);
+    const auto field = static_cast<int>(bits >> fraction_bits) & highest_field;
+    const auto fraction = static_cast<int>(bits & ((1U << fraction_bits) - 1));
+    const int magnitude = (fraction + (field == 0 ? 0 : 1 << fraction_bits)) << up >> down;
+    const int sign = -static_cast<int>((bits >> (type.bits - 1)) & 1);
+    terms.significands[cell] = (magnitude ^ sign) - sign;
+    terms.exponents[cell] =
+        magnitude == 0 ? exponent_of_zero : std::max(field, 1) - highest_field / 2;
+    infinities += field == highest_field ? 1 : 0;
+  }
+  return infinities == 0;
 }
 
-/// A row of a or a column of b. The tail stays zero if it is shorter.
-struct Factors {
-  static constexpr unsigned most = 16;
-
-  std::array<double, most> values;
-  std::array<std::int16_t, most> exponents;
-  bool is_finite;
-};
-
-Factors factors_of(const std::uint64_t* cells, unsigned step, unsigned count, Type type) {
-  constexpr std::uint64_t dropped_by_tf32 = low_bits(13);
-  Factors factors{{}, {}, true};
-  factors.exponents.fill(exponent_of_zero);
-  for (unsigned index = 0; index < count; ++index) {
-    const Term term =
-        term_of(cells[index * step] & ~(type == ptx::f32 ? dropped_by_tf32 : 0), type);
-    factors.values[index] = term.value;
-    factors.exponents[index] = static_cast<std::int16_t>(term.exponent);
-    factors.is_finite &= std::isfinite(term.value);
+double plain_sum(const MatrixOperation& operation, const MatrixCells& a, const MatrixCells& b,
+                 ProductShape shape, unsigned cell) {
+  const std::uint64_t kept = operation.a.type == ptx::f32 ? ~low_bits(13) : low_bits(64);
+  double sum = 0;
+  for (unsigned step = shape.first; step < shape.end; ++step) {
+    sum += float_value(a[cell / shape.n * shape.k + step] & kept, operation.a.type) *
+           float_value(b[step * shape.n + cell % shape.n] & kept, operation.b.type);
   }
-  return factors;
-}
-
-/// Products are exact, and are not normalised before they are aligned.
-double aligned_sum(const Factors& a, const Factors& b, Term c, int lowest_exponent) {
-  if (!a.is_finite || !b.is_finite || !std::isfinite(c.value)) {
-    for (unsigned index = 0; index < Factors::most; ++index)
-      c.value += a.values[index] * b.values[index];
-    return c.value;
-  }
-  auto largest = static_cast<std::int16_t>(std::max(c.exponent, lowest_exponent));
-  for (unsigned index = 0; index < Factors::most; ++index)
-    largest = std::max<std::int16_t>(largest, a.exponents[index] + b.exponents[index]);
-  const double scale = two_to_the(aligned_fraction_bits - largest);
-  std::int32_t products = 0;  // Each is below 2^27.
-  for (unsigned index = 0; index < Factors::most; ++index)
-    products += static_cast<std::int32_t>(a.values[index] * b.values[index] * scale);
-  return static_cast<double>(products + static_cast<std::int64_t>(c.value * scale)) *
-         two_to_the(largest - aligned_fraction_bits);
+  return sum;
 }
 
 /// Towards zero, except that too large a sum is infinite.
@@ -84,27 +63,41 @@ std::uint64_t truncated_to_float(double sum) {
   return float_bits(nearest) - (went_outward ? 1 : 0);
 }
 
-/// Adds `count` terms to each sum, from the term `first` on.
+/// Products are exact, and are not normalised before they are aligned.
 void add_products(const MatrixOperation& operation, const MatrixCells& a, const MatrixCells& b,
-                  MatrixCells& sums, unsigned first, unsigned count) {
-  const unsigned n = operation.b.cols;
-  const unsigned k = operation.b.rows;
+                  MatrixCells& sums, ProductShape shape) {
+  const unsigned cells = shape.m * shape.n;
   const bool in_half = operation.c.type == ptx::f16 && operation.d.type == ptx::f16;
-  std::array<Factors, warp_size> columns;
-  for (unsigned col = 0; col < n; ++col)
-    columns[col] = factors_of(&b[first * n + col], n, count, operation.b.type);
-  for (unsigned row = 0; row < operation.a.rows; ++row) {
-    const Factors factors = factors_of(&a[row * k + first], 1, count, operation.a.type);
-    for (unsigned col = 0; col < n; ++col) {
-      std::uint64_t& cell = sums[row * n + col];
-      Term c = term_of(cell, operation.c.type);
-      if (!in_half && operation.c.type == ptx::f16)
-        c = term_of(round_to(c.value, ptx::f32), ptx::f32);
-      const double sum = aligned_sum(factors, columns[col], c, in_half ? -21 : -133);
-      cell = in_half ? round_to(sum, ptx::f16) : truncated_to_float(sum);
-      if (in_half && cell == 0x8000) cell = 0;  // What underflows loses its sign.
-      if (!in_half && operation.d.type == ptx::f16) cell = round_to(as_float(cell), ptx::f16);
+  const Type sum_type = in_half ? ptx::f16 : ptx::f32;
+  for (unsigned cell = 0; operation.c.type != sum_type && cell < cells; ++cell)
+    sums[cell] = round_to(float_value(sums[cell], operation.c.type), sum_type);
+  MatrixTerms left;
+  MatrixTerms right;
+  MatrixTerms old;
+  MatrixTerms products;
+  bool is_finite = split(a, shape.m * shape.k, operation.a.type, factor_fraction_bits, left);
+  is_finite &= split(b, shape.k * shape.n, operation.b.type, factor_fraction_bits, right);
+  is_finite &= split(sums, cells, sum_type, sum_fraction_bits, old);
+  for (unsigned cell = 0; cell < cells; ++cell)
+    products.exponents[cell] = std::max(old.exponents[cell], in_half ? -21 : -133);
+  vector_unit.add_aligned_products(left, right, shape, products);
+
+  for (unsigned cell = 0; cell < cells; ++cell) {
+    const int largest = products.exponents[cell];
+    const int magnitude = std::abs(old.significands[cell])
+                              << (aligned_fraction_bits - sum_fraction_bits) >>
+                          std::min(largest - old.exponents[cell], 31);
+    const std::int64_t total = std::int64_t{products.significands[cell]} +
+                               (old.significands[cell] < 0 ? -magnitude : magnitude);
+    double sum = static_cast<double>(total) * two_to_the(largest - aligned_fraction_bits);
+    if (!is_finite) {
+      const double plain =
+          plain_sum(operation, a, b, shape, cell) + float_value(sums[cell], sum_type);
+      if (!std::isfinite(plain)) sum = plain;
     }
+    std::uint64_t result = in_half ? round_to(sum, ptx::f16) : truncated_to_float(sum);
+    if (in_half && result == 0x8000) result = 0;  // What underflows loses its sign.
+    sums[cell] = operation.d.type != sum_type ? round_to(as_float(result), ptx::f16) : result;
   }
 }
 
@@ -119,7 +112,7 @@ void multiply_matrices(const MatrixOperation& operation, const MatrixCells& a, c
     // Only `wmma` on tf32 takes two steps.
     const unsigned count = operation.a.type == ptx::f32 && n == 16 ? k / 2 : k;
     for (unsigned first = 0; first < k; first += count)
-      add_products(operation, a, b, sums, first, count);
+      add_products(operation, a, b, sums, {operation.a.rows, n, k, first, first + count});
     return;
   }
   for (unsigned cell = 0; cell < operation.a.rows * n; ++cell) {

@@ -12,7 +12,7 @@ namespace {
 using Misuse = MatrixMisuse::Problem;
 
 [[noreturn]] void stop_for_misuse(const MatrixMisuse& misuse) {
-  misuse.warp.grid->device->tell<&Observer::on_matrix_misuse>(misuse);
+  misuse.warp.core->tell<&Observer::on_matrix_misuse>(misuse);
   const bool is_alignment =
       misuse.problem == Misuse::pointer_misaligned || misuse.problem == Misuse::stride_misaligned;
   throw KernelStop{
@@ -91,8 +91,8 @@ class WholeWarp {
         flows.push_back(
             {bits_of(from, cell), bits_of(operation().d, first_reached(cell) + index * step)});
     }
-    warp_.grid->device->tell<&Observer::on_unset_cells>(std::span<const CellFlow>(flows),
-                                                        first().site(), is_computed);
+    warp_.core->tell<&Observer::on_unset_cells>(std::span<const CellFlow>(flows), first().site(),
+                                                is_computed);
   }
 
  private:
@@ -155,7 +155,7 @@ void multiply_fragments(Warp& warp, const Party& party) {
   const unsigned m = operation.a.rows;
   const unsigned n = operation.b.cols;
   const unsigned k = operation.b.rows;
-  warp.grid->device->tell<&Observer::on_matrix_product>(whole.first().site(), m * n * k);
+  warp.core->tell<&Observer::on_matrix_product>(whole.first().site(), m * n * k);
   whole.pass_on_unset(operation.c, true, 1, 0, same_cell);
   whole.pass_on_unset(operation.a, true, n, 1, [&](unsigned cell) { return cell / k * n; });
   whole.pass_on_unset(operation.b, true, m, n, [&](unsigned cell) { return cell % n; });

@@ -19,11 +19,6 @@ struct Tile {
   bool by_rows;
 };
 
-/// `place` has a line's number times the bytes of a cell above, and a byte of that line below.
-Word address_in_tile(Word base, Word stride, Word place) {
-  return base + (stride & low_bits(32)) * (place >> 32) + (place & low_bits(32));
-}
-
 void emit_matrix_access(Decoder& decoder, AccessKind kind, Space space, Source address,
                         std::uint64_t offset, Type type, std::span<const Slot> slots) {
   const bool loads = kind == AccessKind::load;
@@ -52,7 +47,7 @@ void emit_tile_accesses(Decoder& decoder, AccessKind kind, const Tile& tile,
       if (!runs_along) std::swap(line, along);
       places[lane] = ((Word{line} << 32) + along) * layout.type.bytes();
     }
-    decoder.emit(lanewise<address_in_tile>, ptx::u64, address,
+    decoder.emit(Operator::address_in_tile, ptx::u64, address,
                  {tile.base, tile.stride, {decoder.builder().lane_constants(places), 64}});
     emit_matrix_access(decoder, kind, tile.space, {address, 64}, tile.offset,
                        layout.register_bits() == 64 ? ptx::b64 : ptx::b32,
@@ -128,7 +123,7 @@ void decode_load_matrix(Decoder& decoder) {
   emit_matrix_collective(decoder, gather_warp);
 
   LaneValues has_row{};
-  std::fill_n(has_row.begin(), 8 * matrices, 1);
+  std::fill_n(has_row.low.begin(), 8 * matrices, 1);
   const Slot loads = decoder.temporary();
   emit_copy(decoder, loads, decoder.constant(0));
   code.back().guard = discard_slot;  // So it stays 0 if the statement's own guard fails.

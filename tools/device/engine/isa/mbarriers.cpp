@@ -30,24 +30,26 @@ Word new_barrier(const Instruction& /*in*/, const Operands& x) {
   return std::bit_cast<Word>(BarrierState{count, count, 0});
 }
 
-void arrive_at_barrier(Warp& warp, const Instruction& instruction, Lanes lanes) {
-  Placement placement;
-  place_access(warp, instruction, lanes, placement);
-  warp.changed_memory = true;
-  for (unsigned index = 0; index < placement.part_count; ++index) {
-    for (const unsigned lane : EachLane{placement.parts[index].lanes}) {
-      std::uint8_t* bytes = placement.parts[index].region->data + placement.offsets[lane];
-      const Word count = warp.source(instruction, 1)[lane];
-      BarrierState state{};
-      std::memcpy(&state, bytes, sizeof state);
-      warp.result(instruction)[lane] = std::bit_cast<Word>(state);
-      if (instruction.mode != 0) state.expected -= count;
-      state.pending -= count;
-      if (state.pending == 0)
-        state = {state.expected, state.expected, (state.phase + Word{1}) & low_bits(24)};
-      std::memcpy(bytes, &state, sizeof state);
-    }
+void count_arrivals(const Access& access) {
+  const Instruction& instruction = access.instruction;
+  for (const unsigned lane : EachLane{access.lanes}) {
+    std::uint8_t* bytes = access.region.data + access.offsets[lane];
+    const Word count = access.value(0, lane);
+    BarrierState state{};
+    std::memcpy(&state, bytes, sizeof state);
+    if (instruction.result_count != 0)
+      access.warp.result(instruction)[lane] = std::bit_cast<Word>(state);
+    if (instruction.mode != 0) state.expected -= count;
+    state.pending -= count;
+    if (state.pending == 0)
+      state = {state.expected, state.expected, (state.phase + Word{1}) & low_bits(24)};
+    std::memcpy(bytes, &state, sizeof state);
   }
+}
+
+void arrive_at_barrier(Warp& warp, const Instruction& instruction, Lanes lanes) {
+  carry_out_access(warp, instruction, lanes, count_arrivals);
+  warp.note_change(true);
 }
 
 /// Of the barrier whose address is the first source.
@@ -69,7 +71,7 @@ void test_barrier_phase(Warp& warp, const Instruction& instruction, Lanes lanes)
     warp.result(instruction)[lane] = has_ended;
     if (has_ended == 0 || now.address == told) continue;
     told = now.address;
-    warp.grid->device->tell<&Observer::on_phase_reached>(warp, now);
+    warp.core->tell<&Observer::on_phase_reached>(warp, now);
   }
 }
 
@@ -79,8 +81,8 @@ void tie_copies_to_barrier(Warp& warp, const Instruction& instruction, Lanes lan
     const auto bytes = bytes_from(warp, lane, addresses::shared_window | address);
     Word state = 0;
     if (bytes.size() >= sizeof state) std::memcpy(&state, bytes.data(), sizeof state);
-    warp.grid->device->tell<&Observer::on_copies_tied>(
-        warp, lane, phase_in_lane(warp, instruction, lane, state));
+    warp.core->tell<&Observer::on_copies_tied>(warp, lane,
+                                               phase_in_lane(warp, instruction, lane, state));
   }
 }
 

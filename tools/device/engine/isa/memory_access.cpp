@@ -1,8 +1,8 @@
 #include "engine/isa/memory_access.hpp"
-#include "engine/device.hpp"
 
 #include <cstring>
 
+#include "engine/device.hpp"
 #include "engine/isa/float_formats.hpp"
 #include "engine/isa/lanewise.hpp"
 #include "engine/placement.hpp"
@@ -13,78 +13,65 @@ namespace {
 
 using ops::Word;
 
-template <class Visit>
-void for_each_placed_lane(const Placement& placement, const Visit& visit) {
-  for (unsigned index = 0; index < placement.part_count; ++index) {
-    std::uint8_t* data = placement.parts[index].region->data;
-    if (placement.parts[index].lanes == all_lanes) {
-      for (unsigned lane = 0; lane < warp_size; ++lane) visit(lane, data + placement.offsets[lane]);
-    } else {
-      for (const unsigned lane : EachLane{placement.parts[index].lanes})
-        visit(lane, data + placement.offsets[lane]);
+template <class Element>
+Element element_at(const std::uint8_t* bytes) {
+  Element value;
+  std::memcpy(&value, bytes, sizeof value);
+  return value;
+}
+
+template <Mover move>
+void access_with(Warp& warp, const Instruction& instruction, Lanes lanes) {
+  carry_out_access(warp, instruction, lanes, move);
+}
+
+template <class Element>
+void load(const Access& access) {
+  const Instruction& instruction = access.instruction;
+  for (unsigned element = 0; element < instruction.result_count; ++element) {
+    LaneValues& result = access.warp.result(instruction, element);
+    const std::uint8_t* data = access.data() + element * sizeof(Element);
+    if (sizeof(Element) == 8) {
+      vector_unit.load_words(result.low, data, access.shape());
+      vector_unit.load_words(result.high, data + 4, access.shape());
+      continue;
+    }
+    for (const unsigned lane : EachLane{access.lanes}) {
+      // NOLINTNEXTLINE(bugprone-signed-char-misuse): as `ld.s8` does
+      result[lane] = static_cast<Word>(element_at<Element>(data + access.shape().steps[lane]));
     }
   }
 }
 
-void note_poll(Warp& warp, const Placement& placement) {
-  warp.polled = true;
-  warp.polled_global_memory |=
-      placement.part_count > 0 && placement.parts[0].region->space == Space::global;
-}
-
 template <class Element>
-void load(Warp& warp, const Instruction& instruction, Lanes lanes) {
-  Placement placement;
-  place_access(warp, instruction, lanes, placement);
-  if (instruction.is_strong) note_poll(warp, placement);
-  for (unsigned element = 0; element < instruction.result_count; ++element) {
-    LaneValues& result = warp.result(instruction, element);
-    for_each_placed_lane(placement, [&](unsigned lane, const std::uint8_t* bytes) {
-      Element value;
-      std::memcpy(&value, bytes + element * sizeof value, sizeof value);
-      result[lane] =
-          static_cast<Word>(value);  // NOLINT(bugprone-signed-char-misuse): as `ld.s8` does
-    });
-    if (placement.valid != lanes) broadcast(result, 0, lanes & ~placement.valid);
+void store(const Access& access) {
+  for (unsigned element = 0; element + 1 < access.instruction.source_count; ++element) {
+    std::uint8_t* data = access.data() + element * sizeof(Element);
+    for (const unsigned lane : EachLane{access.lanes}) {
+      const auto value = static_cast<Element>(access.value(element, lane));
+      std::memcpy(data + access.shape().steps[lane], &value, sizeof value);
+    }
   }
 }
 
-template <class Element>
-void store(Warp& warp, const Instruction& instruction, Lanes lanes) {
-  Placement placement;
-  place_access(warp, instruction, lanes, placement);
-  warp.changed_memory |=
-      placement.part_count > 0 && placement.parts[0].region->space != Space::local;
-  for (unsigned element = 0; element + 1 < instruction.source_count; ++element) {
-    const LaneValues& values = warp.source(instruction, element + 1);
-    for_each_placed_lane(placement, [&](unsigned lane, std::uint8_t* bytes) {
-      const auto value = static_cast<Element>(values[lane]);
-      std::memcpy(bytes + element * sizeof value, &value, sizeof value);
-    });
-  }
-}
-
-Word atomic_float_sum(Type whole, Word old, Word addend, bool is_global) {
+Word atomic_float_sum(Type whole, Word old, Word addend) {
   const Type type = element_of(whole);
-  const bool flushes = is_global && type == ptx::f32;
   Word sum = 0;
   for (unsigned shift = 0; shift < whole.bits; shift += type.bits) {
-    const double exact =
-        float_value(old >> shift, type, flushes) + float_value(addend >> shift, type, flushes);
-    sum |= round_to(exact, type, flushes) << shift;
+    sum |= round_to(float_value(old >> shift, type) + float_value(addend >> shift, type), type)
+           << shift;
   }
   return sum;
 }
 
-Word atomic_result(const Instruction& instruction, Word old, Word b, Word c, bool is_global) {
-  const Type type = instruction.type;
+Word atomic_result(const Access& access, unsigned lane, Word old) {
+  const Type type = access.instruction.type;
   old = widen(old, type);
-  b = widen(b, type);
+  const Word b = widen(access.value(0, lane), type);
   const bool is_less =
       type.is_signed() ? static_cast<std::int64_t>(old) < static_cast<std::int64_t>(b) : old < b;
-  switch (instruction.atomic) {
-    case AtomicOperation::add:
-      return type.is_float() ? atomic_float_sum(type, old, b, is_global) : old + b;
+  switch (access.instruction.atomic) {
+    case AtomicOperation::add: return type.is_float() ? atomic_float_sum(type, old, b) : old + b;
     case AtomicOperation::inc: return old >= b ? 0 : old + 1;
     case AtomicOperation::dec: return old == 0 || old > b ? b : old - 1;
     case AtomicOperation::min: return is_less ? old : b;
@@ -93,54 +80,88 @@ Word atomic_result(const Instruction& instruction, Word old, Word b, Word c, boo
     case AtomicOperation::bit_or: return old | b;
     case AtomicOperation::bit_xor: return old ^ b;
     case AtomicOperation::exchange: return b;
-    default: return old == b ? c : old;
+    default: return old == b ? access.value(1, lane) : old;
   }
+}
+
+/// Gives each lane its turn at `change(lane, old)`.
+template <class Element, class Change>
+void update_each(const Access& access, const Change& change) {
+  const bool is_reordered = access.warp.grid->device->is_reordered;
+  std::uint8_t* data = access.data();
+  const LaneWords& steps = access.shape().steps;
+  LaneValues found;
+  bool has_changed = false;
+  const auto update = [&](unsigned lane) {
+    const auto old = element_at<Element>(data + steps[lane]);
+    const auto changed = static_cast<Element>(change(lane, old));
+    std::memcpy(data + steps[lane], &changed, sizeof changed);
+    has_changed |= changed != old;
+    found[lane] = old;
+  };
+  if (is_reordered) {
+    for (unsigned lane = warp_size; lane-- > 0;) {
+      if (has_lane(access.lanes, lane)) update(lane);
+    }
+  } else {
+    for (const unsigned lane : EachLane{access.lanes}) update(lane);
+  }
+  if (access.instruction.result_count == 0) return;
+  access.warp.note_change(has_changed);
+  copy_lanes(access.warp.result(access.instruction), found, access.lanes);
+}
+
+template <class Element>
+void update(const Access& access) {
+  update_each<Element>(access,
+                       [&](unsigned lane, Word old) { return atomic_result(access, lane, old); });
+}
+
+void add_integers(const Access& access) {
+  const LaneWords& addends = access.words(0);
+  update_each<std::uint32_t>(access, [&](unsigned lane, Word old) { return old + addends[lane]; });
+}
+
+/// In global memory, subnormal numbers count as zero.
+void add_floats(const Access& access) {
+  const LaneWords& addends = access.words(0);
+  const bool flushes = access.region.space == Space::global;
+  const auto flushed = [&](Word bits) {
+    return flushes && (bits & 0x7f800000) == 0 ? bits & 0x80000000 : bits;
+  };
+  update_each<std::uint32_t>(access, [&](unsigned lane, Word old) {
+    return flushed(float_bits(as_float(flushed(old)) + as_float(flushed(addends[lane]))));
+  });
 }
 
 }  // namespace
 
-Handler load_handler(Type type) {
+Handler load_handler(Type type, bool may_widen) {
+  if (type.bits == 32 && !may_widen) return carry_out_load_of_words;
+  const bool is_signed = type.is_signed();
   switch (type.bits) {
-    case 8: return type.is_signed() ? load<std::int8_t> : load<std::uint8_t>;
-    case 16: return type.is_signed() ? load<std::int16_t> : load<std::uint16_t>;
-    case 32: return type.is_signed() ? load<std::int32_t> : load<std::uint32_t>;
-    default: return load<std::uint64_t>;
+    case 8: return is_signed ? access_with<load<std::int8_t>> : access_with<load<std::uint8_t>>;
+    case 16: return is_signed ? access_with<load<std::int16_t>> : access_with<load<std::uint16_t>>;
+    case 32: return is_signed ? access_with<load<std::int32_t>> : access_with<load<std::uint32_t>>;
+    default: return access_with<load<std::uint64_t>>;
   }
 }
 
 Handler store_handler(Type type) {
   switch (type.bits) {
-    case 8: return store<std::uint8_t>;
-    case 16: return store<std::uint16_t>;
-    case 32: return store<std::uint32_t>;
-    default: return store<std::uint64_t>;
+    case 8: return access_with<store<std::uint8_t>>;
+    case 16: return access_with<store<std::uint16_t>>;
+    case 32: return carry_out_store_of_words;
+    default: return access_with<store<std::uint64_t>>;
   }
 }
 
-void run_atomic(Warp& warp, const Instruction& instruction, Lanes lanes) {
-  Placement placement;
-  place_access(warp, instruction, lanes, placement);
-  note_poll(warp, placement);
-  const bool is_global =
-      placement.part_count > 0 && placement.parts[0].region->space == Space::global;
-  const unsigned size = instruction.type.bytes();
-  LaneValues& result = warp.result(instruction);
-  std::array<std::uint8_t*, warp_size> targets{};
-  for_each_placed_lane(placement,
-                       [&](unsigned lane, std::uint8_t* bytes) { targets[lane] = bytes; });
-  for (unsigned turn = 0; turn < warp_size; ++turn) {
-    const unsigned lane = warp.grid->device->is_reordered ? warp_size - 1 - turn : turn;
-    std::uint8_t* bytes = targets[lane];
-    if (bytes == nullptr) continue;
-    Word old = 0;
-    std::memcpy(&old, bytes, size);
-    const Word changed = atomic_result(instruction, old, warp.source(instruction, 1)[lane],
-                                       warp.source(instruction, 2)[lane], is_global);
-    warp.changed_memory |= (changed & low_bits(instruction.type.bits)) != old;
-    std::memcpy(bytes, &changed, size);
-    result[lane] = old;
-  }
-  broadcast(result, 0, lanes & ~placement.valid);
+Handler atomic_handler(AtomicOperation operation, Type type) {
+  if (type.bits == 16) return access_with<update<std::uint16_t>>;
+  if (type.bits == 64) return access_with<update<std::uint64_t>>;
+  if (type == ptx::f32) return access_with<add_floats>;
+  return operation == AtomicOperation::add && !type.is_float() ? access_with<add_integers>
+                                                               : access_with<update<std::uint32_t>>;
 }
 
 void load_parameter(Warp& warp, const Instruction& instruction, Lanes lanes) {

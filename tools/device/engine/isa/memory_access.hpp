@@ -7,9 +7,10 @@
 namespace sim {
 
 /// For elements of `type`.
-Handler load_handler(Type type);
+/// @param may_widen whether a load's registers may be wider than 32 bits
+Handler load_handler(Type type, bool may_widen = false);
 Handler store_handler(Type type);
-void run_atomic(Warp& warp, const Instruction& instruction, Lanes lanes);
+Handler atomic_handler(AtomicOperation operation, Type type);
 /// A load from a fixed offset among the kernel's parameters.
 void load_parameter(Warp& warp, const Instruction& instruction, Lanes lanes);
 

@@ -37,7 +37,9 @@ bool decode_parameter_load(Decoder& decoder, const Symbol& parameter, std::uint6
     const Slot result = decoder.result(element);
     const Source word{static_cast<Slot>(parameter.slot + offset / 8), 64};
     if (is_kernels) {
-      decoder.emit(load_parameter, type, result, {}).offset = parameter.value + offset;
+      Instruction& instruction = decoder.emit(load_parameter, type, result, {});
+      instruction.offset = parameter.value + offset;
+      instruction.operation = Operator::read_for_launch;
     } else if (offset % 8 == 0 &&
                decoder.symbol(element).value_or(Symbol{}).bytes == type.bytes()) {
       emit_copy(decoder, result, {word.slot, type.bits});
@@ -79,7 +81,10 @@ void decode_load(Decoder& decoder) {
   std::vector<Slot> results;
   for (const ptx::Operand& element : elements) results.push_back(decoder.result(element));
   const std::array sources{base_of(decoder, address, space)};
-  Instruction& instruction = decoder.emit(load_handler(type), type, results, sources);
+  const bool may_widen = std::ranges::any_of(elements, [&](const ptx::Operand& element) {
+    return decoder.symbol(element).value_or(Symbol{}).bytes > 4;
+  });
+  Instruction& instruction = decoder.emit(load_handler(type, may_widen), type, results, sources);
   describe_access(instruction, AccessKind::load, space, address.value, elements.size());
   instruction.is_strong = is_strong;
   instruction.is_volatile = is_volatile;
@@ -123,8 +128,9 @@ void decode_atomic(Decoder& decoder) {
   std::vector<Source> sources{base_of(decoder, address, space), decoder.source(first + 1, type)};
   if (operation == AtomicOperation::compare_and_swap)
     sources.push_back(decoder.source(first + 2, type));
-  const std::array results{first == 1 ? decoder.result() : decoder.temporary()};
-  Instruction& instruction = decoder.emit(run_atomic, type, results, sources);
+  std::vector<Slot> results;
+  if (first == 1) results.push_back(decoder.result());
+  Instruction& instruction = decoder.emit(atomic_handler(operation, type), type, results, sources);
   describe_access(instruction, AccessKind::atomic, space, address.value, 1);
   instruction.atomic = operation;
   instruction.is_strong = true;

@@ -39,10 +39,6 @@ void decode_move(Decoder& decoder) {
   }
 }
 
-Word shared_to_generic(Word a, Word /*b*/, Word /*c*/) {
-  return addresses::shared_window | (a & low_bits(32));
-}
-
 /// Only shared addresses differ from their generic form.
 void decode_convert_address(Decoder& decoder) {
   const bool to_generic = !decoder.take("to");
@@ -51,8 +47,8 @@ void decode_convert_address(Decoder& decoder) {
   require(type.bits == 64);
   const Source address = decoder.source(1, type);
   if (space != Space::shared) return emit_copy(decoder, decoder.result(), address);
-  decoder.emit(to_generic ? lanewise<shared_to_generic> : lanewise<ops::bit_and>, type,
-               decoder.result(), {address, decoder.constant(low_bits(32))});
+  decoder.emit(to_generic ? Operator::shared_to_generic : Operator::and_64, type, decoder.result(),
+               {address, decoder.constant(low_bits(32))});
 }
 
 void test_space(Warp& warp, const Instruction& instruction, Lanes lanes) {
@@ -73,7 +69,9 @@ void decode_test_space(Decoder& decoder) {
 }  // namespace
 
 void emit_copy(Decoder& decoder, Slot result, Source value) {
-  decoder.emit(lanewise<ops::copy>, ptx::b64, result, {value}).flow = Flow::copy;
+  decoder
+      .emit(for_width(value.bits, Operator::copy_32, Operator::copy_64), ptx::b64, result, {value})
+      .flow = Flow::copy;
 }
 
 void emit_extract(Decoder& decoder, Slot result, Source word, unsigned at, Type type) {
@@ -102,7 +100,9 @@ Slot emit_local_address(Decoder& decoder, std::uint64_t address_in_frame) {
               addresses::frame_address(warp.frame->number) + instruction.offset, lanes);
   };
   const Slot address = decoder.temporary();
-  decoder.emit(handler, ptx::u64, address, {}).offset = address_in_frame;
+  Instruction& instruction = decoder.emit(handler, ptx::u64, address, {});
+  instruction.offset = address_in_frame;
+  instruction.operation = Operator::read_fixed;
   return address;
 }
 

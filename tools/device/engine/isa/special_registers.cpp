@@ -13,8 +13,8 @@ void same_in_all_lanes(Warp& warp, const Instruction& instruction, Lanes lanes) 
 }
 
 void thread_position(Warp& warp, const Instruction& instruction, Lanes lanes) {
-  copy_lanes(warp.result(instruction), warp.grid->thread_positions[warp.index][instruction.mode],
-             lanes);
+  vector_unit.copy_words(warp.result(instruction).low,
+                         warp.grid->thread_positions[warp.index][instruction.mode], lanes);
 }
 
 Word block_size(const Warp& warp, unsigned axis) { return warp.grid->threads[axis]; }
@@ -36,6 +36,7 @@ Word workspace_low(const Warp& warp, unsigned /*axis*/) {
 /// Clocks count instructions, so that a program reads the same values on every run.
 Word ticks(const Warp& warp, unsigned /*axis*/) {
   constexpr Word ticks_per_instruction = 16;
+  warp.core->leave_to_device();
   return warp.grid->device->instructions * ticks_per_instruction;
 }
 
@@ -57,24 +58,25 @@ struct SpecialRegister {
   std::string_view name;
   Handler read;
   std::uint8_t mode = 0;
+  Operator operation = Operator::read_for_launch;
 };
 
 constexpr std::array<SpecialRegister, 19> special_registers{{
     {"%tid", thread_position},
     {"%ntid", same_in_all_lanes<block_size>},
-    {"%ctaid", same_in_all_lanes<block_position>},
+    {"%ctaid", same_in_all_lanes<block_position>, 0, Operator::read_fixed},
     {"%nctaid", same_in_all_lanes<grid_size>},
     {"%laneid", lane_index},
     {"%warpid", same_in_all_lanes<warp_index>},
-    {"%smid", same_in_all_lanes<multiprocessor>},
+    {"%smid", same_in_all_lanes<multiprocessor>, 0, Operator::read_fixed},
     {"%lanemask_lt", lane_mask, 1},
     {"%lanemask_eq", lane_mask, 2},
     {"%lanemask_le", lane_mask, 3},
     {"%lanemask_gt", lane_mask, 4},
     {"%lanemask_ge", lane_mask, 6},
-    {"%clock", same_in_all_lanes<ticks>},
-    {"%clock64", same_in_all_lanes<ticks>},
-    {"%globaltimer", same_in_all_lanes<ticks>},
+    {"%clock", same_in_all_lanes<ticks>, 0, Operator::other},
+    {"%clock64", same_in_all_lanes<ticks>, 0, Operator::other},
+    {"%globaltimer", same_in_all_lanes<ticks>, 0, Operator::other},
     {"%dynamic_smem_size", same_in_all_lanes<dynamic_shared_bytes>},
     {"%total_smem_size", same_in_all_lanes<total_shared_bytes>},
     {"%envreg1", same_in_all_lanes<workspace_high>},
@@ -94,8 +96,9 @@ Slot emit_special_register(Decoder& decoder, std::string_view name, Slot result)
     if (special.name != stem) continue;
     require(axis.empty() || axis == ".x" || axis == ".y" || axis == ".z");
     if (result == discard_slot) result = decoder.temporary();
-    decoder.emit(special.read, ptx::u32, result, {}).mode =
-        axis.empty() ? special.mode : axis[1] - 'x';
+    Instruction& instruction = decoder.emit(special.read, ptx::u32, result, {});
+    instruction.mode = axis.empty() ? special.mode : axis[1] - 'x';
+    instruction.operation = special.operation;
     return result;
   }
   throw Unsupported("it reads " + std::string(name));

@@ -31,21 +31,7 @@ void scatter(const Party& party, unsigned result, Word value) {
 
 const Instruction& instruction_of(const Party& party) { return party.paths.front().instruction(); }
 
-/// The lane to read, or nothing if that would leave the lane's segment of the warp.
-std::optional<unsigned> shuffle_source(std::uint8_t mode, int lane, Word b, Word c) {
-  enum Mode : std::uint8_t { up, down, butterfly };
-  const auto distance = static_cast<int>(b & 31);
-  const auto segment_bits = static_cast<int>((c >> 8) & 31);
-  const int bound = (lane & segment_bits) | (static_cast<int>(c & 31) & ~segment_bits);
-  int source = (lane & segment_bits) | (distance & ~segment_bits);
-  if (mode == up) source = lane - distance;
-  if (mode == down) source = lane + distance;
-  if (mode == butterfly) source = lane ^ distance;
-  if (mode == up ? source < bound : source > bound) return std::nullopt;
-  return source;
-}
-
-void pass_on_unset(Warp& warp, const Party& party, const std::array<unsigned, warp_size>& sources) {
+void pass_on_unset(Warp& warp, const Party& party, const LaneWords& sources) {
   std::array<const Path*, warp_size> paths{};
   for (const Path& path : party.paths) {
     for (const unsigned lane : EachLane{path.lanes}) paths[lane] = &path;
@@ -59,33 +45,36 @@ void pass_on_unset(Warp& warp, const Party& party, const std::array<unsigned, wa
                       from != nullptr ? from->instruction().sources[0].slot : discard_slot,
                       sources[lane], to.frame, to.instruction().results[0], lane, to.site()});
   }
-  warp.grid->device->tell<&Observer::on_unset_copies>(std::span<const LaneCopy>(copies));
+  warp.core->tell<&Observer::on_unset_copies>(std::span<const LaneCopy>(copies));
 }
 
 void shuffle(Warp& warp, const Party& party) {
-  const LaneValues values = gather(party, 0);
-  const LaneValues distances = gather(party, 1);
-  const LaneValues bounds = gather(party, 2);
-  const std::uint8_t mode = instruction_of(party).mode;
-  std::array<unsigned, warp_size> sources{};
-  LaneValues results{};
-  LaneValues in_range{};
-  Lanes lanes_read = 0;
-  for (const unsigned lane : EachLane{party.lanes}) {
-    const std::optional<unsigned> source =
-        shuffle_source(mode, static_cast<int>(lane), distances[lane], bounds[lane]);
-    sources[lane] = source.value_or(lane);
-    lanes_read |= lane_bit(sources[lane]);
-    results[lane] = has_lane(party.lanes, sources[lane]) ? values[sources[lane]] : poison_word;
-    in_range[lane] = source ? 1 : 0;
+  const Instruction& instruction = instruction_of(party);
+  std::array<LaneWords, 3> gathered;
+  const auto operand = [&](unsigned which) -> const LaneWords& {
+    if (party.paths.size() > 1) return gathered[which] = gather(party, which).low;
+    return party.paths.front().frame->read(instruction.sources[which].slot).low;
+  };
+  LaneWords sources;
+  LaneWords is_in_range;
+  LaneWords results;
+  vector_unit.shuffle_sources(instruction.mode, operand(1), operand(2), sources, is_in_range);
+  vector_unit.permute(results, operand(0), sources);
+  Lanes unset = 0;
+  for (const unsigned lane : EachLane{party.lanes == all_lanes ? 0 : party.lanes}) {
+    if (has_lane(party.lanes, sources[lane])) continue;
+    results[lane] = poison_word;
+    unset |= lane_bit(lane);
   }
-  Lanes unset = lanes_read & ~party.lanes;
   for (const Path& path : party.paths) {
     unset |= path.frame->unset_lanes(path.instruction().sources[0].slot) & path.lanes;
   }
   if (unset != 0 && warp.grid->device->tracks_unset) pass_on_unset(warp, party, sources);
-  scatter(party, 0, results);
-  scatter(party, 1, in_range);
+  for (const Path& path : party.paths) {
+    const std::array<Slot, Instruction::most_results>& slots = path.instruction().results;
+    vector_unit.copy_words(path.frame->registers[slots[0]].low, results, path.lanes);
+    vector_unit.copy_words(path.frame->registers[slots[1]].low, is_in_range, path.lanes);
+  }
 }
 
 void vote(Warp& /*warp*/, const Party& party) {
@@ -106,7 +95,7 @@ void match(Warp& /*warp*/, const Party& party) {
     }
   }
   if (instruction_of(party).mode == 0) return scatter(party, 0, matches);
-  const bool all_equal = matches[first_lane(party.lanes)] == party.lanes;
+  const bool all_equal = Word{matches[first_lane(party.lanes)]} == party.lanes;
   scatter(party, 0, all_equal ? party.lanes : 0);
   scatter(party, 1, all_equal ? 1 : 0);
 }

@@ -8,11 +8,11 @@ namespace {
 
 constexpr Queue synchronous = std::nullopt;
 
-cudaError_t copy(Rows to, Rows from, Shape shape, cudaMemcpyKind kind, Queue queue) {
+cudaError_t copy(Rows to, Rows from, CopyShape shape, cudaMemcpyKind kind, Queue queue) {
   return api_call([&](Context& context) { copy_rows(context, to, from, shape, kind, queue); });
 }
 
-cudaError_t fill(Rows to, int value, Shape shape, Queue queue) {
+cudaError_t fill(Rows to, int value, CopyShape shape, Queue queue) {
   return api_call([&](Context& context) { fill_rows(context, to, value, shape, queue); });
 }
 

@@ -1,0 +1,135 @@
+// Highway compiles this file once for each instruction set, and picks one when the process starts.
+#include "engine/vectors.hpp"
+
+#include <cmath>
+#include <cstdlib>
+#include <cstring>
+#include <numbers>
+
+#include "engine/addresses.hpp"
+#include "engine/core.hpp"
+#include "engine/placement.hpp"
+#include "engine/rendezvous.hpp"
+
+// Each further one would add to the wait for a first verdict.
+#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "engine/vectors/vectors.cpp"
+// clang-format off
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+// clang-format off
+#include "engine/vectors/masks.hpp"
+#include "engine/vectors/accesses.hpp"
+#include "engine/vectors/arithmetic.hpp"
+#include "engine/vectors/exchanges.hpp"
+// clang-format on
+
+namespace sim::HWY_NAMESPACE {
+namespace {
+
+template <auto operation>
+HWY_NOINLINE void handler(Warp& warp, const Instruction& instruction, Lanes lanes) {
+  lanewise<operation>(*warp.frame, warp.frame->registers.data(), instruction, lanes);
+}
+
+/// The switch is compiled to a tree of branches. Some virtual machines never predict a jump that
+/// has more than one target, and then the jump costs more than the operation.
+U32 run_ahead(Warp& warp, Frame& frame, U32 position, Lanes lanes, bool is_alone) {
+  const Instruction* code = frame.code;
+  LaneValues* registers = frame.registers.data();
+  const unsigned company = is_alone ? 1 : 0;
+  U32 count = 0;
+  for (const Instruction* next = code + position;; ++count, ++position, ++next) {
+    const Operator step = next->steps[company];
+    if (step == Operator::stop) break;
+    if (step == Operator::branch_ahead) {
+      Lanes going = lanes;
+      if (next->guard != discard_slot) {
+        const Lanes holds = next->guard >= launch_slot
+                                ? warp.launch_truths[next->guard - launch_slot]
+                                : lanes_that_hold(frame.read(next->guard));
+        going &= next->guard_negated ? ~holds : holds;
+      }
+      if (going == 0) continue;
+      if (going != lanes) break;
+      position = next->target - 1;
+      next = code + next->target - 1;
+      continue;
+    }
+    if (step == Operator::load_words) {
+      carry_out_load_of_words(warp, *next, lanes);
+    } else if (step == Operator::store_words) {
+      carry_out_store_of_words(warp, *next, lanes);
+    } else if (step == Operator::meet) {
+      if (!meet_at_once(warp, {&frame, position, lanes})) break;
+    } else {
+      switch (step) {
+#define SIM_CASE(name)                                                      \
+  case Operator::name:                                                      \
+    lanes == all_lanes ? lanewise<name>(frame, registers, *next, all_lanes) \
+                       : handler<name>(warp, *next, lanes);                 \
+    continue;
+        SIM_FOR_EACH_VECTOR_OPERATION(SIM_CASE)
+#undef SIM_CASE
+        default: next->execute(warp, *next, lanes);
+      }
+    }
+    if (frame.has_unset) {
+      ++count, ++position;
+      break;
+    }
+  }
+  warp.core->instructions += count;
+  return position;
+}
+
+void copy_some_words(LaneWords& to, const LaneWords& from, Lanes lanes) {
+  copy_words(to, from, lanes);
+}
+
+#undef SIM_EACH_VECTOR
+
+}  // namespace
+
+void describe_unit(VectorUnit& unit) {
+#define SIM_HANDLER(name) handler<name>,
+  unit = {hwy::TargetName(HWY_TARGET),
+          {SIM_FOR_EACH_VECTOR_OPERATION(SIM_HANDLER)},
+          run_ahead,
+          lanes_that_hold,
+          copy_some_words,
+          broadcast,
+          shape_of,
+          load_words,
+          store_words,
+          shuffle_sources,
+          permute,
+          add_aligned_products};
+#undef SIM_HANDLER
+}
+
+}  // namespace sim::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sim {
+
+HWY_EXPORT(describe_unit);
+
+const VectorUnit vector_unit = [] {
+  const char* wish = std::getenv("WORKBOOK_SIM_VECTORS");
+  VectorUnit unit{};
+  if (wish != nullptr && std::string_view(wish) == "none") {
+    HWY_STATIC_DISPATCH(describe_unit)(unit);
+  } else {
+    HWY_DYNAMIC_DISPATCH(describe_unit)(unit);
+  }
+  return unit;
+}();
+
+}  // namespace sim
+#endif
