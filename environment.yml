@@ -17,6 +17,7 @@ dependencies:
   - doctest
   - fmt
   - icu
+  - libhwy
   - libxml2-devel
   - nlohmann_json
   - doxygen

@@ -3,7 +3,10 @@ add_executable(simulator_unit_tests ${unit_sources})
 target_link_libraries(simulator_unit_tests PRIVATE workbook_sim_server workbook_sim_core
   workbook_doctest_main)
 add_test(NAME simulator.unit COMMAND simulator_unit_tests)
+add_test(NAME simulator.unit_without_vectors COMMAND simulator_unit_tests)
 set_tests_properties(simulator.unit PROPERTIES LABELS "unit;simulator-unit")
+set_tests_properties(simulator.unit_without_vectors PROPERTIES LABELS unit
+                     ENVIRONMENT WORKBOOK_SIM_VECTORS=none)
 
 add_executable(generate_kernels differential/generate.cpp)
 target_link_libraries(generate_kernels PRIVATE fmt::fmt)

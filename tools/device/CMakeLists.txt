@@ -13,18 +13,20 @@ function(workbook_simulator_part name optimisation)
   target_include_directories(${name} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
   # An unoptimised interpreter is four times slower, so the build type has no say here.
   target_compile_options(${name} PRIVATE ${optimisation})
+  # Loading two fields at once, just after each was stored, stalls the processor.
+  target_compile_options(${name} PRIVATE -fno-tree-slp-vectorize)
   set_target_properties(${name} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
 workbook_simulator_part(workbook_sim_ptx -O1 ptx/*.cpp)
 workbook_simulator_part(workbook_sim_decode -O1 engine/decode/*.cpp)
-workbook_simulator_part(workbook_sim_engine "-O2;-ftree-vectorize;-fno-jump-tables" engine/*.cpp)
+workbook_simulator_part(workbook_sim_engine "-O2;-ftree-vectorize;-fno-jump-tables;-fno-devirtualize-speculatively" engine/*.cpp)
 # Instructions must round as they are told to, and never be fused.
 workbook_simulator_part(workbook_sim_isa "-O2;-ftree-vectorize;-frounding-math;-ffp-contract=off"
                         engine/isa/*.cpp)
 # These are the ones that round to nearest. Without traps or errno, the compiler can vectorise them.
 workbook_simulator_part(workbook_sim_vectors
-  "-O3;-ffp-contract=off;-fno-math-errno;-fno-trapping-math;-fno-jump-tables" engine/vectors/*.cpp)
+  "-O3;-ffp-contract=off;-fno-math-errno;-fno-trapping-math;-fno-jump-tables;-fno-devirtualize-speculatively" engine/vectors/*.cpp)
 target_link_libraries(workbook_sim_vectors PUBLIC hwy::hwy)
 set_target_properties(workbook_sim_vectors PROPERTIES UNITY_BUILD OFF)
 workbook_simulator_part(workbook_sim_checks -O2 checks/*.cpp)

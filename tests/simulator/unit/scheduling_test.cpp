@@ -89,3 +89,28 @@ TEST_CASE("a loop that falls through to its head yields, and is stopped if it is
   CHECK(outcome.out[1] == 45);
   CHECK(run_ptx("mov.u32 %r0, 0;\n" + wait).findings() == "timeout@2");
 }
+
+TEST_CASE("blocks that wait for one that cannot start are stopped long before their budget ends") {
+  const auto wait_for_all = [](unsigned blocks) {
+    return run_ptx(
+        R"(setp.eq.u32 %p0, %t, 0; @%p0 red.global.add.u32 [%out], 1; mov.u32 %r1, %nctaid.x;
+        wait: ld.volatile.global.u32 %r0, [%out]; setp.lt.u32 %p1, %r0, %r1; @%p1 bra wait;)",
+        {.threads = 1024,
+         .blocks = blocks,
+         .instructions_at_a_time = 100'000,
+         .budget = 100'000'000});
+  };
+  CHECK(wait_for_all(4).findings() == "");
+  const Outcome stuck = wait_for_all(1000);
+  REQUIRE(stuck.findings() == "timeout@2");
+  CHECK(stuck.report.findings[0].message.find("blocks cannot start") != std::string::npos);
+}
+
+TEST_CASE("a wait that gives up after so many tries is no standstill") {
+  const Outcome outcome = run_ptx(R"(mov.u32 %r1, 0;
+      wait: ld.volatile.global.u32 %r0, [%out]; add.u32 %r1, %r1, 1; setp.lt.u32 %p0, %r1, 5000;
+      setp.eq.and.u32 %p1, %r0, 0, %p0; @%p1 bra wait; red.global.add.u32 [%out+8], 1;)",
+                                  {.threads = 1, .blocks = 3});
+  CHECK(outcome.findings() == "");
+  CHECK(outcome.out[1] == 3);
+}

@@ -1,5 +1,6 @@
 #include "test_device.hpp"
 
+#include <doctest/doctest.h>
 #include <fmt/format.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -27,6 +28,53 @@ struct MemoryFile {
   int descriptor = memfd_create("report", 0);
   std::string path = fmt::format("/proc/self/fd/{}", descriptor);
 };
+
+Outcome run_once(const std::string& text, const Setup& setup, std::uint64_t at_a_time) {
+  const MemoryFile file;
+  sim::Device device;
+  device.instructions_per_block = setup.budget;
+  device.threads = setup.cores;
+  device.is_reordered = setup.is_reordered;
+  device.memory.capacity = 64U << 20;
+  sim::HostCalls host_calls(device.host, device.sites);
+  sim::Findings findings(device, host_calls, file.descriptor);
+  const std::vector<sim::Check> checks =
+      sim::make_checks({device, host_calls, findings}, setup.is_thorough);
+
+  sim::Allocation& out = *device.memory.allocate(8 * out_words, sim::Origin::variable);
+  sim::Allocation& raw = *device.memory.allocate(
+      setup.raw_bytes, setup.is_raw_set ? sim::Origin::variable : sim::Origin::device);
+  out.label = {"out", "words", 8};
+  raw.label = {"raw", "ints", 4};
+  sim::Program program(device, text, sim::decode_function);
+  sim::Grid grid;
+  grid.device = &device;
+  grid.kernel = program.kernel("test");
+  const std::array arguments{out.address, raw.address};
+  if (grid.kernel == nullptr || grid.kernel->parameter_memory->bytes != sizeof arguments)
+    throw sim::Unsupported("no test(out, raw)");
+  std::memcpy(grid.kernel->parameter_memory->data, arguments.data(), sizeof arguments);
+  grid.threads[0] = setup.threads;
+  grid.blocks[0] = setup.blocks;
+  grid.operation = device.timeline.enqueue(0, 0);
+
+  Outcome outcome;
+  sim::Execution execution(grid);
+  while (execution.advance(at_a_time)) ++outcome.suspensions;
+  outcome.stop = execution.stop();
+  outcome.instructions = device.instructions;
+  outcome.blocks_scouted = execution.blocks_scouted();
+  outcome.raw.assign(raw.data, raw.data + raw.bytes);
+  findings.flush();
+  outcome.out.resize(out_words);
+  std::memcpy(outcome.out.data(), out.data, out.bytes);
+  outcome.printed = device.printed;
+  std::ostringstream stream;
+  stream << std::ifstream(file.path).rdbuf();
+  outcome.report_text = stream.str();
+  outcome.report = sim::decode_report(outcome.report_text);
+  return outcome;
+}
 
 }  // namespace
 
@@ -59,42 +107,10 @@ Outcome run_ptx(const std::string& body, const Setup& setup) {
 }
 
 Outcome run_module(const std::string& text, const Setup& setup) {
-  const MemoryFile file;
-  sim::Device device;
-  device.instructions_per_block = 200'000;
-  device.is_reordered = setup.is_reordered;
-  device.memory.capacity = 64U << 20;
-  sim::HostCalls host_calls(device.host, device.sites);
-  sim::Findings findings(device, host_calls, file.descriptor);
-  const std::vector<sim::Check> checks = sim::make_checks({device, host_calls, findings}, true);
-
-  sim::Allocation& out = *device.memory.allocate(8 * out_words, sim::Origin::variable);
-  sim::Allocation& raw = *device.memory.allocate(256, sim::Origin::device);
-  out.label = {"out", "words", 8};
-  raw.label = {"raw", "ints", 4};
-  sim::Program program(device, text, sim::decode_function);
-  sim::Grid grid;
-  grid.device = &device;
-  grid.kernel = program.kernel("test");
-  const std::array arguments{out.address, raw.address};
-  if (grid.kernel == nullptr || grid.kernel->parameter_memory->bytes != sizeof arguments)
-    throw sim::Unsupported("no test(out, raw)");
-  std::memcpy(grid.kernel->parameter_memory->data, arguments.data(), sizeof arguments);
-  grid.threads[0] = setup.threads;
-  grid.blocks[0] = setup.blocks;
-  grid.operation = device.timeline.enqueue(0, 0);
-
-  Outcome outcome;
-  sim::Execution execution(grid);
-  while (execution.advance(setup.instructions_at_a_time)) ++outcome.suspensions;
-  outcome.stop = execution.stop();
-  outcome.instructions = device.instructions;
-  findings.flush();
-  outcome.out.resize(out_words);
-  std::memcpy(outcome.out.data(), out.data, out.bytes);
-  outcome.printed = device.printed;
-  std::ostringstream stream;
-  stream << std::ifstream(file.path).rdbuf();
-  outcome.report = sim::decode_report(stream.str());
-  return outcome;
+  if (setup.instructions_at_a_time != 0) return run_once(text, setup, setup.instructions_at_a_time);
+  Outcome whole = run_once(text, setup, sim::Device::unlimited);
+  const Outcome sliced = run_once(text, setup, 3);
+  CHECK(sliced.out == whole.out);
+  CHECK(sliced.report_text == whole.report_text);
+  return whole;
 }

@@ -11,11 +11,14 @@
 
 struct Outcome {
   std::vector<std::uint64_t> out;  // The first 64 words of `%out`.
+  std::string raw;
   sim::Report report;
+  std::string report_text;
   std::string printed;
   std::optional<sim::KernelStop::Reason> stop;
   std::uint64_t instructions = 0;
   std::uint64_t suspensions = 0;
+  std::uint64_t blocks_scouted = 0;
 
   /// "race@3", or "race@3,5" with its other line; several are separated by spaces.
   [[nodiscard]] std::string findings() const;
@@ -26,7 +29,13 @@ struct Setup {
   unsigned blocks = 1;
   std::string declarations = {};
   bool is_reordered = false;
-  std::uint64_t instructions_at_a_time = 3;  // So every test stops and goes on.
+  /// With 0 it is run twice, whole and three instructions at a time, and must do the same.
+  std::uint64_t instructions_at_a_time = 0;
+  std::uint64_t budget = 200'000;
+  unsigned cores = 1;
+  bool is_thorough = true;
+  std::uint64_t raw_bytes = 256;
+  bool is_raw_set = false;  ///< To zeros.
 };
 
 /// `body` is the code of a kernel, and each of its lines counts as that line of a source file.

@@ -100,7 +100,7 @@ examine_libraries() {
   if [[ -z $cmake || -z $cxx ]]; then
     report note libraries "cannot be looked for without cmake and g++" \
       "Debian and Ubuntu: sudo apt install libcli11-dev doctest-dev libfmt-dev libicu-dev \\" \
-      "  libxml2-dev nlohmann-json3-dev"
+      "  libhwy-dev libxml2-dev nlohmann-json3-dev"
   elif ! find_libraries "$scratch/probe"; then
     report problem libraries "CMake cannot build a program with $cxx" \
       "It said: $(grep -m 1 -A 3 'CMake Error' "$log" | tr -s ' \n' ' ')" \

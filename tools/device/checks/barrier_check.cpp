@@ -45,12 +45,12 @@ class BarrierCheck : public Observer {
   }
 
   void on_barrier(Block& block) override {
-    const Warp* first_warp = nullptr;
+    const Warp* first_warp = &*std::ranges::find_if(block.warps, &Warp::live);
+    const Path first = first_warp->paths.front();
+    const bool is_in_kernel = first.frame->depth == 0;
     for (const Warp& warp : block.warps) {
       for (const Path& path : warp.paths) {
-        if (first_warp == nullptr) first_warp = &warp;
-        const Path& first = first_warp->paths.front();
-        const bool are_in_kernel = path.frame->depth == 0 && first.frame->depth == 0;
+        const bool are_in_kernel = is_in_kernel && path.frame->depth == 0;
         if (are_in_kernel ? path.position != first.position : !is_same_place(path, first))
           report_split(*first_warp, warp, path);
       }

@@ -79,7 +79,8 @@ BlockRunner::Pause BlockRunner::run_until(std::uint64_t suspend_at, std::uint64_
       stop_if_stuck(block);
     }
     // When the overtaking is over, those that took part go first.
-    has_news_ = (end == TurnEnd::ended || turn_->waits_in_front) && !waiting_.empty();
+    has_news_ = (end == TurnEnd::ended || turn_->waits_in_front) && !waiting_.empty() &&
+                (waiting_.size() > 1 || waiting_.front() != restless_);
     turn_.reset();
   }
 }
@@ -110,6 +111,7 @@ std::optional<BlockRunner::BlockTurn> BlockRunner::next_turn() {
   if (waiting_.empty()) return std::nullopt;
   Block* block = waiting_.front();
   waiting_.pop_front();
+  if (block == restless_) restless_ = nullptr;
   core_.tell<&Observer::on_block_resume>(*block);
   return BlockTurn{block};
 }
@@ -213,7 +215,8 @@ void BlockRunner::run_prologue(Warp& warp) {
   for (const LaneValues& value : values.registers) values.truths.push_back(true_lanes(value));
 }
 
-BlockRunner::TurnEnd BlockRunner::run_block(BlockTurn& turn, std::uint64_t suspend_at) {
+[[gnu::flatten]] BlockRunner::TurnEnd BlockRunner::run_block(BlockTurn& turn,
+                                                             std::uint64_t suspend_at) {
   Block& block = *turn.block;
   Core& core = core_;
   const std::span warps(block.warps);
@@ -238,6 +241,7 @@ BlockRunner::TurnEnd BlockRunner::run_block(BlockTurn& turn, std::uint64_t suspe
     // try.
     if (pause == WarpPause::yielded && core_.instructions > patience_) {
       patience_ = Device::unlimited;
+      restless_ = &block;
       return TurnEnd::stepped_aside;
     }
     if (pause != WarpPause::blocked) continue;

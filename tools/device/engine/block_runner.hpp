@@ -84,6 +84,9 @@ class BlockRunner {
   std::uint64_t patience_ = 0;
   /// A block has ended, so those that wait get their turn before another starts.
   bool has_news_ = false;
+  /// It stepped aside only for running long. Were it to go on after each other block, an endless
+  /// loop would get half a budget for every one of them.
+  const Block* restless_ = nullptr;
   bool is_in_turn_ = true;
   std::size_t most_resident_ = 0;
   std::uint64_t started_ = 0;

@@ -18,7 +18,15 @@ struct CannotScout {};
 struct Core : Subscriptions {
   /// Warp instructions so far. Budgets are counted in these, so that they hold on any machine.
   std::uint64_t instructions = 0;
-  std::array<std::uintptr_t, 64> last_accessed{};  ///< By instruction, for prefetching.
+  struct LastAccess {
+    Shape* shape = nullptr;
+    std::uintptr_t data = 0;
+  };
+  /// Guesses at what an instruction will do next. Several may share one.
+  LastAccess& last_access_of(const Instruction& instruction) {
+    return last_accesses[instruction.rank % last_accesses.size()];
+  }
+  std::array<LastAccess, 128> last_accesses{};
   ScoutLog* log = nullptr;  ///< Null for the device's own core. See `scouts.hpp`.
   RecentShapes
       recent;  ///< Last, so that what is written often shares no cache line with the device.

@@ -27,6 +27,7 @@ namespace sim {
 enum class Operator : std::uint8_t {
   SIM_FOR_EACH_VECTOR_OPERATION(SIM_NAME)  //
   read_fixed,       ///< Reads what cannot change while a thread runs, such as its block's position.
+  block_position,   ///< The commonest of those.
   read_for_launch,  ///< The same, where threads at one position in any block read the same.
   load_words,       ///< The commonest accesses, of elements of 32 bits.
   store_words,

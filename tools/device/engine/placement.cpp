@@ -124,8 +124,7 @@ std::uint64_t address_from(const Instruction& instruction, std::uint64_t base) {
 void fetch_ahead(Core& core, const Access& access) {
   constexpr std::uintptr_t steps_ahead = 4;
   const auto here = reinterpret_cast<std::uintptr_t>(access.data());
-  const std::uintptr_t last =
-      std::exchange(core.last_accessed[access.instruction.rank % core.last_accessed.size()], here);
+  const std::uintptr_t last = std::exchange(core.last_access_of(access.instruction).data, here);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): it may point anywhere, and is never followed
   const auto* next = reinterpret_cast<const char*>(here + steps_ahead * (here - last));
   __builtin_prefetch(next);
@@ -150,7 +149,7 @@ void fetch_ahead(Core& core, const Access& access) {
   }
   if (space == Space::global || space == Space::constant) {
     if (access.kind() != AccessKind::load) access.allocation().note_write(access.warp.grid->serial);
-    if (core.log != nullptr) return core.log->add(access, move);
+    if (core.log != nullptr && !core.log->ignores(access)) return core.log->add(access, move);
   }
   move(access);
 }
@@ -193,8 +192,9 @@ struct Part {
       broadcast(warp.result(instruction, index), 0, refused[problem]);
   }
   for (const Part& part : std::span(parts.data(), parts_end)) {
-    const Shape& shape = *vector_unit.shape_of(warp.core->recent, offsets, false, part.lanes,
-                                               instruction.access_bytes, 0);
+    const Shape& shape =
+        *vector_unit.shape_of(warp.core->recent, warp.core->last_access_of(instruction).shape,
+                              offsets, false, part.lanes, instruction.access_bytes, 0);
     const std::uint64_t start = offsets[first_lane(part.lanes)] - shape.below;
     carry_out({warp,
                instruction,
@@ -210,24 +210,13 @@ struct Part {
 /// As a rule all lanes are sound and in the first one's array, which their shape shows at once.
 [[gnu::always_inline]] inline void place_and_carry_out(Warp& warp, const Instruction& instruction,
                                                        Lanes lanes, Mover move) {
-  KnownPlace& known = warp.known_places[instruction.known_place];
-  if (known.lanes == lanes && known.shape->serial == known.serial) {
-    return carry_out({warp,
-                      instruction,
-                      warp.block->shared,
-                      lanes,
-                      {known.start, *known.shape},
-                      true,
-                      warp.frame->blame(instruction)},
-                     Space::shared, move);
-  }
   const LaneValues& bases = warp.source(instruction, 0);
-  const unsigned leader = first_lane(lanes) % warp_size;
+  const unsigned leader = lanes == all_lanes ? 0 : first_lane(lanes) % warp_size;
   const std::uint64_t first = address_from(instruction, bases[leader]);
   const Destination target = target_of(warp, leader, first);
-  const Shape* shape =
-      vector_unit.shape_of(warp.core->recent, bases, instruction.space != Space::shared, lanes,
-                           instruction.access_bytes, target.lane_stride);
+  const Shape* shape = vector_unit.shape_of(
+      warp.core->recent, warp.core->last_access_of(instruction).shape, bases,
+      instruction.space != Space::shared, lanes, instruction.access_bytes, target.lane_stride);
   if (shape == nullptr || !shape->is_aligned ||
       problem_of(target, instruction, first - shape->below) ||
       target.bytes - (first - shape->below - target.address) < shape->spread + shape->bytes) {
@@ -235,7 +224,8 @@ struct Part {
   }
   const std::uint64_t start = target.offset + (first - shape->below - target.address);
   if (instruction.known_place != 0 && target.space == Space::shared)
-    known = {shape, shape->serial, static_cast<std::uint32_t>(start), lanes};
+    warp.known_places[instruction.known_place] = {shape, shape->serial,
+                                                  static_cast<std::uint32_t>(start), lanes};
   carry_out({warp,
              instruction,
              *target.region,

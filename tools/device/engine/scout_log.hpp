@@ -48,6 +48,16 @@ class ScoutLog {
 
   /// @param keeps_all_reads if not, steady reads get no entries
   void start(std::uint64_t most_bytes, bool keeps_all_reads);
+  /// Whether it is a load that can simply be made, with no word to the log.
+  [[nodiscard]] bool ignores(const Access& access) const {
+    if (keeps_all_reads_ || access.instruction.is_strong || access.kind() != AccessKind::load)
+      return false;
+    // If it has been written since, these blocks will not count anyway.
+    for (const Allocation* known : steady) {
+      if (known == &access.region) return true;
+    }
+    return false;
+  }
   /// Carries out a load, and puts off anything else.
   /// @throws CannotScout
   void add(const Access& access, Mover move);

@@ -40,8 +40,10 @@ struct VectorUnit {
   void (*broadcast)(LaneValues& to, std::uint64_t value, Lanes lanes);
   /// Null if the addresses are 2 GB apart or more.
   /// @param is_wide whether they have more than 32 bits
-  const Shape* (*shape_of)(RecentShapes& recent, const LaneValues& addresses, bool is_wide,
-                           Lanes lanes, std::uint32_t bytes, std::uint32_t lane_stride);
+  /// @param likely is tried first, and is left at the one that is found
+  const Shape* (*shape_of)(RecentShapes& recent, Shape*& likely, const LaneValues& addresses,
+                           bool is_wide, Lanes lanes, std::uint32_t bytes,
+                           std::uint32_t lane_stride);
   /// These two move one word for each lane.
   void (*load_words)(LaneWords& to, const std::uint8_t* data, const Shape& shape);
   void (*store_words)(std::uint8_t* data, const Shape& shape, const LaneWords& from);

@@ -237,8 +237,20 @@ WarpPause run_warp(Core& core, Warp& warp, WarpTurn& turn, std::uint64_t deadlin
                                         path.state == Path::State::ready &&
                                         may_run_ahead(core, *path.frame, suspend_at)) {
     Frame& frame = *(warp.frame = path.frame);
-    path.position = vector_unit.run_ahead(warp, frame, path.position, path.lanes, true);
-    const Instruction& last = path.instruction();
+    const Lanes lanes = path.lanes;
+    std::uint32_t position = path.position;
+    const Instruction& first = frame.code[position];
+    // In a reduction, most warps only go round what a few do.
+    if (first.steps[1] == Operator::branch_ahead && first.guard >= launch_slot &&
+        (warp.launch_truths[first.guard - launch_slot] & lanes) ==
+            (first.guard_negated ? 0 : lanes)) {
+      ++core.instructions;
+      position = first.target;
+    }
+    if (frame.code[position].steps[1] != Operator::stop)
+      position = vector_unit.run_ahead(warp, frame, position, lanes, true);
+    path.position = position;
+    const Instruction& last = frame.code[position];
     const bool is_plain = last.guard == discard_slot && last.source_count == 0;
     if (is_plain && last.control == Control::barrier) {
       ++core.instructions;

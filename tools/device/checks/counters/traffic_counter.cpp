@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "checks/checks.hpp"
+#include "checks/counters/lane_totals.hpp"
 #include "checks/counters/memory_model.hpp"
 #include "engine/program.hpp"
 #include "engine/scout.hpp"
@@ -10,30 +11,6 @@
 
 namespace sim {
 namespace {
-
-/// A running total for each lane of a warp.
-class LaneTotals {
- public:
-  /// Returns the largest total.
-  std::uint64_t add(Lanes lanes, std::uint64_t amount) {
-    counted |= lanes;
-    if (lanes == all_lanes) return (common_ += amount) + largest_own_;
-    for (const unsigned lane : EachLane{lanes})
-      largest_own_ = std::max(largest_own_, own_[lane] += amount);
-    return common_ + largest_own_;
-  }
-  void reset() {
-    if (largest_own_ != 0) own_.fill(0);
-    common_ = largest_own_ = counted = 0;
-  }
-
-  Lanes counted = 0;
-
- private:
-  std::uint64_t common_ = 0;
-  std::uint64_t largest_own_ = 0;
-  std::array<std::uint64_t, warp_size> own_{};
-};
 
 enum Effort : std::uint8_t { global_loads, global_stores, shared_loads, prints, effort_count };
 using WarpEfforts = std::array<LaneTotals, effort_count>;
@@ -69,6 +46,20 @@ class Costs {
   ByShape<Known> known_;
 };
 
+/// Accesses of one instruction that all count alike. They are added up when the next differs.
+struct Repeats {
+  const Instruction* instruction = nullptr;
+  std::uint64_t serial = 0;  ///< Of their shape.
+  std::uint32_t key = 0;     ///< Whatever else they have in common.
+  Site site = no_site;
+  Space space = Space::global;
+  bool starts_request = false;
+  std::uint64_t count = 0;
+  unsigned lanes = 0;
+  GlobalCost global = {};
+  SharedCost shared = {};
+};
+
 class TrafficCounter : public Observer {
  public:
   explicit TrafficCounter(CheckContext context) : context_(context) {}
@@ -77,6 +68,7 @@ class TrafficCounter : public Observer {
 
   void on_new_scout(Scout& scout) override { scout.add_helper<TrafficCounter>(context_); }
   void on_scouting_ended(Attachments& notes) override {
+    add_up_repeats();
     notes.attached<Traffic>() = std::exchange(traffic_, {});
   }
   void on_scouting_accepted(Attachments& notes) override {
@@ -94,20 +86,35 @@ class TrafficCounter : public Observer {
 
   [[nodiscard]] bool watches(Space space) const override { return space != Space::local; }
 
-  void on_block_end(Block& block) override {
-    for (Warp& warp : block.warps) {
-      auto& efforts = warp.attached<WarpEfforts>();
-      traffic_.loading_threads += lane_count(efforts[global_loads].counted);
-      traffic_.storing_threads += lane_count(efforts[global_stores].counted);
+  void on_block_begin(Block& block) override { on_block_resume(block); }
+  void on_block_resume(Block& block) override {
+    efforts_ = block.attached<std::vector<WarpEfforts>>(block.warps.size());
+  }
+  void on_block_end(Block& /*block*/) override {
+    for (WarpEfforts& efforts : efforts_) {
+      traffic_.loading_threads += lane_count(efforts[global_loads].counted());
+      traffic_.storing_threads += lane_count(efforts[global_stores].counted());
       for (LaneTotals& totals : efforts) totals.reset();
     }
   }
 
   void on_access(const Access& access) override {
-    if (access.region.space == Space::global) count_global(access);
-    if (access.region.space == Space::shared) count_shared(access);
-    if (access.region.space == Space::constant)
-      line(access.site()).constant_load_lanes += lane_count(access.lanes);
+    const Space space = access.region.space;
+    const bool loads = access.kind() == AccessKind::load;
+    if (space == Space::global || (space == Space::shared && loads)) {
+      const Effort effort =
+          space == Space::shared ? shared_loads : (loads ? global_loads : global_stores);
+      add_effort(access.warp, effort, access.lanes, access.bytes(), access.site());
+    }
+    const std::uint32_t phase = space == Space::shared ? access.offsets.start % bank_bytes
+                                                       : access.offsets.start % sector_bytes;
+    const std::uint32_t key = access.site() << 16 | phase << 8 | static_cast<unsigned>(space) << 1 |
+                              (access.starts_request ? 1 : 0);
+    Repeats& repeats = repeats_[access.instruction.rank % repeats_.size()];
+    if (repeats.instruction != &access.instruction || repeats.serial != access.shape().serial ||
+        repeats.key != key)
+      begin_repeats(repeats, access, key);
+    ++repeats.count;
   }
 
   void on_collective(Warp& /*warp*/, const Party& party) override {
@@ -127,6 +134,7 @@ class TrafficCounter : public Observer {
   }
 
   void on_launch_end(const Grid& grid) override {
+    add_up_repeats();
     const Sites& sites = context_.device.sites;
     const auto place = [&](Site site) {
       return site == no_site ? grid.kernel->where : sites[site];
@@ -160,48 +168,85 @@ class TrafficCounter : public Observer {
     return traffic_.lines[site] ? *traffic_.lines[site] : traffic_.lines[site].emplace();
   }
 
-  void add_effort(Warp& warp, Effort effort, Lanes lanes, std::uint64_t amount, Site site) {
-    const std::uint64_t largest = warp.attached<WarpEfforts>()[effort].add(lanes, amount);
-    if (largest > traffic_.peaks[effort].first) traffic_.peaks[effort] = {largest, site};
+  void add_effort(const Warp& warp, Effort effort, Lanes lanes, unsigned amount, Site site) {
+    LaneTotals& totals = efforts_[warp.index][effort];
+    totals.add(lanes, amount);
+    auto& peak = traffic_.peaks[effort];
+    if (totals.at_most() > peak.first && totals.largest() > peak.first)
+      peak = {totals.largest(), site};
   }
 
-  void count_global(const Access& access) {
-    const bool loads = access.kind() == AccessKind::load;
-    add_effort(access.warp, loads ? global_loads : global_stores, access.lanes, access.bytes(),
-               access.site());
-    Counters& counters = line(access.site());
-    if (access.kind() == AccessKind::atomic) {
-      counters.global_atomics += lane_count(access.lanes);
+  [[gnu::noinline]] void begin_repeats(Repeats& repeats, const Access& access, std::uint32_t key) {
+    if (repeats.instruction == nullptr) repeats_in_use_.push_back(&repeats);
+    if (repeats.instruction != nullptr) add_up(repeats);
+    const Space space = access.region.space;
+    repeats = {&access.instruction,
+               access.shape().serial,
+               key,
+               access.site(),
+               space,
+               access.starts_request,
+               0,
+               lane_count(access.lanes)};
+    if (space == Space::shared) repeats.shared = shared_costs_.of(access);
+    if (space == Space::global && access.kind() != AccessKind::atomic)
+      repeats.global = global_costs_.of(access);
+  }
+
+  void add_up_repeats() {
+    for (Repeats* repeats : repeats_in_use_) add_up(std::exchange(*repeats, {}));
+    repeats_in_use_.clear();
+  }
+
+  void add_up(const Repeats& repeats) {
+    Counters& counters = line(repeats.site);
+    if (repeats.space == Space::global) count_global(repeats, counters);
+    if (repeats.space == Space::shared) count_shared(repeats, counters);
+    if (repeats.space == Space::constant)
+      counters.constant_load_lanes += repeats.count * repeats.lanes;
+  }
+
+  static void count_global(const Repeats& repeats, Counters& counters) {
+    const Instruction& instruction = *repeats.instruction;
+    const std::uint64_t count = repeats.count;
+    if (instruction.access == AccessKind::atomic) {
+      counters.global_atomics += count * repeats.lanes;
       return;
     }
-    if (access.instruction.carrier == Carrier::async_copy)
-      counters.async_copy_bytes += lane_count(access.lanes) * access.bytes();
-    const GlobalCost cost = global_costs_.of(access);
+    if (instruction.carrier == Carrier::async_copy)
+      counters.async_copy_bytes += count * repeats.lanes * instruction.access_bytes;
+    const bool loads = instruction.access == AccessKind::load;
     (loads ? counters.global_load_requests : counters.global_store_requests) +=
-        access.starts_request ? 1 : 0;
-    (loads ? counters.global_load_sectors : counters.global_store_sectors) += cost.sectors;
-    (loads ? counters.global_load_bytes : counters.global_store_bytes) += cost.bytes;
+        repeats.starts_request ? count : 0;
+    (loads ? counters.global_load_sectors : counters.global_store_sectors) +=
+        count * repeats.global.sectors;
+    (loads ? counters.global_load_bytes : counters.global_store_bytes) +=
+        count * repeats.global.bytes;
   }
 
-  void count_shared(const Access& access) {
-    Counters& counters = line(access.site());
-    if (access.kind() == AccessKind::atomic) {
-      counters.shared_atomics += lane_count(access.lanes);
-      ++counters.shared_atomic_requests;
-      counters.shared_atomic_wavefronts += shared_costs_.of(access).wavefronts;
+  static void count_shared(const Repeats& repeats, Counters& counters) {
+    const std::uint64_t count = repeats.count;
+    const SharedCost cost = repeats.shared;
+    if (repeats.instruction->access == AccessKind::atomic) {
+      counters.shared_atomics += count * repeats.lanes;
+      counters.shared_atomic_requests += count;
+      counters.shared_atomic_wavefronts += count * cost.wavefronts;
       return;
     }
-    const bool loads = access.kind() == AccessKind::load;
-    if (loads) add_effort(access.warp, shared_loads, access.lanes, access.bytes(), access.site());
-    const SharedCost cost = shared_costs_.of(access);
-    ++(loads ? counters.shared_load_requests : counters.shared_store_requests);
-    (loads ? counters.shared_load_wavefronts : counters.shared_store_wavefronts) += cost.wavefronts;
-    (loads ? counters.shared_load_conflicts : counters.shared_store_conflicts) += cost.conflicts;
-    (loads ? counters.shared_load_lanes : counters.shared_store_lanes) += lane_count(access.lanes);
+    const bool loads = repeats.instruction->access == AccessKind::load;
+    (loads ? counters.shared_load_requests : counters.shared_store_requests) += count;
+    (loads ? counters.shared_load_wavefronts : counters.shared_store_wavefronts) +=
+        count * cost.wavefronts;
+    (loads ? counters.shared_load_conflicts : counters.shared_store_conflicts) +=
+        count * cost.conflicts;
+    (loads ? counters.shared_load_lanes : counters.shared_store_lanes) += count * repeats.lanes;
   }
 
   CheckContext context_;
   Traffic traffic_;
+  std::span<WarpEfforts> efforts_;  ///< Of the running block.
+  std::array<Repeats, 256> repeats_;
+  std::vector<Repeats*> repeats_in_use_;
   Costs<GlobalCost, sector_bytes, global_cost> global_costs_;
   Costs<SharedCost, bank_bytes, shared_cost> shared_costs_;
 };

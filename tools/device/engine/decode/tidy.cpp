@@ -187,7 +187,8 @@ class Tidier {
       const Slot result = instruction.results[0];
       const auto is_fixed = [](Source source) { return source.slot >= constant_slot; };
       if (!is_pure(instruction) || instruction.operation == Operator::read_fixed ||
-          definitions_[result] == nullptr || !std::ranges::all_of(instruction.sources, is_fixed)) {
+          instruction.operation == Operator::block_position || definitions_[result] == nullptr ||
+          !std::ranges::all_of(instruction.sources, is_fixed)) {
         continue;
       }
       const auto twin = std::ranges::find_if(
@@ -200,7 +201,8 @@ class Tidier {
     constexpr unsigned most_known_places = 2000;
     for (Instruction& instruction : code_) {
       for_each_read(instruction, follow);
-      if (instruction.flow == Flow::memory && instruction.sources[0].slot >= constant_slot &&
+      if (instruction.flow == Flow::memory && !instruction.is_strong &&
+          instruction.sources[0].slot >= constant_slot &&
           function_.known_places < most_known_places) {
         instruction.known_place = ++function_.known_places;
       }

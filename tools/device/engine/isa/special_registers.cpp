@@ -64,7 +64,7 @@ struct SpecialRegister {
 constexpr std::array<SpecialRegister, 19> special_registers{{
     {"%tid", thread_position},
     {"%ntid", same_in_all_lanes<block_size>},
-    {"%ctaid", same_in_all_lanes<block_position>, 0, Operator::read_fixed},
+    {"%ctaid", same_in_all_lanes<block_position>, 0, Operator::block_position},
     {"%nctaid", same_in_all_lanes<grid_size>},
     {"%laneid", lane_index},
     {"%warpid", same_in_all_lanes<warp_index>},

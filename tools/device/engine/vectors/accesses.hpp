@@ -16,7 +16,7 @@ HWY_INLINE auto from_below(const LaneWords& values, unsigned at) {
       hn::TableLookupLanes(load(&values[at]), hn::SetTableIndices(words, places.data())));
 }
 
-HWY_NOINLINE void work_out(Shape& shape, const LaneWords& addresses) {
+HWY_INLINE void work_out(Shape& shape, const LaneWords& addresses) {
   const U32 first = addresses[first_lane(shape.lanes)];
   SIM_EACH_VECTOR(at) {
     const auto distance = hn::Sub(load(&addresses[at]), all(first));
@@ -62,25 +62,38 @@ HWY_INLINE bool is_zero_in(Lanes lanes, const Differences& differences) {
   return hn::AllTrue(words, hn::Eq(any, all(0)));
 }
 
-const Shape* shape_of(RecentShapes& recent, const LaneValues& addresses, bool is_wide, Lanes lanes,
-                      U32 bytes, U32 lane_stride) {
-  const unsigned leader = lanes == all_lanes ? 0 : first_lane(lanes) % warp_size;
-  const U32 first = addresses.low[leader];
-  const U32 last = addresses.low[(warp_size - 1 - std::countl_zero(lanes)) % warp_size];
+HWY_INLINE bool fits(const Shape& shape, const LaneWords& addresses, U32 first, Lanes lanes,
+                     U32 bytes, U32 lane_stride) {
+  const auto differs = [&](unsigned at) HWY_ATTR {
+    return hn::Xor(hn::Sub(load(&addresses[at]), all(first)), load(&shape.distances[at]));
+  };
+  return shape.lanes == lanes && shape.bytes == bytes && shape.lane_stride == lane_stride &&
+         is_zero_in(lanes, differs);
+}
+
+HWY_NOINLINE Shape& find_shape(RecentShapes& recent, const LaneWords& addresses, Lanes lanes,
+                               U32 bytes, U32 lane_stride) {
+  const U32 first = addresses[first_lane(lanes) % warp_size];
+  const U32 last = addresses[(warp_size - 1 - std::countl_zero(lanes)) % warp_size];
   const U32 place = ((last - first) * 0x9e3779b1 + (lanes + bytes + lane_stride) * 0x85ebca6b) >>
                     (32 - std::countr_zero(Shape::places));
   Shape& shape = recent.shapes[place];
-  const auto differs = [&](unsigned at) HWY_ATTR {
-    return hn::Xor(hn::Sub(load(&addresses.low[at]), all(first)), load(&shape.distances[at]));
-  };
-  if (shape.lanes != lanes || shape.bytes != bytes || shape.lane_stride != lane_stride ||
-      !is_zero_in(lanes, differs)) {
-    shape.lanes = lanes;
-    shape.bytes = bytes;
-    shape.lane_stride = lane_stride;
-    shape.serial = (shape.serial / Shape::places + 1) * Shape::places + place;
-    work_out(shape, addresses.low);
-  }
+  if (fits(shape, addresses, first, lanes, bytes, lane_stride)) return shape;
+  shape.lanes = lanes;
+  shape.bytes = bytes;
+  shape.lane_stride = lane_stride;
+  shape.serial = (shape.serial / Shape::places + 1) * Shape::places + place;
+  work_out(shape, addresses);
+  return shape;
+}
+
+const Shape* shape_of(RecentShapes& recent, Shape*& likely, const LaneValues& addresses,
+                      bool is_wide, Lanes lanes, U32 bytes, U32 lane_stride) {
+  const unsigned leader = lanes == all_lanes ? 0 : first_lane(lanes) % warp_size;
+  const U32 first = addresses.low[leader];
+  if (likely == nullptr || !fits(*likely, addresses.low, first, lanes, bytes, lane_stride))
+    likely = &find_shape(recent, addresses.low, lanes, bytes, lane_stride);
+  const Shape& shape = *likely;
   if (shape.spread >> 31 != 0 || first < shape.below || ~(first - shape.below) < shape.spread)
     return nullptr;
   const auto high_differs = [&](unsigned at) HWY_ATTR {

@@ -36,11 +36,32 @@ HWY_NOINLINE void handler(Warp& warp, const Instruction& instruction, Lanes lane
   lanewise<operation>(*warp.frame, warp.frame->registers.data(), instruction, lanes);
 }
 
+HWY_INLINE void access_known_place(Warp& warp, const Frame& frame, LaneValues* registers,
+                                   const Instruction& instruction, const KnownPlace& known) {
+  Block& block = *warp.block;
+  const Shape& shape = *known.shape;
+  std::uint8_t* data = block.shared.data + known.start;
+  warp.core->tell_watchers(Space::shared, {warp,
+                                           instruction,
+                                           block.shared,
+                                           known.lanes,
+                                           {known.start, shape},
+                                           true,
+                                           frame.blame(instruction)});
+  for (unsigned word = 0; word < instruction.result_count; ++word)
+    load_words(registers[instruction.results[word]].low, data + 4 * word, shape);
+  if (instruction.result_count != 0) return;
+  for (unsigned word = 0; word + 1 < instruction.source_count; ++word)
+    store_words(data + 4 * word, shape, frame.read(instruction.sources[word + 1].slot).low);
+  warp.note_change(true);
+}
+
 /// The switch is compiled to a tree of branches. Some virtual machines never predict a jump that
 /// has more than one target, and then the jump costs more than the operation.
 U32 run_ahead(Warp& warp, Frame& frame, U32 position, Lanes lanes, bool is_alone) {
   const Instruction* code = frame.code;
   LaneValues* registers = frame.registers.data();
+  const KnownPlace* known_places = warp.known_places;
   const unsigned company = is_alone ? 1 : 0;
   U32 count = 0;
   for (const Instruction* next = code + position;; ++count, ++position, ++next) {
@@ -60,10 +81,18 @@ U32 run_ahead(Warp& warp, Frame& frame, U32 position, Lanes lanes, bool is_alone
       next = code + next->target - 1;
       continue;
     }
-    if (step == Operator::load_words) {
-      carry_out_load_of_words(warp, *next, lanes);
-    } else if (step == Operator::store_words) {
-      carry_out_store_of_words(warp, *next, lanes);
+    if (step == Operator::load_words || step == Operator::store_words) {
+      const KnownPlace& known = known_places[next->known_place];
+      if (known.lanes == lanes && known.shape->serial == known.serial) {
+        access_known_place(warp, frame, registers, *next, known);
+      } else if (step == Operator::load_words) {
+        carry_out_load_of_words(warp, *next, lanes);
+      } else {
+        carry_out_store_of_words(warp, *next, lanes);
+      }
+    } else if (step == Operator::block_position && lanes == all_lanes) {
+      const auto value = all(warp.block->position[next->mode]);
+      SIM_EACH_VECTOR(at) hn::StoreU(value, words, &registers[next->results[0]].low[at]);
     } else if (step == Operator::meet) {
       if (!meet_at_once(warp, {&frame, position, lanes})) break;
     } else {
