@@ -114,3 +114,31 @@ TEST_CASE("a wait that gives up after so many tries is no standstill") {
   CHECK(outcome.findings() == "");
   CHECK(outcome.out[1] == 3);
 }
+
+TEST_CASE("a wait that watches the clock is no standstill") {
+  CHECK(run_ptx(R"(wait: mov.u32 %r1, %clock; setp.lt.u32 %p0, %r1, 200000; mov.u32 %r1, 0;
+      ld.volatile.global.u32 %r0, [%out]; setp.eq.and.u32 %p1, %r0, %r1, %p0; @%p1 bra wait;)")
+            .findings() == "");
+}
+
+TEST_CASE("an atomic that changes nothing does not hide that a block waits") {
+  const Outcome outcome = run_ptx(R"(setp.eq.u32 %p0, %b, 3; @%p0 st.volatile.global.u32 [%out], 1;
+      wait: red.global.or.b32 [%out+8], 1; ld.volatile.global.u32 %r0, [%out];
+      setp.eq.u32 %p1, %r0, 0; @%p1 bra wait;)",
+                                  {.threads = 1, .blocks = 4});
+  CHECK(outcome.findings() == "");
+  CHECK(outcome.instructions < 1000);
+}
+
+TEST_CASE("a fence counts in a function that is reached only through a pointer") {
+  // The pointer is made from another function's address, so that no name leads to the lock.
+  const Outcome outcome = run_ptx(
+      R"(mov.u64 %x0, first; add.u64 %x0, %x0, 2;
+      { .param .b64 a; st.param.b64 [a], %out; shape: .callprototype _ (.param .b64 _); call %x0, (a), shape; })",
+      {1, 3, R"(.func first(.param .b64 words) { ret; }
+          .func second(.param .b64 words) { .reg .b64 w; .reg .b32 v; .reg .pred p; ld.param.b64 w, [words];
+          spin: atom.cas.b32 v, [w], 0, 1; setp.ne.u32 p, v, 0; @p bra spin;
+          ld.u32 v, [w+8]; add.u32 v, v, 1; st.u32 [w+8], v; membar.gl; atom.exch.b32 v, [w], 0; ret; })"});
+  CHECK(outcome.findings() == "");
+  CHECK(outcome.out[1] == 3);
+}

@@ -136,3 +136,13 @@ TEST_CASE(
       st.local.u32 [own], %r15; } cvt.u32.u64 %r1, %x0; xor.b32 %r1, %r1, %r0; xor.b32 %r1, %r1, %r2;
       mov.u32 %r2, %r15; bar.sync 0; st.u32 [%x7], %r1;)");
 }
+
+TEST_CASE("when a warp yields does not depend on the blocks that ran before") {
+  for (const int passes : {7, 8, 9}) {
+    same_on_any_cores(
+        "setp.ge.u32 %p0, %t, 32; @%p0 bra $draw; mov.u32 %r0, " + std::to_string(passes) + R"(;
+        $poll: ld.volatile.shared.u32 %r1, [tile+4]; sub.u32 %r0, %r0, 1; setp.ne.u32 %p1, %r0, 0; @%p1 bra $poll;
+        $draw: atom.shared.add.u32 %r2, [tile], 1; st.u32 [%x7], %r2;)",
+        with_tile);
+  }
+}

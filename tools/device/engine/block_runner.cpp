@@ -177,7 +177,10 @@ Block& BlockRunner::start_block(std::uint64_t index) {
   }
   fill_with_poison(block.shared.data, block.shared.bytes);
   std::fill_n(block.shared.data + kernel_.reserved_shared.offset, kernel_.reserved_shared.bytes, 0);
+  block.has_polled = block.may_be_changing = false;
   for (Warp& warp : block.warps) {
+    warp.polled = warp.polled_global_memory = warp.changed_memory = false;
+    warp.idle_loops = 0;
     warp.live =
         static_cast<Lanes>(low_bits(std::min<std::uint64_t>(threads_ - warp.thread(0), warp_size)));
   }

@@ -120,8 +120,10 @@ struct Block : Attachments {
   Region shared;
   /// It lets the next block run before its first `atomicCAS` or `atomicExch`.
   bool gives_way = false;
-  bool has_votes = false;       ///< Some threads wait at a barrier that has a result.
-  bool changed_memory = false;  ///< In its present turn.
+  bool has_votes = false;   ///< Some threads wait at a barrier that has a result.
+  bool has_polled = false;  ///< Global memory, at any time.
+  /// In its present turn it has changed memory, or read what changes by itself, such as a clock.
+  bool may_be_changing = false;
 
   /// Where its first live threads are: during `Observer::on_barrier`, at the barrier.
   [[nodiscard]] const Path& first_path() const {
@@ -131,7 +133,7 @@ struct Block : Attachments {
 
 inline void Warp::note_change(bool has_changed) {
   changed_memory |= has_changed;
-  block->changed_memory |= has_changed;
+  block->may_be_changing |= has_changed;
 }
 
 /// What is asked for.

@@ -27,6 +27,13 @@ void note_use(const ptx::Statement& statement, Kernel& kernel) {
   kernel.uses_flags |= opcode == "membar" || has("exch");
 }
 
+bool calls_through_pointer(const ptx::Statement& statement) {
+  return statement.opcode == "call" &&
+         std::ranges::any_of(statement.operands, [](const ptx::Operand& operand) {
+           return operand.kind == ptx::Operand::Kind::name && operand.name.starts_with('%');
+         });
+}
+
 }  // namespace
 
 void Program::lay_out_parameters(const ptx::Function& source, Kernel& kernel) {
@@ -63,6 +70,7 @@ void Program::lay_out_shared_memory(const ptx::Function& source, Kernel& kernel)
     if (variable.space == Space::shared) reached[shared_numbers_.at(&variable)] = &variable;
     for (const ptx::Relocation& relocation : variable.initial.relocations) visit(relocation.symbol);
   };
+  bool may_call_anything = false;
   while (!waiting.empty()) {
     const std::string_view name = waiting.back();
     waiting.pop_back();
@@ -73,11 +81,16 @@ void Program::lay_out_shared_memory(const ptx::Function& source, Kernel& kernel)
     std::ranges::for_each(function->variables, reach);
     for (const ptx::Statement& statement : function->statements) {
       note_use(statement, kernel);
+      may_call_anything |= calls_through_pointer(statement);
       for (const ptx::Operand& operand : statement.operands) {
         kernel.uses_grid_group |= operand.name == "%envreg1";
         visit(operand.name);
       }
     }
+  }
+  for (const ptx::Function& function : module_.functions) {
+    if (!may_call_anything || function.is_kernel) continue;
+    for (const ptx::Statement& statement : function.statements) note_use(statement, kernel);
   }
 
   kernel.shared_arrays.resize(shared_variables_.size());

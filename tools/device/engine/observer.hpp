@@ -40,6 +40,12 @@ struct Access {
   [[nodiscard]] unsigned bytes() const { return instruction.access_bytes; }
   [[nodiscard]] AccessKind kind() const { return instruction.access; }
   [[nodiscard]] Site site() const { return blamed; }
+  /// A store, or an atomic whose effect the thread never learns. A loop that waits must not seem to
+  /// make progress by one that changes nothing, so that no longer holds once its block has polled.
+  [[nodiscard]] bool is_blind() const {
+    return instruction.result_count == 0 &&
+           (kind() == AccessKind::store || !warp.block->has_polled);
+  }
   [[nodiscard]] const Shape& shape() const { return offsets.shape; }
   /// A lane's bytes are its step past this.
   [[nodiscard]] std::uint8_t* data() const { return region.data + offsets.start; }

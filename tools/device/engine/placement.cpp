@@ -141,11 +141,16 @@ void fetch_ahead(Core& core, const Access& access) {
     core.tell_watchers(space, access);
   }
 
-  if (instruction.result_count == 0) {
-    access.warp.note_change(space != Space::local);
+  Warp& warp = access.warp;
+  if (access.is_blind()) {
+    warp.note_change(space != Space::local);
   } else if (instruction.is_strong) {
-    access.warp.polled = true;
-    access.warp.polled_global_memory |= space == Space::global;
+    warp.polled = true;
+    if (space == Space::global) {
+      warp.polled_global_memory = warp.block->has_polled = true;
+      warp.block->may_be_changing |=
+          access.allocation().is_host_visible();  // By another host thread.
+    }
   }
   if (space == Space::global || space == Space::constant) {
     if (access.kind() != AccessKind::load) access.allocation().note_write(access.warp.grid->serial);

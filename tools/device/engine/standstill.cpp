@@ -33,7 +33,7 @@ std::string state_of(const Block& block) {
 }  // namespace
 
 bool Standstill::is_shown_by(Block& block, std::size_t waiting) {
-  if (std::exchange(block.changed_memory, false)) forget();
+  if (std::exchange(block.may_be_changing, false)) forget();
   // A wait that ends soon, or that counts its tries, must not pay for a copy in every turn.
   const std::size_t round = quiet_turns_++ / waiting;
   if (round % rounds_between_looks > first_look + 3) return false;

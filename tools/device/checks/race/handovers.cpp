@@ -23,22 +23,24 @@ void Flag::release(std::uint64_t block, unsigned warp, const PublishedByScope& p
   if (!repeats || hearsay.size() != old_hearsay) ++releases;
 }
 
-bool was_handed_over(const Knowledge& knowledge, std::uint64_t block, unsigned warp, Time time,
-                     bool is_same_block) {
-  const auto was_released = [&](const Knowledge::value_type& known) {
-    const auto found = known.first->by_block.find(block);
+bool was_released(const Knowledge& knowledge, const Deed& deed) {
+  return std::ranges::any_of(knowledge, [&](const Knowledge::value_type& known) {
+    const auto found = known.first->by_block.find(deed.block);
     if (found == known.first->by_block.end()) return false;
     return std::any_of(found->second.rbegin(), found->second.rend(), [&](const auto& release) {
-      const Published& published = release.published[is_same_block ? 0 : 1];
+      const Published& published = release.published[deed.is_in_same_block ? 0 : 1];
       const Time before =
-          std::max(published.by_block, release.warp == warp ? published.by_warp : 0);
-      return release.number < known.second && time < before;
+          std::max(published.by_block, release.warp == deed.warp ? published.by_warp : 0);
+      return release.number < known.second && deed.time < before;
     });
-  };
-  // Breadth first: what is asked about was nearly always handed over directly.
+  });
+}
+
+bool was_handed_over(Knowledge known, const Deed& deed) {
+  // Breadth first, since most chains are short.
   Knowledge followed;
-  for (Knowledge known = knowledge; !known.empty();) {
-    if (std::ranges::any_of(known, was_released)) return true;
+  while (!known.empty()) {
+    if (was_released(known, deed)) return true;
     Knowledge heard;
     for (const auto& [flag, seen] : known) {
       std::uint32_t& done = followed[flag];

@@ -51,9 +51,19 @@ struct Flag {
   Knowledge passed_on;
 };
 
-/// Whether what a warp did at `time` has been handed, by any chain of flags, to one that knows
-/// this.
-bool was_handed_over(const Knowledge& knowledge, std::uint64_t block, unsigned warp, Time time,
-                     bool is_same_block);
+/// What a warp did at some time.
+struct Deed {
+  std::uint64_t block;
+  unsigned warp;
+  Time time;
+  bool is_in_same_block;  ///< As whoever asks about it.
+
+  bool operator==(const Deed&) const = default;
+};
+
+/// Whether one of these very flags has handed it over.
+bool was_released(const Knowledge& knowledge, const Deed& deed);
+/// Whether any chain of flags has. That may take a search through every block's.
+bool was_handed_over(Knowledge known, const Deed& deed);
 
 }  // namespace sim

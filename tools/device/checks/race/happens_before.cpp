@@ -69,6 +69,7 @@ void HappensBefore::begin_block(Block& block) {
 void HappensBefore::resume_block(Block& block) {
   block_ = &block.attached<BlockOrder>();
   block_index_ = block.index;
+  last_search_ = {};
   block_->resumed = tick();
   if (!turns_.empty() && turns_.back().began == now_) turns_.pop_back();
   turns_.push_back({now_, block.index});
@@ -78,6 +79,7 @@ void HappensBefore::pass_barrier() {
   block_->last_barrier = tick();
   block_->fence_before_barrier = block_->last_fence;
   if (flags_.empty()) return;
+  last_search_ = {};
   for (WarpOrder& warp : block_->warps) {
     learn(block_->knowledge, warp.knowledge);
     warp.knowledge.clear();
@@ -116,6 +118,7 @@ Flag* HappensBefore::flag_at(const Access& access, unsigned lane, bool makes_one
 
 void HappensBefore::acquire(const Access& access) {
   if (flags_.empty()) return;
+  last_search_ = {};
   for (const unsigned lane : EachLane{access.lanes}) {
     if (const Flag* flag = flag_at(access, lane, false))
       block_->warps[access.warp.index].knowledge[flag] = flag->releases;
@@ -147,18 +150,24 @@ std::uint64_t HappensBefore::block_at(Time time) const {
   return std::prev(std::ranges::upper_bound(turns_, time, {}, &Turn::began))->block;
 }
 
-bool HappensBefore::is_ordered_from_elsewhere(Record past, const Warp& warp) const {
+bool HappensBefore::is_ordered_from_elsewhere(Record past, const Warp& warp, bool may_race) const {
   if (!is_from_running_launch(past.time()))
     return grid_->operation.after.covers(launch_at(past.time()).moment);
-  return !flags_.empty() && is_handed_over(past, warp, block_at(past.time()));
+  return !flags_.empty() && is_handed_over(past, warp, block_at(past.time()), may_race);
 }
 
-bool HappensBefore::is_handed_over(Record past, const Warp& warp, std::uint64_t block) const {
-  const auto is_in = [&](const Knowledge& knowledge) {
-    return !knowledge.empty() && was_handed_over(knowledge, block, past.thread() / warp_size,
-                                                 past.time(), block == block_index_);
-  };
-  return is_in(block_->warps[warp.index].knowledge) || is_in(block_->knowledge);
+bool HappensBefore::is_handed_over(Record past, const Warp& warp, std::uint64_t block,
+                                   bool may_race) const {
+  const Deed deed{block, past.thread() / warp_size, past.time(), block == block_index_};
+  const Knowledge& own = block_->warps[warp.index].knowledge;
+  if (was_released(own, deed) || was_released(block_->knowledge, deed)) return true;
+  if (!may_race) return false;
+  if (last_search_.asker != &warp || last_search_.deed != deed) {
+    Knowledge known = own;
+    learn(known, block_->knowledge);
+    last_search_ = {&warp, deed, was_handed_over(std::move(known), deed)};
+  }
+  return last_search_.was_found;
 }
 
 }  // namespace sim

@@ -86,17 +86,18 @@ class HappensBefore {
     return std::max({block_->resumed, block_->last_barrier, block_->warps[warp.index].last_sync});
   }
 
-  [[nodiscard]] bool is_ordered(Record past, const Warp& warp, unsigned lane) const {
+  /// @param may_race if not, the answer only saves a record, and chains of flags are not followed
+  [[nodiscard]] bool is_ordered(Record past, const Warp& warp, unsigned lane, bool may_race) const {
     const Time time = past.time();
     if (time < block_->resumed && !is_from_running_block(time))
-      return is_ordered_from_elsewhere(past, warp);
+      return is_ordered_from_elsewhere(past, warp, may_race);
     if (time < block_->last_barrier || past.thread() == warp.thread(lane)) return true;
     if (past.thread() / warp_size == warp.index) {
       const WarpOrder& order = block_->warps[warp.index];
       const LaneOrder& lanes = writes(past.touch()) ? order.synchronised : order.converged;
       if (time < lanes.caught_up(lane, past.thread() % warp_size)) return true;
     }
-    return !flags_.empty() && is_handed_over(past, warp, block_index_);
+    return !flags_.empty() && is_handed_over(past, warp, block_index_, may_race);
   }
 
   /// The same for all lanes of a span at once, or nothing if they may differ.
@@ -107,7 +108,8 @@ class HappensBefore {
                                                 bool is_own) const {
     const Time time = past.time();
     if (time < block_->resumed && !is_from_running_block(time)) {
-      return flags_.empty() ? std::optional(is_ordered_from_elsewhere(past, warp)) : std::nullopt;
+      return flags_.empty() ? std::optional(is_ordered_from_elsewhere(past, warp, false))
+                            : std::nullopt;
     }
     if (time < block_->last_barrier || is_own) return true;
     const unsigned first_warp = past.thread() / warp_size;
@@ -133,8 +135,9 @@ class HappensBefore {
 
  private:
   Time tick();
-  [[nodiscard]] bool is_ordered_from_elsewhere(Record past, const Warp& warp) const;
-  [[nodiscard]] bool is_handed_over(Record past, const Warp& warp, std::uint64_t block) const;
+  [[nodiscard]] bool is_ordered_from_elsewhere(Record past, const Warp& warp, bool may_race) const;
+  [[nodiscard]] bool is_handed_over(Record past, const Warp& warp, std::uint64_t block,
+                                    bool may_race) const;
   Flag* flag_at(const Access& access, unsigned lane, bool makes_one);
 
   struct Turn {
@@ -142,6 +145,14 @@ class HappensBefore {
     std::uint64_t block;
   };
 
+  /// The lanes of an access mostly ask the same.
+  struct Search {
+    const Warp* asker = nullptr;
+    Deed deed = {};
+    bool was_found = false;
+  };
+
+  mutable Search last_search_;
   Time now_ = 0;
   bool has_records_ = true;
   Time horizon_ = 0;

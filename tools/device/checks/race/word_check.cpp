@@ -219,7 +219,8 @@ class WordCheck {
           conflicts_.resize(old_conflicts);
           return;
         }
-        if (past.time() < horizon_ || order_.is_ordered(past, access_.warp, lane)) {
+        if (past.time() < horizon_ ||
+            order_.is_ordered(past, access_.warp, lane, can_race(past.touch(), touch_))) {
           if (touch_ == Touch::write || past.touch() == touch_) past.drop(bytes);
         } else if (can_race(past.touch(), touch_) && !is_agreed_store(past, lane, word, bytes)) {
           conflicts_.push_back({lane, past, word});

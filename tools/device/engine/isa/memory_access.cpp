@@ -106,8 +106,8 @@ void update_each(const Access& access, const Change& change) {
   } else {
     for (const unsigned lane : EachLane{access.lanes}) update(lane);
   }
+  if (!access.is_blind()) access.warp.note_change(has_changed);
   if (access.instruction.result_count == 0) return;
-  access.warp.note_change(has_changed);
   copy_lanes(access.warp.result(access.instruction), found, access.lanes);
 }
 

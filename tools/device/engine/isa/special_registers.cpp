@@ -37,6 +37,7 @@ Word workspace_low(const Warp& warp, unsigned /*axis*/) {
 Word ticks(const Warp& warp, unsigned /*axis*/) {
   constexpr Word ticks_per_instruction = 16;
   warp.core->leave_to_device();
+  warp.block->may_be_changing = true;
   return warp.grid->device->instructions * ticks_per_instruction;
 }
 
