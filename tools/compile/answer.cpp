@@ -18,7 +18,7 @@ constexpr const char* object_name = "answer.o";
 
 Words warning_flags(Warnings warnings) {
   if (warnings == Warnings::ignored) return {};
-  const Words flags = {"-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror"};
+  Words flags = {"-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror"};
   if (warnings == Warnings::errors) return flags;
   return joined(
       {flags, {"-diag-suppress=177,550", "-Xcompiler=-Wno-unused,-Wno-unused-parameter"}});

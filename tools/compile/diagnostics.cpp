@@ -8,6 +8,7 @@
 #include "compile/cuda_libraries.hpp"
 #include "support/comments.hpp"
 #include "support/encoding.hpp"
+#include "support/files.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"
 

@@ -95,7 +95,7 @@ pid_t spawn(const Command& command, Ties ties) {
   // A fork would copy the page tables of a device that holds gigabytes, and posix_spawn cannot tie
   // a child's life to ours.
   // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
-  const pid_t child = vfork();
+  const pid_t child = vfork();  // NOLINT(bugprone-unsafe-functions)
   if (child == 0) {
     prepare_and_run(command, ties, parent, words.data(), environment.data());
     failure = errno;

@@ -39,10 +39,10 @@ class NumberReader {
 };
 
 // A text is its length and one, and then its bytes. 0 stands for the text before it again.
-class LaunchWriter {
+class RecordWriter {
  public:
   void number(std::uint64_t value) { (packed += std::to_string(value)) += ' '; }
-  void length(const std::vector<LineCounters>& lines) { number(lines.size()); }
+  void length(const auto& items) { number(items.size()); }
   void text(const std::string& value) {
     if (value == last_) return number(0);
     last_ = value;
@@ -56,7 +56,7 @@ class LaunchWriter {
   std::string_view last_;
 };
 
-class LaunchReader : public NumberReader {
+class RecordReader : public NumberReader {
  public:
   using NumberReader::NumberReader;
 
@@ -64,7 +64,7 @@ class LaunchReader : public NumberReader {
   void number(Number& value) {
     value = static_cast<Number>(next());
   }
-  void length(std::vector<LineCounters>& lines) { lines.resize(next(bytes_left())); }
+  void length(auto& items) { items.resize(next(bytes_left())); }
   void text(std::string& value) {
     if (const std::uint64_t size = next(); size > 0) last_ = next_bytes(size - 1);
     value = last_;
@@ -106,16 +106,43 @@ void code_launch(Coder& coder, AnyLaunch& launch) {
   }
 }
 
+template <class Coder, class AnyBuffer>
+void code_buffer(Coder& coder, AnyBuffer& buffer) {
+  coder.text(buffer.name);
+  coder.text(buffer.host_words_loaded_at.file);
+  coder.number(buffer.host_words_loaded_at.line);
+  coder.length(buffer.host_words);
+  for (auto& word : buffer.host_words) coder.number(word);
+  for (auto* count :
+       {&buffer.address, &buffer.bytes, &buffer.kernel_read_bytes, &buffer.kernel_written_bytes,
+        &buffer.downloaded_bytes, &buffer.delivered_bytes}) {
+    coder.number(*count);
+  }
+}
+
 }  // namespace
 
+std::string pack_buffer(const BufferUse& buffer) {
+  RecordWriter writer;
+  code_buffer(writer, buffer);
+  return std::move(writer.packed);
+}
+
+std::optional<BufferUse> unpack_buffer(std::string_view text) {
+  RecordReader reader(text);
+  BufferUse buffer;
+  code_buffer(reader, buffer);
+  return reader.is_damaged ? std::nullopt : std::optional(std::move(buffer));
+}
+
 std::string pack_launch(const Launch& launch) {
-  LaunchWriter writer;
+  RecordWriter writer;
   code_launch(writer, launch);
   return std::move(writer.packed);
 }
 
 std::optional<Launch> unpack_launch(std::string_view text) {
-  LaunchReader reader(text);
+  RecordReader reader(text);
   Launch launch;
   code_launch(reader, launch);
   return reader.is_damaged ? std::nullopt : std::optional(std::move(launch));

@@ -14,9 +14,6 @@ using nlohmann::json;
 // NOLINTBEGIN(misc-use-internal-linkage): the JSON library finds these by argument lookup.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, title, where, message, cause, count)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferUse, name, address, bytes, kernel_read_bytes,
-                                   kernel_written_bytes, downloaded_bytes, delivered_bytes,
-                                   host_words, host_words_loaded_at)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Writer, where, thread, launch, block, is_atomic,
                                    follows_another_block)
 // NOLINTEND(misc-use-internal-linkage)
@@ -24,6 +21,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Writer, where, thread, launch, block, is_atom
 namespace {
 
 constexpr char launch_mark = 'L';
+constexpr char buffer_mark = 'B';
 constexpr std::string_view device_memory_start = R"({"device_mb":)";
 
 std::string line_of(const json& record) {
@@ -41,8 +39,6 @@ void add_record(const json& record, Report& report, std::map<std::size_t, Findin
   } else if (record.contains("steps")) {
     report.steps = unpack_steps(
         {record.at("lines").get<std::vector<SourceLine>>(), record.at("steps").get<std::string>()});
-  } else if (record.contains("buffer")) {
-    report.buffers.push_back(record.at("buffer").get<BufferUse>());
   }
 }
 
@@ -59,9 +55,7 @@ std::string encode_finding(std::size_t id, const Finding& finding) {
 std::string encode_launch(const Launch& launch) { return launch_mark + pack_launch(launch) + '\n'; }
 
 std::string encode_buffer(const BufferUse& buffer) {
-  json record;
-  record["buffer"] = buffer;
-  return line_of(record);
+  return buffer_mark + pack_buffer(buffer) + '\n';
 }
 
 std::string encode_writer(const Writer& writer) {
@@ -100,6 +94,10 @@ Report decode_report(std::string_view stream) {
     if (line.starts_with(launch_mark)) {
       if (auto launch = unpack_launch(line.substr(1)))
         report.launches.push_back(std::move(*launch));
+      continue;
+    }
+    if (line.starts_with(buffer_mark)) {
+      if (auto buffer = unpack_buffer(line.substr(1))) report.buffers.push_back(std::move(*buffer));
       continue;
     }
     try {

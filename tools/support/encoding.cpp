@@ -58,7 +58,7 @@ std::string source_as_utf8(std::string_view bytes) {
 Character first_character(std::string_view text) {
   std::size_t bytes = 0;
   UChar32 code = 0;
-  U8_NEXT(text, bytes, text.size(), code);
+  U8_NEXT(text, bytes, text.size(), code);  // NOLINT(bugprone-inc-dec-in-conditions)
   return {code < 0 ? std::nullopt : std::optional<char32_t>(code), bytes};
 }
 

@@ -18,7 +18,8 @@
   DO(subtract_f32) DO(multiply_f32) DO(fused_f32) DO(divide_f32) DO(reciprocal_f32) DO(root_f32) \
   DO(minimum_f32) DO(maximum_f32) DO(negate_f32) DO(magnitude_f32) DO(float_of_s32) \
   DO(float_of_u32) DO(truncate_f32) DO(saturate_f32) DO(fused_down_f32) DO(power_of_two_f32) \
-  DO(reciprocal_root_f32) DO(float_of_f16) DO(half_of_f32) DO(address_in_tile)
+  DO(reciprocal_root_f32) DO(float_of_f16) DO(half_of_f32) DO(high_word) \
+  DO(with_low_word) DO(with_high_word) DO(address_in_tile)
 // clang-format on
 
 namespace sim {

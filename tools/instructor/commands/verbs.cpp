@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "course/course.hpp"
 #include "course/own_chapters.hpp"
 #include "grading/grade_class.hpp"
 

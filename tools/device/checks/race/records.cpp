@@ -12,7 +12,9 @@ RecordTable::RecordTable(std::uint64_t region_bytes)
     : line_count_(region_bytes / (4ULL * Layer::words) + 1),
       most_spans_(std::min<std::uint64_t>(line_count_ * Span::most_per_line, low_bits(29))),
       lines_(line_count_ * sizeof(Line)),
-      spans_((most_spans_ + 1) * sizeof(Span)) {}
+      spans_((most_spans_ + 1) * sizeof(Span)) {
+  if (line_count_ * sizeof(Span) >= 2U << 20) spans_.expect_dense_use();  // They are made in order.
+}
 
 void RecordTable::add_span(std::uint64_t word, Span added) {
   Line& line = lines_.as<Line>()[word / Layer::words];

@@ -1,6 +1,7 @@
 #include "engine/isa/memory_access.hpp"
 
 #include <cstring>
+#include <type_traits>
 
 #include "engine/device.hpp"
 #include "engine/isa/float_formats.hpp"
@@ -34,6 +35,12 @@ void load(const Access& access) {
     if (sizeof(Element) == 8) {
       vector_unit.load_words(result.low, data, access.shape());
       vector_unit.load_words(result.high, data + 4, access.shape());
+      continue;
+    }
+    if (sizeof(Element) == 4 && access.lanes == all_lanes) {
+      vector_unit.load_words(result.low, data, access.shape());
+      for (unsigned lane = 0; lane < warp_size; ++lane)
+        result.high[lane] = std::is_signed_v<Element> ? 0 - (result.low[lane] >> 31) : 0;
       continue;
     }
     for (const unsigned lane : EachLane{access.lanes}) {

@@ -81,6 +81,8 @@ void emit_extract(Decoder& decoder, Slot result, Source word, unsigned at, Type 
   Instruction& instruction = decoder.emit(scalar, type, result, {word});
   instruction.mode = static_cast<std::uint8_t>(8 * at);
   instruction.flow = Flow::rearrange;
+  if (type.bits == 32 && !type.is_signed() && at % 4 == 0)
+    use(instruction, at == 0 ? Operator::extend_u32 : Operator::high_word);
 }
 
 void emit_insert(Decoder& decoder, Slot result, Source word, Source value, unsigned at, Type type) {
@@ -92,6 +94,8 @@ void emit_insert(Decoder& decoder, Slot result, Source word, Source value, unsig
   instruction.mode = static_cast<std::uint8_t>(8 * at);
   instruction.flow = Flow::rearrange;
   instruction.data_sources = 2;
+  if (type.bits == 32 && at % 4 == 0)
+    use(instruction, at == 0 ? Operator::with_low_word : Operator::with_high_word);
 }
 
 Slot emit_local_address(Decoder& decoder, std::uint64_t address_in_frame) {

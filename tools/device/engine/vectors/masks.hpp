@@ -31,9 +31,10 @@ HWY_INLINE Lanes lanes_of(Mask mask, unsigned first) {
   return (bytes[0] | Lanes{bytes[1]} << 8) << first;
 }
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a variable
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares a variable
 #define SIM_EACH_VECTOR(first) \
   _Pragma("GCC unroll 4") for (unsigned first = 0; (first) < warp_size; (first) += width)
+// NOLINTEND(bugprone-macro-parentheses)
 
 HWY_INLINE void copy_words(LaneWords& to, const LaneWords& from, Lanes lanes) {
   if (lanes == all_lanes) {
