@@ -191,7 +191,7 @@ Block& BlockRunner::start_block(std::uint64_t index) {
 /// A warp gets its frame only now, so that it can have the one that the last warp left warm.
 void BlockRunner::start_warp(Warp& warp) {
   LaunchValues& values = launch_values_[warp.index];
-  if (values.places.empty()) run_prologue(warp);
+  if (!values.is_ready) run_prologue(warp);
   Frame& frame = grid_.frames.take(*kernel_.function);
   frame.read_from(*kernel_.function, values.registers.data());
   warp.launch_truths = values.truths.data();
@@ -213,6 +213,7 @@ void BlockRunner::run_prologue(Warp& warp) {
     instruction.execute(warp, instruction, all_lanes);
   warp.frame = nullptr;
   LaunchValues& values = launch_values_[warp.index];
+  values.is_ready = true;
   values.places.resize(function.known_places + 1);
   values.registers = std::move(frame.registers);
   for (const LaneValues& value : values.registers) values.truths.push_back(true_lanes(value));

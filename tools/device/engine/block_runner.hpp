@@ -57,6 +57,7 @@ class BlockRunner {
 
   /// The results of the kernel's prologue.
   struct LaunchValues {
+    bool is_ready = false;
     std::vector<LaneValues> registers;
     std::vector<Lanes> truths;
     std::vector<KnownPlace> places;

@@ -99,6 +99,7 @@ struct Instruction {
   /// one.
   std::array<Operator, 2> steps{Operator::stop, Operator::stop};
   Control control = Control::none;
+  bool skips_plain_code = false;  ///< Lanes that part at this branch meet again at its target.
   bool ends_basic_block = false;
   bool is_in_loop = false;
   bool guard_negated = false;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <utility>
 
 #include "engine/lanes.hpp"
 
@@ -12,34 +13,34 @@ namespace sim {
 
 class LaneTotals {
  public:
+  void add_to_all(std::uint32_t amount) { at_most_ += amount; }
   void add(Lanes lanes, std::uint32_t amount) {
-    counted_ |= lanes;
     at_most_ += amount;
-    if (lanes == all_lanes) {
-      common_ += amount;
-      return;
-    }
+    if (lanes == all_lanes) return;
+    counted_ |= lanes;
+    own_at_most_ += amount;
     pending_[pending_count_++] = {lanes, amount};
     if (pending_count_ == pending_.size()) largest();
   }
 
   /// The lanes that have added anything.
-  [[nodiscard]] Lanes counted() const { return counted_; }
+  [[nodiscard]] Lanes counted() const { return at_most_ > own_at_most_ ? all_lanes : counted_; }
   /// No less than `largest()`, and much cheaper.
   [[nodiscard]] std::uint64_t at_most() const { return at_most_; }
-  [[gnu::noinline]] std::uint64_t largest() {
+  std::uint64_t largest() {
     for (const auto& [lanes, amount] : std::span(pending_).first(pending_count_)) {
       for (const unsigned lane : EachLane{lanes})
         largest_own_ = std::max(largest_own_, own_[lane] += amount);
     }
     pending_count_ = 0;
-    return at_most_ = common_ + largest_own_;
+    return at_most_ -= std::exchange(own_at_most_, largest_own_) - largest_own_;
   }
 
   void reset() {
+    at_most_ = 0;
     if (counted_ == 0) return;
     if (largest_own_ != 0) own_.fill(0);
-    at_most_ = common_ = largest_own_ = counted_ = pending_count_ = 0;
+    own_at_most_ = largest_own_ = counted_ = pending_count_ = 0;
   }
 
  private:
@@ -51,7 +52,7 @@ class LaneTotals {
   Lanes counted_ = 0;
   unsigned pending_count_ = 0;
   std::uint64_t at_most_ = 0;
-  std::uint64_t common_ = 0;
+  std::uint64_t own_at_most_ = 0;  ///< The part of that which not all lanes share.
   std::uint64_t largest_own_ = 0;
   std::array<Part, 24> pending_{};
   std::array<std::uint64_t, warp_size> own_{};

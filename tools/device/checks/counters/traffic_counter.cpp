@@ -12,8 +12,22 @@
 namespace sim {
 namespace {
 
-enum Effort : std::uint8_t { global_loads, global_stores, shared_loads, prints, effort_count };
+/// The last is for accesses that no budget looks at.
+enum Effort : std::uint8_t {
+  global_loads,
+  global_stores,
+  shared_loads,
+  prints,
+  other_accesses,
+  effort_count
+};
 using WarpEfforts = std::array<LaneTotals, effort_count>;
+
+Effort effort_of(const Access& access) {
+  const bool loads = access.kind() == AccessKind::load;
+  if (access.region.space == Space::global) return loads ? global_loads : global_stores;
+  return loads && access.region.space == Space::shared ? shared_loads : other_accesses;
+}
 
 struct Traffic {
   std::vector<std::optional<Counters>> lines;  ///< By site.
@@ -47,17 +61,28 @@ class Costs {
 };
 
 /// Accesses of one instruction that all count alike. They are added up when the next differs.
-struct Repeats {
+struct alignas(64) Repeats {
   const Instruction* instruction = nullptr;
   std::uint64_t serial = 0;  ///< Of their shape.
-  std::uint32_t key = 0;     ///< Whatever else they have in common.
   Site site = no_site;
   Space space = Space::global;
   bool starts_request = false;
+  std::uint8_t phase = 0;
   std::uint64_t count = 0;
   unsigned lanes = 0;
   GlobalCost global = {};
   SharedCost shared = {};
+
+  /// All of its start that an access's cost depends on.
+  static std::uint8_t phase_of(const Access& access) {
+    const std::uint64_t start = access.offsets.start;
+    return access.region.space == Space::shared ? start % bank_bytes : start % sector_bytes;
+  }
+  [[nodiscard]] bool are_like(const Access& access) const {
+    return instruction == &access.instruction && serial == access.shape().serial &&
+           site == access.site() && space == access.region.space &&
+           starts_request == access.starts_request && phase == phase_of(access);
+  }
 };
 
 class TrafficCounter : public Observer {
@@ -99,21 +124,14 @@ class TrafficCounter : public Observer {
   }
 
   void on_access(const Access& access) override {
-    const Space space = access.region.space;
-    const bool loads = access.kind() == AccessKind::load;
-    if (space == Space::global || (space == Space::shared && loads)) {
-      const Effort effort =
-          space == Space::shared ? shared_loads : (loads ? global_loads : global_stores);
-      add_effort(access.warp, effort, access.lanes, access.bytes(), access.site());
+    const Effort effort = effort_of(access);
+    LaneTotals& totals = efforts_[access.warp.index][effort];
+    Repeats& repeats = repeats_of(access);
+    if (access.lanes != all_lanes || !repeats.are_like(access) ||
+        totals.at_most() + access.bytes() > traffic_.peaks[effort].first) {
+      return count_with_care(access);
     }
-    const std::uint32_t phase = space == Space::shared ? access.offsets.start % bank_bytes
-                                                       : access.offsets.start % sector_bytes;
-    const std::uint32_t key = access.site() << 16 | phase << 8 | static_cast<unsigned>(space) << 1 |
-                              (access.starts_request ? 1 : 0);
-    Repeats& repeats = repeats_[access.instruction.rank % repeats_.size()];
-    if (repeats.instruction != &access.instruction || repeats.serial != access.shape().serial ||
-        repeats.key != key)
-      begin_repeats(repeats, access, key);
+    totals.add_to_all(access.bytes());
     ++repeats.count;
   }
 
@@ -157,7 +175,7 @@ class TrafficCounter : public Observer {
                              [](const LineCounters& counters) { return counters.where.line; });
     const std::array targets{&launch.global_load_bytes, &launch.global_store_bytes,
                              &launch.shared_load_bytes, &launch.printf_calls};
-    for (unsigned effort = 0; effort < effort_count; ++effort)
+    for (unsigned effort = 0; effort < targets.size(); ++effort)
       *targets[effort] = {traffic_.peaks[effort].first, place(traffic_.peaks[effort].second)};
     if (context_.findings.has_stream()) context_.findings.write(encode_launch(launch));
   }
@@ -176,16 +194,27 @@ class TrafficCounter : public Observer {
       peak = {totals.largest(), site};
   }
 
-  [[gnu::noinline]] void begin_repeats(Repeats& repeats, const Access& access, std::uint32_t key) {
+  Repeats& repeats_of(const Access& access) {
+    return repeats_[access.instruction.rank % repeats_.size()];
+  }
+
+  [[gnu::noinline]] void count_with_care(const Access& access) {
+    add_effort(access.warp, effort_of(access), access.lanes, access.bytes(), access.site());
+    Repeats& repeats = repeats_of(access);
+    if (!repeats.are_like(access)) begin_repeats(repeats, access);
+    ++repeats.count;
+  }
+
+  [[gnu::noinline]] void begin_repeats(Repeats& repeats, const Access& access) {
     if (repeats.instruction == nullptr) repeats_in_use_.push_back(&repeats);
     if (repeats.instruction != nullptr) add_up(repeats);
     const Space space = access.region.space;
     repeats = {&access.instruction,
                access.shape().serial,
-               key,
                access.site(),
                space,
                access.starts_request,
+               Repeats::phase_of(access),
                0,
                lane_count(access.lanes)};
     if (space == Space::shared) repeats.shared = shared_costs_.of(access);

@@ -7,7 +7,9 @@
 #include "engine/addresses.hpp"
 #include "engine/decode/decoder.hpp"
 #include "engine/decode/ranks.hpp"
+#include "engine/decode/steps.hpp"
 #include "engine/decode/tidy.hpp"
+#include "engine/device.hpp"
 
 namespace sim {
 namespace {
@@ -16,26 +18,6 @@ constexpr std::uint64_t most_local_bytes = 512 << 10;
 constexpr std::uint64_t most_slots = 1U << 20;
 
 std::uint64_t slots_for(std::uint64_t bytes) { return std::max<std::uint64_t>((bytes + 7) / 8, 1); }
-
-/// Only the scheduler makes lanes wait or part, lets others in, and sees that a loop ends.
-Operator step_at(const std::vector<Instruction>& code, std::size_t at, bool is_alone) {
-  const Instruction& instruction = code[at];
-  const auto goes_ahead = [&](std::size_t to) {
-    return is_alone && code[to].rank > instruction.rank;
-  };
-  const bool is_guarded = instruction.guard != discard_slot;
-  if (instruction.control == Control::branch) {
-    const bool is_quick = goes_ahead(instruction.target) && (!is_guarded || goes_ahead(at + 1));
-    return is_quick ? Operator::branch_ahead : Operator::stop;
-  }
-  if (is_guarded || (instruction.ends_basic_block && !goes_ahead(at + 1))) return Operator::stop;
-  if (instruction.control == Control::collective) return is_alone ? Operator::meet : Operator::stop;
-  const bool only_moves_data = instruction.operation != Operator::other ||
-                               instruction.scalar != nullptr || instruction.flow == Flow::memory;
-  const bool is_quick =
-      only_moves_data && instruction.control == Control::none && !swaps(instruction);
-  return is_quick ? instruction.operation : Operator::stop;
-}
 
 std::string spelling(const ptx::Statement& statement) {
   std::string text(statement.opcode);
@@ -131,13 +113,7 @@ std::unique_ptr<Function> FunctionBuilder::build() {
   function_->local_bytes = round_up(function_->local_bytes, 16);
   tidy(*function_, kernel_ != nullptr, [&](std::uint64_t value) { return constant(value); });
   assign_ranks(*function_);
-  for (std::size_t at = 0; at < function_->code.size(); ++at) {
-    Instruction& instruction = function_->code[at];
-    instruction.steps = {step_at(function_->code, at, false), step_at(function_->code, at, true)};
-    std::ranges::transform(
-        instruction.sources, instruction.source_registers.begin(),
-        [](Source source) { return source.slot < constant_slot ? source.slot : discard_slot; });
-  }
+  assign_steps(*function_, program_.device().tracks_unset);
   return std::make_unique<Function>(std::move(*function_));
 }
 

@@ -50,6 +50,12 @@ HWY_INLINE U32 holds(unsigned outcomes, bool is_less, bool is_equal, bool is_gre
 
 template <class T>
 HWY_INLINE U32 compare(unsigned outcomes, T a, T b) {
+  if constexpr (std::is_integral_v<T>) {
+    const U32 if_equal = outcomes >> 1;
+    return (if_equal ^ (ones_if(a < b) & (if_equal ^ outcomes)) ^
+            (ones_if(a > b) & (if_equal ^ outcomes >> 2))) &
+           1;
+  }
   return holds(outcomes, a<b, a == b, a> b);
 }
 

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <numbers>
+#include <type_traits>
 
 #include "engine/addresses.hpp"
 #include "engine/core.hpp"
@@ -64,7 +65,10 @@ U32 run_ahead(Warp& warp, Frame& frame, U32 position, Lanes lanes, bool is_alone
   const KnownPlace* known_places = warp.known_places;
   const unsigned company = is_alone ? 1 : 0;
   U32 count = 0;
+  const Lanes whole_path = lanes;
+  U32 meeting_place = 0;  // Of the lanes that have skipped ahead, if any have.
   for (const Instruction* next = code + position;; ++count, ++position, ++next) {
+    if (lanes != whole_path && position == meeting_place) lanes = whole_path;
     const Operator step = next->steps[company];
     if (step == Operator::stop) break;
     if (step == Operator::branch_ahead) {
@@ -76,7 +80,12 @@ U32 run_ahead(Warp& warp, Frame& frame, U32 position, Lanes lanes, bool is_alone
         going &= next->guard_negated ? ~holds : holds;
       }
       if (going == 0) continue;
-      if (going != lanes) break;
+      if (going != lanes) {
+        if (!next->skips_plain_code) break;
+        lanes &= ~going;
+        meeting_place = next->target;
+        continue;
+      }
       position = next->target - 1;
       next = code + next->target - 1;
       continue;
