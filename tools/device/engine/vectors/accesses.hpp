@@ -118,7 +118,7 @@ HWY_INLINE U32 word_at(const std::uint8_t* bytes) {
   return word;
 }
 
-void load_words(LaneWords& to, const std::uint8_t* data, const Shape& shape) {
+HWY_INLINE void load_words(LaneWords& to, const std::uint8_t* data, const Shape& shape) {
   const Lanes follows = words_that_follow(shape);
   if (follows == all_lanes - 1) {
     SIM_EACH_VECTOR(at) hn::StoreU(load(reinterpret_cast<const U32*>(data) + at), words, &to[at]);
@@ -126,6 +126,20 @@ void load_words(LaneWords& to, const std::uint8_t* data, const Shape& shape) {
   }
   const Lanes repeats = shape.repeats;
   const Lanes lanes = shape.lanes;
+  // Blocks that are 16 threads wide put two rows in a warp.
+  constexpr Lanes within_rows = 0xfffe'fffe;
+  const bool rows_follow = (follows & within_rows) == within_rows;
+  if (rows_follow || (repeats & within_rows) == within_rows) {
+    const std::array rows{data + shape.steps[0], data + shape.steps[16]};
+    if (rows_follow) {
+      SIM_EACH_VECTOR(at)
+      hn::StoreU(load(reinterpret_cast<const U32*>(rows[at / 16]) + at % 16), words, &to[at]);
+    } else {
+      const std::array values{word_at(rows[0]), word_at(rows[1])};
+      SIM_EACH_VECTOR(at) hn::StoreU(all(values[at / 16]), words, &to[at]);
+    }
+    return;
+  }
   SIM_EACH_VECTOR(at) {
     const std::uint8_t* first = data + shape.steps[at];
     if (holds_throughout(follows, at)) {
@@ -140,7 +154,7 @@ void load_words(LaneWords& to, const std::uint8_t* data, const Shape& shape) {
   }
 }
 
-void store_words(std::uint8_t* data, const Shape& shape, const LaneWords& from) {
+HWY_INLINE void store_words(std::uint8_t* data, const Shape& shape, const LaneWords& from) {
   const Lanes follows = words_that_follow(shape);
   if (follows == all_lanes - 1) {
     SIM_EACH_VECTOR(at) hn::StoreU(load(&from[at]), words, reinterpret_cast<U32*>(data) + at);
