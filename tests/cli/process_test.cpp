@@ -2,8 +2,11 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <csignal>
+#include <cstdlib>
 
+#include "process/cores.hpp"
 #include "support/error.hpp"
 #include "system/parallel.hpp"
 
@@ -41,4 +44,21 @@ TEST_CASE("work done side by side is reported in order, and its exception reache
   run_side_by_side(10, 4, [](std::size_t) { process::run_captured({{"true"}}); }, report);
   CHECK(order == "0123456789");
   CHECK_THROWS_AS(run_side_by_side(3, 2, [](std::size_t) { throw Error("no"); }, report), Error);
+}
+
+TEST_CASE("jobs that run side by side share the cores among their simulators") {
+  unsetenv(process::threads_variable);
+  const auto share_of_each = [](int jobs) {
+    std::vector<std::string> shares(jobs);
+    cli::run_side_by_side(
+        shares.size(), jobs,
+        [&](std::size_t job) {
+          if (const char* share = std::getenv(process::threads_variable)) shares[job] = share;
+        },
+        [](std::size_t /*job*/) {});
+    return shares.back();
+  };
+  CHECK(share_of_each(2) == std::to_string(std::max(process::usable_cores() / 2, 1)));
+  CHECK(share_of_each(40) == "1");
+  CHECK(share_of_each(1) == "");
 }

@@ -1,5 +1,8 @@
 #include "engine/scouts.hpp"
 
+#include <pthread.h>
+#include <sched.h>
+
 #include <algorithm>
 #include <csignal>
 #include <system_error>
@@ -33,6 +36,17 @@ class SignalsBlocked {
  private:
   sigset_t before_{};
 };
+
+/// A new thread can start on its maker's core, and stay there for the whole of a short launch.
+void move_to_another_core(std::thread& thread) {
+  cpu_set_t allowed;
+  const int own = sched_getcpu();
+  if (own < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(own, &others);
+  pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
+  pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
+}
 
 }  // namespace
 
@@ -68,8 +82,10 @@ Scouts::Scouts(Grid& grid, BlockRunner& runner, ReplayPlan plan, unsigned thread
       unclaimed_(runner.started()) {
   const SignalsBlocked blocked;
   threads_.reserve(threads);
+  const std::scoped_lock lock(mutex_);  // So that none ends before it has been moved.
   try {
-    while (threads_.size() + 1 < threads) threads_.emplace_back(&Scouts::work, this);
+    while (threads_.size() + 1 < threads)
+      move_to_another_core(threads_.emplace_back(&Scouts::work, this));
   } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer will do, even none
   }
 }
