@@ -9,7 +9,7 @@ namespace {
 Operator step_at(const std::vector<Instruction>& code, std::size_t at, bool is_alone) {
   const Instruction& instruction = code[at];
   const auto goes_ahead = [&](std::size_t to) {
-    return is_alone && code[to].rank > instruction.rank;
+    return is_alone && to < code.size() && code[to].rank > instruction.rank;
   };
   const bool is_guarded = instruction.guard != discard_slot;
   if (instruction.control == Control::branch) {
