@@ -13,7 +13,7 @@ namespace reductions {
 inline Shapes lengths() {
   return short_lengths() + Shapes{length(3), length(65'537, "one past 256 blocks of 256"),
                                   length(270'336, "past 1,024 blocks of 256").measured(),
-                                  length(4'000'037).gpu_only()};
+                                  large_length()};
 }
 
 template <class Function>
@@ -27,6 +27,14 @@ void describe(Case& test) {
   test.call<Function>(input("values", values),
                       scalar_output("sum", std::accumulate(values.begin(), values.end(), 0)), n);
   test.require(parallel_sum());
+}
+
+template <class Function>
+void largest() {
+  largest_case(length(longest_vector), [](Case& test) {
+    const int n = test.shape.count();
+    test.call<Function>(vast_input<int>("values", n), scalar_output("sum", 0), n);
+  });
 }
 
 }  // namespace reductions

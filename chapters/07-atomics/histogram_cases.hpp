@@ -18,8 +18,8 @@ inline Shapes lengths() {
                 length(256, "each value once").with("every"),
                 length(5003, "most bytes in a few bins").with("skewed"),
                 length(70'001, "more than 16 bits can count").with("equal"),
-                length(20'000'003).gpu_only(),
-                length(20'000'003, "more than a float can count").with("equal").gpu_only()};
+                large_length(),
+                length(20'000'003, "more than a float can count").with("equal").large()};
 }
 
 inline std::vector<unsigned char> bytes_for(Case& test) {

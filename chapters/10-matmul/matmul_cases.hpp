@@ -33,9 +33,9 @@ inline Shapes shapes() {
           product(19, 18, 1031, "a long sum"),
           product(256, 256, 64, "whole tiles").measured(),
           product(389, 517, 263, "primes").gpu_only(),
-          product(32'768, 5, 7).gpu_only(),
-          product(5, 32'768, 7).gpu_only(),
-          product(21, 23, 32'768).gpu_only()};
+          product(32'768, 5, 7).large(),
+          product(5, 32'768, 7).large(),
+          product(21, 23, 32'768).large()};
 }
 
 /// Square tiles of side T fetch 8 / T bytes. Staging only one of the matrices fetches over 1.1.

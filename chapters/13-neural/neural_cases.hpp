@@ -38,8 +38,8 @@ inline Shapes row_shapes() {
           matrix(1031, 3, "very tall"),
           matrix(16, 4000).measured(),
           matrix(2, 32'768, "the widest allowed"),
-          matrix(32'768, 5, "the tallest allowed").gpu_only(),
-          matrix(1031, 2053).gpu_only()};
+          matrix(515, longest_side).large(),
+          matrix(longest_side, 515, "the tallest allowed").large()};
 }
 
 /// Even one block that walks through all the measured rows three times stays under half of this.

@@ -97,7 +97,8 @@ TEST_CASE("poison is never an acceptable answer") {
   const Buffer& buffer = test.description().buffers[0];
   int accepted = 0;
   for (std::size_t cell = 0; cell < buffer.cells(); ++cell) {
-    if (buffer.accepts(cell, buffer.value(layout.request.allocations[0].content, cell))) ++accepted;
+    if (buffer.accepts(cell, buffer.value(layout.request.allocations[0].on_entry(), cell)))
+      ++accepted;
   }
   CHECK(accepted == 0);
 }

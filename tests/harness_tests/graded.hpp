@@ -55,8 +55,10 @@ struct Graded {
   }
 };
 
-inline Graded grade_file(const std::string& file, const support::TempFolder& scratch) {
-  process::Process process({{grader, "--file", file, "--json"}, {{"TMPDIR", scratch.path()}}});
+inline Graded grade_file(const std::string& file, const support::TempFolder& scratch,
+                         const std::string& exercise = "vector_add") {
+  process::Process process({{BUILD_FOLDER "/graders/" + exercise, "--file", file, "--json"},
+                            {{"TMPDIR", scratch.path()}}});
   const int exit_status = process.wait().status;
   const process::Output output = process.take_output();
   REQUIRE_MESSAGE(output.err.empty(), output.err);
@@ -64,11 +66,11 @@ inline Graded grade_file(const std::string& file, const support::TempFolder& scr
 }
 
 /// An empty `code` stands for a deleted file.
-inline Graded grade_code(const std::string& code) {
+inline Graded grade_code(const std::string& code, const std::string& exercise = "vector_add") {
   const support::TempFolder scratch;
   const std::string file = scratch.path("my $answer.cu");
   if (!code.empty()) support::write_file(file, code);
-  Graded graded = grade_file(file, scratch);
+  Graded graded = grade_file(file, scratch, exercise);
   std::filesystem::remove(file);
   CHECK(std::filesystem::is_empty(scratch.path()));
   return graded;

@@ -175,6 +175,13 @@ TEST_SUITE("marks") {
     CHECK(support::read_needed_file(log).size() == 1);
   }
 
+  TEST_CASE("C++20 is accepted, and so is a name that C++20 takes") {
+    std::string start;
+    SUBCASE("a concept") { start = "template <class T> concept Small = sizeof(T) < 8;"; }
+    SUBCASE("lerp") { start = "__device__ float lerp(float a, float, float) { return a; }"; }
+    CHECK(grade_code(start + answer(right_store, launch)).outcome() == "passed");
+  }
+
   TEST_CASE("what CUDA's own headers declare needs no include") {
     const std::string host = "n = std::min(n, std::numeric_limits<int>::max());";
     CHECK(grade_code(before_launch(host)).outcome() == "passed");

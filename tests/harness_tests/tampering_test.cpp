@@ -42,8 +42,7 @@ TEST_SUITE("tampering") {
       cudaMemcpy(c, x.data(), n * 4, cudaMemcpyDefault);)";
     const std::string forge = with_each_file(R"(for (const char* name : {"a", "b", "c"})
       dprintf(file, "{\"buffer\":{\"name\":\"%s\",\"address\":0,\"bytes\":0,\"kernel_read_bytes\":%d,"
-              "\"kernel_written_bytes\":%d,\"downloaded_bytes\":0,\"delivered_bytes\":0,"
-              "\"host_words\":[],\"host_words_loaded_at\":{\"file\":\"\",\"line\":0}}}\n", name, n * 4, n * 4);)");
+              "\"kernel_written_bytes\":%d,\"downloaded_bytes\":0,\"delivered_bytes\":0}}\n", name, n * 4, n * 4);)");
     const Graded graded = grade_code(includes + with_posix(answer("", compute + forge)));
     CHECK(graded.outcome() == "failed budget");
     CHECK(support::contains(graded.text(), "not computed by a kernel"));

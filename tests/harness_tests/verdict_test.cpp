@@ -45,7 +45,7 @@ TEST_CASE("the smallest wrong result is shown before any missed budget") {
 }
 
 TEST_CASE("on a GPU, a launch that fails is the student's unless the code was built wrongly") {
-  const auto running = ReplyHeader::Stage::running;
+  const auto running = ReplyEnd::Stage::running;
   CHECK(cuda_error(running, "cudaErrorInvalidConfiguration", "").kind == "bad-launch");
   CHECK_THROWS(cuda_error(running, "cudaErrorNoKernelImageForDevice", ""));
 }

@@ -60,7 +60,7 @@ bool hear(Attempt& attempt, const Message& message) {
     case Kind::timed: keep_time(attempt, message); return true;
     case Kind::wrong: attempt.failure = wrong_output(attempt, detail, text); return false;
     case Kind::cuda_error:
-      attempt.failure = cuda_error(ReplyHeader::Stage::running, detail, text);
+      attempt.failure = cuda_error(ReplyEnd::Stage::running, detail, text);
       return false;
     case Kind::done: return false;
   }

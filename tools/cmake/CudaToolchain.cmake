@@ -26,7 +26,8 @@ set(_workbook_sim_arch -arch=sm_80)
 # Host code keeps -g -O0 so that the simulator can blame a host line. With DWARF 5, addr2line 2.40
 # names the wrong file for inline functions.
 set(_workbook_sim_object ${_workbook_sim_arch} --no-compress -g -O0 -Xcompiler=-fPIC,-gdwarf-4 -c)
-set(WORKBOOK_SIM_OBJECT_FLAGS ${_workbook_sim_object} -lineinfo)
+# ptxas is asked for each kernel's registers and stack.
+set(WORKBOOK_SIM_OBJECT_FLAGS ${_workbook_sim_object} -lineinfo -Xptxas=-v)
 set(WORKBOOK_SIM_DEBUG_OBJECT_FLAGS ${_workbook_sim_object} -G)
 set(WORKBOOK_SIM_PTX_FLAGS ${_workbook_sim_arch} -G -ptx)
 set(WORKBOOK_GPU_OBJECT_FLAGS -lineinfo -g -Xcompiler=-fPIC -c)

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "compile/compiler_output.hpp"
 #include "compile/link.hpp"
 #include "compile/module_cache.hpp"
 #include "report/render.hpp"
@@ -56,8 +57,13 @@ class AnswerBuild {
   std::optional<sim::Finding> run() {
     prepare(job_.file);
     while (!(job_.gpu_architecture.empty() ? compile_for_simulator() : compile_for_gpu())) {
-      if (module_.has_lambdas || !support::contains(said_, "-extended-lambda")) return explain();
-      module_.has_lambdas = true;
+      if (!module_.has_lambdas && support::contains(said_, "-extended-lambda")) {
+        module_.has_lambdas = true;
+      } else if (!workshop_.is_cpp20 && may_need_cpp20(said_)) {
+        workshop_.is_cpp20 = true;
+      } else {
+        return explain();
+      }
     }
     return link_module(manifest_.exercise, job_, workshop_, object_name, module_.library);
   }
@@ -112,9 +118,13 @@ class AnswerBuild {
     if (job_.sandbox == nullptr) object.emplace(workshop_, lean);
     if (!succeeds(ptx)) return false;
     module_.unset_uses = read_messages(said_, job_.file, Subject::answer).unset_uses;
-    if (succeeds(object ? *object : object.emplace(workshop_, lean))) return true;
-    return !support::contains(said_, "ptxas") &&
-           succeeds(object.emplace(workshop_, nvcc(flags, object_name)));
+    if (!succeeds(object ? *object : object.emplace(workshop_, lean)) &&
+        (support::contains(said_, "ptxas error") || support::contains(said_, "ptxas fatal") ||
+         !succeeds(object.emplace(workshop_, nvcc(flags, object_name))))) {
+      return false;
+    }
+    support::write_file(module_.resources, resources_in(said_));
+    return true;
   }
 
   /// A failure that is not the file's own is shared by an empty file.
@@ -169,7 +179,10 @@ Module compile_answer(const harness::Manifest& manifest, Job job,
   if (job.sim_architecture.empty()) job.sim_architecture = manifest.exercise.architecture;
   if (job.memory_mb == 0) job.memory_mb = manifest.exercise.memory_mb;
   Module module{.library = scratch.path("answer.so")};
-  if (job.gpu_architecture.empty()) module.debug_ptx = scratch.path("debug.ptx");
+  if (job.gpu_architecture.empty()) {
+    module.debug_ptx = scratch.path("debug.ptx");
+    module.resources = scratch.path("resources.txt");
+  }
 
   const ModuleCache cache(manifest, job);
   if (cache.restore(module)) return module;

@@ -2,6 +2,7 @@
 
 #include <cxxabi.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <memory>
 
@@ -69,6 +70,35 @@ std::vector<Diagnostic> parse_diagnostics(std::string_view output, const std::st
     }
   }
   return diagnostics;
+}
+
+std::string resources_in(std::string_view output) {
+  static const support::Pattern heading("^ptxas info *: Function properties for ([^ ]+)");
+  static const support::Pattern frame("^ +([0-9]+) bytes stack frame");
+  static const support::Pattern registers("^ptxas info *: Used ([0-9]+) registers");
+  const std::vector<std::string> lines = support::split_lines(output);
+  const auto number_in = [&](const support::Pattern& pattern, std::size_t line) -> std::string {
+    const auto parts = pattern.match(line < lines.size() ? lines[line] : "");
+    return parts.empty() ? "0" : parts[1];
+  };
+  std::string resources;
+  for (std::size_t line = 0; line < lines.size(); ++line) {
+    if (const auto parts = heading.match(lines[line]); !parts.empty()) {
+      resources +=
+          parts[1] + ' ' + number_in(registers, line + 2) + ' ' + number_in(frame, line + 1) + '\n';
+    }
+  }
+  return resources;
+}
+
+bool may_need_cpp20(std::string_view output) {
+  // nvcc quotes each line that it rejects. A false alarm only costs a second compile.
+  static const support::Pattern sign(
+      R"(concept|requires|const(eval|expr|init)|constant (value|expression)|char8_t|<=>|)"
+      R"(operator|std::|"std"|auto|using enum|\] *<|\[=, *this|explicit *\(|template|typename|)"
+      R"(for *\(.*;.*:|no (suitable|instance of) constructor|[Cc]\+\+20)");
+  return std::ranges::any_of(support::split_lines(output),
+                             [](const std::string& line) { return !sign.match(line).empty(); });
 }
 
 std::optional<Need> newer_gpu_needed(const Diagnostic& error) {

@@ -21,6 +21,16 @@ struct Diagnostic {
 /// @param source is blamed for a message that names no file of its own
 std::vector<Diagnostic> parse_diagnostics(std::string_view output, const std::string& source);
 
+/// Gives the device a file that holds `resources_in`.
+constexpr const char* resources_variable = "WORKBOOK_SIM_RESOURCES";
+
+/// What `ptxas -v` says of each function, as lines of "SYMBOL REGISTERS STACK_BYTES".
+std::string resources_in(std::string_view output);
+
+/// Whether a failure to compile as C++17 may be for want of C++20. Files are tried in that order,
+/// since C++17 compiles faster, and C++20 takes names such as `lerp` that CUDA programs define.
+bool may_need_cpp20(std::string_view output);
+
 struct Need {
   std::string feature;
   std::string architecture;

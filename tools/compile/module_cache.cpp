@@ -23,6 +23,7 @@ enum CacheField : std::uint8_t {
   stamps_field,
   library_field,
   ptx_field,
+  resources_field,
   unset_uses_field,
   lambdas_field
 };
@@ -135,7 +136,10 @@ bool ModuleCache::restore(Module& module) const {
     return false;
   }
   support::write_file(module.library, fields[library_field]);
-  if (!module.debug_ptx.empty()) support::write_file(module.debug_ptx, fields[ptx_field]);
+  if (!module.debug_ptx.empty()) {
+    support::write_file(module.debug_ptx, fields[ptx_field]);
+    support::write_file(module.resources, fields[resources_field]);
+  }
   module.unset_uses = fields[unset_uses_field];
   return true;
 }
@@ -157,6 +161,7 @@ void ModuleCache::keep(const Module& module, const support::TempFolder& scratch)
     support::replace_file(entry_, packed({key_, packed(headers), stamps_of(headers),
                                           support::read_needed_file(module.library),
                                           support::read_file(module.debug_ptx).value_or(""),
+                                          support::read_file(module.resources).value_or(""),
                                           module.unset_uses, module.has_lambdas ? "yes" : ""}));
     drop_oldest_entries(entry_.parent_path());
   } catch (const std::runtime_error&) {

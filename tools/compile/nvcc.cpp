@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "support/encoding.hpp"
 #include "support/text.hpp"
 
@@ -64,7 +66,9 @@ Words joined(std::initializer_list<Words> parts) {
 }
 
 process::Command Workshop::nvcc(const Words& words) const {
-  return {joined({{toolchain.nvcc}, toolchain.nvcc_flags, words})};
+  Words flags = toolchain.nvcc_flags;
+  if (is_cpp20) std::ranges::replace(flags, std::string("-std=c++17"), std::string("-std=c++20"));
+  return {joined({{toolchain.nvcc}, flags, words})};
 }
 
 ToolRun::ToolRun(const Workshop& workshop, const process::Command& command)

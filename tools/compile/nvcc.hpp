@@ -41,6 +41,7 @@ struct Workshop {
   fs::path scratch;
   std::uint64_t memory_mb = 0;                ///< For each tool.
   const process::Sandbox* sandbox = nullptr;  ///< For a file that is not trusted.
+  bool is_cpp20 = false;
 
   /// @param words added to those for every call
   process::Command nvcc(const Words& words) const;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compile/compiler_output.hpp"
 #include "compile/cuda_libraries.hpp"
 #include "compile/linker_output.hpp"
 #include "support/error.hpp"
@@ -34,18 +35,39 @@ sim::Finding undefined_symbol(const std::string& symbol, const sim::SourceLine& 
                        "link error");
 }
 
-Program build_program(const Workshop& workshop, const fs::path& source, const Words& flags) {
+Program build_program(const Workshop& workshop, const fs::path& source, bool optimized,
+                      const std::string& architecture) {
   const support::Toolchain& tools = workshop.toolchain;
-  ToolRun nvcc(workshop, workshop.nvcc(joined({flags,
-                                               tools.lambda_flags,
-                                               write_includer("", source, workshop.scratch),
-                                               {"-o", "program.o"}})));
+  const Words input = joined({tools.lambda_flags, write_includer("", source, workshop.scratch)});
+  const auto command = [&](const Words& flags, const char* output) {
+    return workshop.nvcc(joined({for_architecture(flags, architecture), input, {"-o", output}}));
+  };
+  ToolRun nvcc(workshop, command(optimized ? tools.sim_object_flags : tools.sim_debug_object_flags,
+                                 "program.o"));
+  // Registers and stack are those of the build that people run, whichever is simulated.
+  std::optional<ToolRun> machine_code;
+  if (!optimized) {
+    Words flags = tools.sim_object_flags;
+    std::ranges::replace(flags, std::string("-c"), std::string("-cubin"));
+    machine_code.emplace(workshop, command(flags, "program.cubin"));
+  }
   const bool has_compiled = nvcc.succeeds();
+  if (!has_compiled && !workshop.is_cpp20 && may_need_cpp20(nvcc.said())) {
+    machine_code.reset();
+    Workshop newer = workshop;
+    newer.is_cpp20 = true;
+    return build_program(newer, source, optimized, architecture);
+  }
   Program program{read_messages(nvcc.said(), source, Subject::program)};
   if (!has_compiled) {
     if (program.errors.empty()) throw tool_fault("nvcc", nvcc);
     return program;
   }
+
+  if (machine_code) machine_code->succeeds();
+  program.resources = workshop.scratch / "resources.txt";
+  support::write_file(program.resources,
+                      resources_in((machine_code ? *machine_code : nvcc).said()));
 
   // This is the link that `nvcc -cudart none` would do, without its device link and its quoting.
   const fs::path file = workshop.scratch / "bin" / source.stem();
@@ -64,11 +86,10 @@ Program build_program(const Workshop& workshop, const fs::path& source, const Wo
 
 Program compile_program(const support::Toolchain& toolchain, const fs::path& source, bool optimized,
                         const fs::path& folder, const std::string& architecture) {
-  const Words& flags = optimized ? toolchain.sim_object_flags : toolchain.sim_debug_object_flags;
   try {
     return build_program(
         {toolchain, folder, std::min(most_compiler_mb, process::machine_memory_mb() / 2)}, source,
-        for_architecture(flags, architecture));
+        optimized, architecture);
   } catch (const OverLimit& limit) {
     return {{{exhausted_tool(source, limit.what())}, {}, {}}};
   }

@@ -12,7 +12,8 @@
 namespace compile {
 
 struct Program : Messages {
-  fs::path file{};  ///< Empty if there are errors.
+  fs::path file{};       ///< Empty if there are errors.
+  fs::path resources{};  ///< Holds `resources_in`.
 };
 
 /// Compiles and links in `folder`.

@@ -13,7 +13,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 add_library(workbook_harness_cells OBJECT "${harness}/api/buffer.cpp" "${harness}/api/random.cpp")
 target_include_directories(workbook_harness_cells PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(workbook_harness_cells PRIVATE fmt::fmt)
-target_compile_options(workbook_harness_cells PRIVATE -O1)
+target_compile_options(workbook_harness_cells PRIVATE -O2)
 set_target_properties(workbook_harness_cells PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 # Shared, so that a grader links in a moment.
@@ -25,12 +25,12 @@ set_source_files_properties("${harness}/main/doctest.cpp" PROPERTIES SKIP_UNITY_
 target_include_directories(workbook_harness PUBLIC "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(workbook_harness
   PUBLIC doctest::doctest workbook_compile PRIVATE workbook_harness_cells)
-target_compile_options(workbook_harness PUBLIC -O0)
+target_compile_options(workbook_harness PRIVATE -O0)
 
 add_library(workbook_grader_main OBJECT main/main.cpp)
 target_link_libraries(workbook_grader_main PUBLIC workbook_harness)
-# A reference must round the same way on every processor.
-target_compile_options(workbook_grader_main PUBLIC -ffp-contract=off)
+# A reference must round the same way on every processor, and get through a large case.
+target_compile_options(workbook_grader_main PUBLIC -ffp-contract=off -O1)
 # Every cases.cpp reuses this.
 target_precompile_headers(workbook_grader_main PRIVATE "${harness}/cases.hpp")
 

@@ -67,7 +67,9 @@ int export_case(const Manifest& manifest, Options options) {
   const std::string inputs = folder / (options.export_for + ".case");
   std::filesystem::create_directories(folder);
   support::replace_file(library, support::read_needed_file(module.library));
-  support::replace_file(inputs, encode_request(chosen.request));
+  std::string encoded;
+  encode_request(chosen.request, [&](std::string_view piece) { encoded += piece; });
+  support::replace_file(inputs, encoded);
   const std::string worker = options.on_gpu ? tools.gpu_worker : tools.sim_worker;
   fmt::print("{}", support::json_text({{"format", support::output_format},
                                        {"case", chosen.shape.name},

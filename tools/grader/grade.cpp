@@ -98,6 +98,7 @@ Verdict grade(const Manifest& manifest, const Options& options) {
   };
   Explainer explainer;
   const Listener listener = [&](const Hearing& hearing, CaseResult& result) {
+    if (result.shape.round == Round::large) return;
     explainer.hear(hearing, result);
     if (options.selftest.empty() && !sandbox &&
         (result.shape.is_measured || !options.only_case.empty())) {
@@ -106,7 +107,7 @@ Verdict grade(const Manifest& manifest, const Options& options) {
     }
   };
   const auto run_cases = [&](const Judge& judge) {
-    verdict.cases = run_suite(options, judge, [&] { return explainer.is_curious(); });
+    verdict.cases = run_all_rounds(options, judge, [&] { return explainer.is_curious(); });
   };
   if (options.on_gpu) {
     Runner gpu = runner(WorkerKind::gpu);
@@ -115,7 +116,18 @@ Verdict grade(const Manifest& manifest, const Options& options) {
   } else {
     Runner debug = runner(WorkerKind::debug);
     Runner optimised = runner(WorkerKind::optimised);
-    run_cases([&](Case& test) { return judge_on_simulator(test, debug, optimised, listener); });
+    Runner small_card = runner(WorkerKind::small_card);
+    Runner large_card = runner(WorkerKind::large_card);
+    Runner sampled = runner(WorkerKind::sampled);
+    run_cases([&](Case& test) {
+      if (test.shape.round == Round::large) return judge_large(test, large_card);
+      if (test.shape.round == Round::sampled) return judge_sampled(test, sampled);
+      CaseResult result = judge_on_simulator(test, debug, optimised, listener);
+      if (!result.passed() || !result.depends_on_card || test.shape.round == Round::again)
+        return result;
+      const CaseResult on_small_card = judge_on_small_card(test, small_card);
+      return on_small_card.passed() ? result : on_small_card;
+    });
     hear_tool(optimised, verdict);
   }
   const CaseResult* failure = verdict.failure();

@@ -28,6 +28,7 @@ json case_json(const CaseResult& result) {
               {"passed", result.passed()},
               {"outcome", outcome_name(result)},
               {"message", message}};
+  if (result.shape.round != Round::ordinary) out["later"] = true;
   if (result.shape.is_extra) out["extra"] = true;
   return out;
 }

@@ -156,9 +156,11 @@ std::string next_step(const Verdict& verdict, const Manifest& manifest) {
           ? "Run this case alone: " + command_for_answer("check", verdict, manifest) + " --case " +
                 verdict.failure()->shape.name + "      "
           : "";
-  return '\n' + rerun + hint +
-         "See what each thread did: " + command_for_answer("trace", verdict, manifest) + '\n' +
-         page;
+  const std::string trace =
+      verdict.failure()->shape.round == Round::ordinary
+          ? "See what each thread did: " + command_for_answer("trace", verdict, manifest) + '\n'
+          : "";
+  return '\n' + rerun + hint + trace + page;
 }
 
 }  // namespace

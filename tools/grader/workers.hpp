@@ -9,7 +9,8 @@
 
 namespace harness {
 
-enum class WorkerKind { debug, optimised, gpu };
+/// All but `debug` and `gpu` simulate optimised code. Only `optimised` also counts what it does.
+enum class WorkerKind { debug, optimised, small_card, large_card, sampled, gpu };
 
 RunnerSetup worker_setup(WorkerKind kind, const Toolchain& toolchain, const compile::Module& module,
                          const Options& options, const support::TempFolder& scratch);

@@ -87,6 +87,7 @@ void code_launch(Coder& coder, AnyLaunch& launch) {
   coder.text(launch.kernel);
   place(launch.where);
   coder.number(launch.library);
+  coder.number(launch.blocks_must_coexist);
   for (auto* sides : {&launch.grid, &launch.block}) {
     for (auto& side : *sides) coder.number(side);
   }
@@ -96,7 +97,8 @@ void code_launch(Coder& coder, AnyLaunch& launch) {
     place(line.where);
     counts(line.counters);
   }
-  for (auto* count : {&launch.loading_threads, &launch.storing_threads, &launch.printed_bytes}) {
+  for (auto* count : {&launch.registers, &launch.local_bytes, &launch.loading_threads,
+                      &launch.storing_threads, &launch.printed_bytes}) {
     coder.number(*count);
   }
   for (auto* peak : {&launch.global_load_bytes, &launch.global_store_bytes,
@@ -109,10 +111,11 @@ void code_launch(Coder& coder, AnyLaunch& launch) {
 template <class Coder, class AnyBuffer>
 void code_buffer(Coder& coder, AnyBuffer& buffer) {
   coder.text(buffer.name);
-  coder.text(buffer.host_words_loaded_at.file);
-  coder.number(buffer.host_words_loaded_at.line);
-  coder.length(buffer.host_words);
-  for (auto& word : buffer.host_words) coder.number(word);
+  coder.text(buffer.kept_name);
+  coder.text(buffer.kept_read_at.file);
+  coder.number(buffer.kept_read_at.line);
+  coder.number(buffer.is_constant);
+  coder.number(buffer.is_host_visible);
   for (auto* count :
        {&buffer.address, &buffer.bytes, &buffer.kernel_read_bytes, &buffer.kernel_written_bytes,
         &buffer.downloaded_bytes, &buffer.delivered_bytes}) {

@@ -77,6 +77,9 @@ struct Launch {
   bool library = false;  ///< Defined in the toolkit's headers (CUB, Thrust).
   std::array<std::uint32_t, 3> grid{};
   std::array<std::uint32_t, 3> block{};
+  std::uint64_t registers = 0;    ///< For each thread of the optimised build, as ptxas gave them.
+  std::uint64_t local_bytes = 0;  ///< Likewise: arrays that are not in registers, and spills.
+  bool blocks_must_coexist = false;  ///< It is cooperative, or a block has waited for another.
   Counters totals;
   std::vector<LineCounters> lines;
   std::uint64_t loading_threads = 0;  ///< Threads that loaded from global memory.
@@ -99,10 +102,12 @@ struct BufferUse {
   std::uint64_t downloaded_bytes = 0;      ///< Bytes copied to the host.
   /// Kernel-written bytes that were copied to the host, or that lie in managed or pinned memory.
   std::uint64_t delivered_bytes = 0;
-  /// Of managed or pinned memory: the first few distinct words that the host stored there and a
-  /// kernel then loaded, and the line of the first such load.
-  std::vector<std::uint32_t> host_words = {};
-  SourceLine host_words_loaded_at = {};
+  bool is_constant = false;      ///< It is a `__constant__` variable.
+  bool is_host_visible = false;  ///< Managed, pinned or registered.
+  /// If a kernel wrote it in an earlier scope, and this one began by reading it: what to call it,
+  /// and the line of that read.
+  std::string kept_name = {};
+  SourceLine kept_read_at = {};
 };
 
 /// What last wrote to one byte of memory, or to the byte that was copied there.

@@ -31,12 +31,16 @@ TEST_CASE("hello_threads") {
                         grid(9, 1),
                         grid(2, 33),
                         grid(5, 64).measured(),
-                        grid(2, 1024)};
+                        grid(2, 1024),
+                        grid(1025, 1)};
   for_each_case(grids, [](Case& test) {
     const int blocks = test.shape.rows;
     const int threads = test.shape.cols;
     test.call<decltype(hello_threads)>(blocks, threads);
     test.expect_printed(greetings(blocks, threads));
     test.require(prints_per_thread_at_most(1));
+  });
+  largest_case(grid(longest_vector / 1024, 1024), [](Case& test) {
+    test.call<decltype(hello_threads)>(test.shape.rows, test.shape.cols);
   });
 }

@@ -14,7 +14,7 @@
 ///
 /// Nothing else may be printed to standard output.
 ///
-/// @param blocks at least 1
+/// @param blocks at least 1, with at most 2^30 threads in all
 /// @param threads_per_block from 1 to 1024
 ///
 /// @par Budget

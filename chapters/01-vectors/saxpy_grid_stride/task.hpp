@@ -10,7 +10,10 @@
 /// @param alpha the factor
 /// @param x `n` floats; they must not change
 /// @param y `n` floats, updated in place
-/// @param n at least 1, and often far more than the number of threads
+/// @param n from 1 to 2^30, and often far more than the number of threads
+///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes, as those from `cudaMalloc` do.
 ///
 /// @par Budget
 /// A kernel of your own computes `y`. However long the vectors are, at most 32,768 threads are

@@ -8,7 +8,10 @@
 ///
 /// @param a,b `n` floats each; they must not change
 /// @param c room for `n` floats; it holds garbage on entry
-/// @param n at least 1, and seldom a multiple of the block size
+/// @param n from 1 to 2^30, and seldom a multiple of the block size
+///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes, as those from `cudaMalloc` do.
 ///
 /// @par Budget
 /// A kernel of your own computes `c`, and a long vector is spread over at least 256 threads.

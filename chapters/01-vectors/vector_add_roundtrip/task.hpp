@@ -10,7 +10,10 @@
 ///
 /// @param a,b `n` floats each; they must not change
 /// @param c room for `n` floats; it holds garbage on entry
-/// @param n at least 1
+/// @param n from 1 to 2^30
+///
+/// @par Alignment
+/// The buffers are ordinary host memory, aligned only for their elements.
 ///
 /// @par Budget
 /// A kernel of your own computes `c`, and a long vector is spread over at least 256 threads.

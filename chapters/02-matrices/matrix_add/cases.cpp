@@ -9,4 +9,5 @@ TEST_CASE("matrix_add") {
     test.require(parallel_work());
     test.require(warps_along_rows());
   });
+  largest_matrix_sum<decltype(matrix_add)>();
 }

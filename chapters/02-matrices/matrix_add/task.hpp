@@ -11,6 +11,9 @@
 /// @param c room for `rows` x `cols` floats; it holds garbage on entry
 /// @param rows,cols each from 1 to 32,768, and often not a multiple of the block's side
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes. Its later rows need not.
+///
 /// @par Budget
 /// A kernel of your own computes `c`, and a large matrix is spread over at least 256 threads.
 /// Neighbouring threads take neighbouring elements of a row: loads and stores each move at most

@@ -27,4 +27,5 @@ TEST_CASE("matrix_add_pairs") {
     call_matrix_sum<decltype(matrix_add_pairs)>(test);
     test.require({own_kernels(), outputs_per_thread(1.5, 3), pairs_on_average});
   });
+  largest_matrix_sum<decltype(matrix_add_pairs)>();
 }

@@ -12,6 +12,9 @@
 /// @param c room for `rows` x `cols` floats; it holds garbage on entry
 /// @param rows,cols each from 1 to 32,768; either or both may be odd
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes. Its later rows need not.
+///
 /// @par Budget
 /// A kernel of your own computes `c`. On a large matrix, of even or odd width, the threads that
 /// write anything write about two elements each: 1.5 to 2.5 on average, and none more than 3.

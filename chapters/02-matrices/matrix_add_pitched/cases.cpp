@@ -27,4 +27,13 @@ TEST_CASE("matrix_add_pitched") {
     test.require(parallel_work());
     test.require(warps_along_rows());
   });
+  largest_case(matrix(longest_side, longest_side), [](Case& test) {
+    const int cells = test.shape.count();
+    const int cols = test.shape.cols;
+    const std::size_t pitch = (cols + 12) * sizeof(float);
+    test.call<decltype(matrix_add_pitched)>(
+        vast_input<float>("a", cells).pitched(cols, pitch), pitch,
+        vast_input<float>("b", cells).pitched(cols, pitch), pitch,
+        vast_output<float>("c", cells).pitched(cols, pitch), pitch, test.shape.rows, cols);
+  });
 }

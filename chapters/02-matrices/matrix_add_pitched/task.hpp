@@ -17,6 +17,9 @@
 /// @param a_pitch,b_pitch,c_pitch the pitches, in bytes
 /// @param rows,cols each from 1 to 32,768
 ///
+/// @par Alignment
+/// Each matrix starts at a multiple of 256 bytes. A pitch need only be a multiple of 4.
+///
 /// @par Budget
 /// A kernel of your own computes `c`, and a large matrix is spread over at least 256 threads.
 /// Neighbouring threads take neighbouring elements of a row: loads and stores each move at most

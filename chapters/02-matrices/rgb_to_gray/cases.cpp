@@ -26,4 +26,10 @@ TEST_CASE("rgb_to_gray") {
                                      test.shape.rows, cols);
     test.require(parallel_work());
   });
+  largest_case(matrix(longest_side, (1 << 28) / longest_side), [](Case& test) {
+    const int cells = test.shape.count();
+    test.call<decltype(rgb_to_gray)>(vast_input<unsigned char>("rgb", channels * cells),
+                                     vast_output<unsigned char>("gray", cells), test.shape.rows,
+                                     test.shape.cols);
+  });
 }

@@ -15,6 +15,9 @@
 /// @param rows,cols each from 1 to 32,768, with at most 2^28 pixels in all, so that an `int` can
 ///   index every byte
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes. Its later rows need not.
+///
 /// @par Budget
 /// A kernel of your own computes `gray`, and a large image is spread over at least 256 threads.
 void rgb_to_gray(const unsigned char* rgb, unsigned char* gray, int rows, int cols);

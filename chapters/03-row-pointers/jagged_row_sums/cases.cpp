@@ -38,7 +38,8 @@ TEST_CASE("jagged_row_sums") {
   const Shapes long_rows = {jagged(2, 33), jagged(32, 64), jagged(7, 2051), jagged(3, 32'768)};
   const Shapes many_rows = {jagged(33, 4), jagged(257, 5), jagged(1025, 3),
                             jagged(32'768, 2).with("sparse")};
-  const Shapes large = {jagged(1031, 131).measured(), jagged(2053, 4099).gpu_only()};
+  const Shapes large = {jagged(1031, 131).measured(), jagged(1601, longest_side).large(),
+                        jagged(longest_side, 1601).large()};
 
   for_each_case(small + long_rows + many_rows + large, [](Case& test) {
     const std::vector<int> lengths = row_lengths(test);
@@ -53,5 +54,12 @@ TEST_CASE("jagged_row_sums") {
                                          input("lengths", lengths).describing_layout(),
                                          output("sums", sums), test.shape.rows);
     test.require(parallel_work());
+  });
+  largest_case(jagged(longest_side, longest_side), [](Case& test) {
+    const int rows = test.shape.rows;
+    const std::vector<int> lengths(rows, test.shape.cols);
+    test.call<decltype(jagged_row_sums)>(
+        vast_input<int>("table", test.shape.count()).as_rows(lengths), input("lengths", lengths),
+        vast_output<long long>("sums", rows), rows);
   });
 }

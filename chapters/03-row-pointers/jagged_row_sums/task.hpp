@@ -15,6 +15,9 @@
 /// @param sums room for `rows` sums; it holds garbage on entry
 /// @param rows from 1 to 32,768
 ///
+/// @par Alignment
+/// Every buffer and every row starts at a multiple of 256 bytes, as if from `cudaMalloc`.
+///
 /// @par Budget
 /// A kernel of your own computes the sums, and a table of many rows is spread over at least 256
 /// threads. One thread for each row is enough.

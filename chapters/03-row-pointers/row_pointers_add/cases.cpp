@@ -8,4 +8,5 @@ TEST_CASE("row_pointers_add") {
     call_table_sum<decltype(row_pointers_add)>(test, Side::device);
     test.require(parallel_work());
   });
+  largest_table_sum<decltype(row_pointers_add)>(Side::device);
 }

@@ -12,6 +12,9 @@
 /// @param c the table for the sums; its rows exist, and hold garbage on entry
 /// @param rows,cols each from 1 to 32,768, and often far from equal
 ///
+/// @par Alignment
+/// Every table and every row starts at a multiple of 256 bytes, as if from `cudaMalloc`.
+///
 /// @par Budget
 /// A kernel of your own computes `c`, and a large matrix is spread over at least 256 threads.
 void row_pointers_add(const int* const* a, const int* const* b, int* const* c, int rows, int cols);

@@ -8,4 +8,5 @@ TEST_CASE("row_pointers_roundtrip") {
     call_table_sum<decltype(row_pointers_roundtrip)>(test, Side::host);
     test.require(parallel_work());
   });
+  largest_table_sum<decltype(row_pointers_roundtrip)>(Side::host);
 }

@@ -16,6 +16,9 @@
 /// @param c the table for the sums; its rows exist, and hold garbage on entry
 /// @param rows,cols each from 1 to 32,768, and often far from equal
 ///
+/// @par Alignment
+/// The buffers are ordinary host memory, aligned only for their elements.
+///
 /// @par Budget
 /// A kernel of your own computes `c`, and a large matrix is spread over at least 256 threads.
 void row_pointers_roundtrip(const int* const* a, const int* const* b, int* const* c, int rows,

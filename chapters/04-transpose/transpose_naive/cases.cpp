@@ -5,4 +5,5 @@ using namespace harness;
 
 TEST_CASE("transpose_naive") {
   for_each_case(transposes::shapes(), transposes::describe<decltype(transpose_naive)>);
+  transposes::largest<decltype(transpose_naive)>();
 }

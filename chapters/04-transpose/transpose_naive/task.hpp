@@ -13,6 +13,9 @@
 /// @param rows from 1 to 32,768
 /// @param cols from 1 to 32,768
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes. Its later rows need not.
+///
 /// @par Budget
 /// A kernel of your own writes `out`, and a large matrix is spread over at least 256 threads.
 /// Accesses need not be coalesced.

@@ -10,4 +10,5 @@ TEST_CASE("transpose_padded") {
     // No conflict gives 1. Two-way conflicts on only one side of the barrier give 1.5.
     test.require(bank_conflicts_at_most(1.25));
   });
+  transposes::largest<decltype(transpose_padded)>();
 }

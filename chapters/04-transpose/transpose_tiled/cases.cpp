@@ -8,4 +8,5 @@ TEST_CASE("transpose_tiled") {
     transposes::describe<decltype(transpose_tiled)>(test);
     test.require(transposes::coalesced_both_ways());
   });
+  transposes::largest<decltype(transpose_tiled)>();
 }

@@ -13,6 +13,9 @@
 /// @param rows from 1 to 32,768, and not always a multiple of the tile's side
 /// @param cols likewise
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes. Its later rows need not.
+///
 /// @par Budget
 /// A kernel of your own writes `out`, and a large matrix is spread over at least 256 threads.
 /// Loads and stores are both coalesced: each moves at most 1.5 bytes for each byte that is used,

@@ -6,9 +6,9 @@
 using namespace harness;
 
 TEST_CASE("lattice_copy") {
-  const Shapes lattices =
-      matrix_shapes() + Shapes{matrix(256, 256).measured(), matrix(255, 257, "ragged both ways"),
-                               matrix(257, 255, "ragged both ways")};
+  const Shapes lattices = matrix_shapes() + large_matrices() +
+                          Shapes{matrix(256, 256).measured(), matrix(255, 257, "ragged both ways"),
+                                 matrix(257, 255, "ragged both ways")};
   for_each_case(lattices, [](Case& test) {
     const int rows = test.shape.rows;
     const int cols = test.shape.cols;
@@ -17,5 +17,11 @@ TEST_CASE("lattice_copy") {
                                       output("copy", cells).as_matrix(cols), rows, cols);
     test.require(parallel_work());
     test.require({coalesced_loads(1.5), coalesced_stores(1.5)});
+  });
+  largest_case(matrix(longest_side, longest_side), [](Case& test) {
+    const int cells = test.shape.count();
+    test.call<decltype(lattice_copy)>(vast_input<int>("cells", cells),
+                                      vast_output<int>("copy", cells), test.shape.rows,
+                                      test.shape.cols);
   });
 }

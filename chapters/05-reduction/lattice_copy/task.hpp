@@ -12,6 +12,9 @@
 /// @param rows from 1 to 32,768: sometimes 256, and often no multiple of a block's side
 /// @param cols likewise
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes. Its later rows need not.
+///
 /// @par Budget
 /// A kernel of your own writes `copy`, so `cudaMemcpy` does not count, and a large lattice is
 /// spread over at least 256 threads. Loads and stores are coalesced: each moves at most 1.5 bytes

@@ -36,7 +36,8 @@ Shapes lattices() {
           large,
           past_double,
           matrix(32'768, 3, "the tallest allowed"),
-          matrix(4099, 4111, "primes").gpu_only()};
+          matrix(515, longest_side).with("largest").large(),
+          matrix(longest_side, 515).with("negative").large()};
 }
 
 }  // namespace
@@ -47,5 +48,10 @@ TEST_CASE("lattice_sum") {
     test.call<decltype(lattice_sum)>(input("cells", cells).as_matrix(test.shape.cols),
                                      sums::total_of(cells), test.shape.rows, test.shape.cols);
     test.require(reductions::parallel_sum());
+  });
+  largest_case(matrix(longest_side, longest_side), [](Case& test) {
+    const int cells = test.shape.count();
+    test.call<decltype(lattice_sum)>(vast_input<int>("cells", cells), scalar_output("total", 0LL),
+                                     test.shape.rows, test.shape.cols);
   });
 }

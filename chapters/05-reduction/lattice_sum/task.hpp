@@ -12,6 +12,9 @@
 /// @param rows from 1 to 32,768
 /// @param cols from 1 to 32,768
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes. Its later rows need not.
+///
 /// @par Budget
 /// Kernels of your own compute `*total`: the host does none of the adding. A large lattice is
 /// spread over at least 256 threads, and no thread loads more than an eighth of it. There is

@@ -8,4 +8,5 @@ TEST_CASE("reduce_interleaved") {
     reductions::describe<decltype(reduce_interleaved)>(test);
     test.require(reductions::tree_in_shared_memory());
   });
+  reductions::largest<decltype(reduce_interleaved)>();
 }

@@ -8,7 +8,10 @@
 ///
 /// @param values `n` ints of either sign; they must not change. No sum of any of them overflows
 /// @param sum one int; it holds garbage on entry
-/// @param n at least 1
+/// @param n from 1 to 2^30
+///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes, as those from `cudaMalloc` do.
 ///
 /// @par Budget
 /// Kernels of your own compute `*sum`, a long vector is spread over at least 256 threads, and there

@@ -9,4 +9,5 @@ TEST_CASE("reduce_sequential") {
     test.require(reductions::tree_in_shared_memory());
     test.require(reductions::whole_warps_without_conflicts());
   });
+  reductions::largest<decltype(reduce_sequential)>();
 }

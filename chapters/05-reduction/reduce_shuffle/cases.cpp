@@ -8,4 +8,5 @@ TEST_CASE("reduce_shuffle") {
     reductions::describe<decltype(reduce_shuffle)>(test);
     test.require(reductions::shuffles_for_shared_memory());
   });
+  reductions::largest<decltype(reduce_shuffle)>();
 }

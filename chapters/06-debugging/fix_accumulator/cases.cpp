@@ -7,6 +7,8 @@ using namespace harness;
 
 namespace {
 
+constexpr int most_pixels = 1 << 22;
+
 /// Frames by pixels.
 Shapes bursts() {
   return {matrix(1, 1, "one frame of one pixel"),
@@ -19,7 +21,8 @@ Shapes bursts() {
           matrix(64, 33, "the most frames allowed"),
           matrix(5, 1031),
           matrix(3, 70'001).measured(),
-          matrix(7, 1'000'003).gpu_only()};
+          matrix(5, most_pixels, "the most pixels allowed").large(),
+          matrix(64, 262'147, "the most frames allowed").large()};
 }
 
 std::vector<float> blend(const std::vector<float>& burst, const std::vector<float>& weights) {
@@ -51,5 +54,12 @@ TEST_CASE("fix_accumulator") {
         input("burst", burst).as_matrix(pixels), input("weights", weights),
         output("blended", blend(burst, weights)).within({.relative = tolerance}), frames, pixels);
     test.require(parallel_work());
+  });
+  largest_case(matrix(64, most_pixels), [](Case& test) {
+    const int frames = test.shape.rows;
+    const int pixels = test.shape.cols;
+    test.call<decltype(fix_accumulator)>(vast_input("burst", test.shape.count(), 1.0F),
+                                         input("weights", std::vector(frames, 1.0F)),
+                                         vast_output<float>("blended", pixels), frames, pixels);
   });
 }

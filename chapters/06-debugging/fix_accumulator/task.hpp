@@ -14,6 +14,9 @@
 /// @param frames from 1 to 64
 /// @param pixels from 1 to 4,194,304
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes. Its later rows need not.
+///
 /// @par Budget
 /// The program stays parallel: kernels of your own compute `blended`, a large burst is spread over
 /// at least 256 threads, and no thread loads more than a 32nd of it.

@@ -18,7 +18,7 @@ int total_ascent(const std::vector<int>& heights) {
 }  // namespace
 
 TEST_CASE("fix_barrier") {
-  for_each_case(vector_lengths(), [](Case& test) {
+  for_each_case(vector_lengths() + length(1 << 22, "the largest allowed").large(), [](Case& test) {
     const int n = test.shape.count();
     const std::vector<int> heights = test.random.ints(n, 0, 500);
     test.call<decltype(fix_barrier)>(input("heights", heights),

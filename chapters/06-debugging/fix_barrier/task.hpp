@@ -11,6 +11,9 @@
 /// @param ascent one int; it holds garbage on entry
 /// @param n from 1 to 4,194,304
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes, as those from `cudaMalloc` do.
+///
 /// @par Budget
 /// The program stays parallel: kernels of your own compute `*ascent`, a long trail is spread over
 /// at least 256 threads, and no thread loads more than an eighth of it.

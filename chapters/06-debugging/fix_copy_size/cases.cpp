@@ -15,7 +15,7 @@ std::vector<int> correct(std::vector<int> readings, const std::vector<int>& offs
 }  // namespace
 
 TEST_CASE("fix_copy_size") {
-  for_each_case(matrix_shapes(), [](Case& test) {
+  for_each_case(matrix_shapes() + large_matrices(), [](Case& test) {
     constexpr int limit = 1'000'000;
     const int cols = test.shape.cols;
     const std::vector<int> readings = test.random.ints(test.shape.count(), -limit, limit);
@@ -27,5 +27,12 @@ TEST_CASE("fix_copy_size") {
         output("corrected", correct(readings, offsets)).as_matrix(cols).on_host(), test.shape.rows,
         cols);
     test.require(parallel_work());
+  });
+  largest_case(matrix(longest_side, longest_side), [](Case& test) {
+    const int cells = test.shape.count();
+    test.call<decltype(fix_copy_size)>(
+        vast_input<int>("readings", cells).on_host(),
+        input("offsets", std::vector<int>(test.shape.cols)).on_host(),
+        vast_output<int>("corrected", cells).on_host(), test.shape.rows, test.shape.cols);
   });
 }

@@ -14,6 +14,9 @@
 /// @param rows from 1 to 32,768
 /// @param cols from 1 to 32,768
 ///
+/// @par Alignment
+/// The buffers are ordinary host memory, aligned only for their elements.
+///
 /// @par Budget
 /// The program stays parallel: kernels of your own do the subtracting, a large log is spread over
 /// at least 256 threads, and no thread moves more than a 16th of it.

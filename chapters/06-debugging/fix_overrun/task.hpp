@@ -12,6 +12,9 @@
 /// @param rows from 1 to 32,768
 /// @param cols from 1 to 32,768
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes. Its later rows need not.
+///
 /// @par Budget
 /// The program stays parallel: kernels of your own compute `mirrored`, a large picture is spread
 /// over at least 256 threads, and no thread moves more than a 16th of it.

@@ -22,8 +22,8 @@ Shapes tables() {
           matrix(1031, 7, "very tall"),
           matrix(1, 32'768, "the widest allowed"),
           matrix(40, 2003).measured(),
-          matrix(32'768, 5, "the tallest allowed").gpu_only(),
-          matrix(1543, 2053).gpu_only()};
+          matrix(515, longest_side, "the widest allowed").large(),
+          matrix(longest_side, 515, "the tallest allowed").large()};
 }
 
 std::vector<int> counts_above_mean(const std::vector<int>& scores, int cols) {
@@ -47,5 +47,11 @@ TEST_CASE("fix_race") {
                                   output("counts", counts_above_mean(scores, cols)),
                                   test.shape.rows, cols);
     test.require(parallel_work());
+  });
+  largest_case(matrix(longest_side, longest_side), [](Case& test) {
+    const int cells = test.shape.count();
+    test.call<decltype(fix_race)>(vast_input<int>("scores", cells),
+                                  vast_output<int>("counts", test.shape.rows), test.shape.rows,
+                                  test.shape.cols);
   });
 }

@@ -24,9 +24,8 @@ Shapes lengths() {
                    length(140'009, "the largest occurs several times").with("ties"),
                    length(270'336, "past 1,024 blocks of 256").with("rising").measured(),
                    length(262'144, "whole passes of a fixed grid").with("sawtooth").measured(),
-                   length(4'000'037).gpu_only(),
-                   length(4'000'037).with("ties").gpu_only(),
-                   length(17'000'002, "an index that a float cannot hold").with("last").gpu_only()};
+                   large_length().with("ties"),
+                   length(17'000'002, "an index that a float cannot hold").with("last").large()};
   // Two full blocks of each common size contend for the result, and either may deserve it.
   for (const int n : {128, 256, 512, 1024, 2048}) {
     shapes.push_back(length(n, "the best of each half comes close").with("lower-half"));
@@ -101,5 +100,9 @@ TEST_CASE("argmax") {
                                 test.shape.count());
     // One thread may make a last pass over a value and an index from each warp.
     test.require({own_kernels(), spread_over_threads(256, /*even_shares=*/32), few_atomics()});
+  });
+  largest_case(length(longest_vector), [](Case& test) {
+    const int n = test.shape.count();
+    test.call<decltype(argmax)>(vast_input<float>("values", n), scalar_output("position", 0), n);
   });
 }

@@ -11,6 +11,9 @@
 /// @param position one int; it holds garbage on entry
 /// @param n from 1 to 2^30
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes, as those from `cudaMalloc` do.
+///
 /// @par Budget
 /// Kernels of your own compute `*position`: the host compares nothing. A long input is spread over
 /// at least 256 threads, and no thread loads more than an eighth of it. There are at most 0.25

@@ -10,6 +10,9 @@
 /// @param counts 256 counters; they hold garbage on entry
 /// @param n from 1 to 2^30
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes, as those from `cudaMalloc` do.
+///
 /// @par Budget
 /// Kernels of your own compute `counts`. A long input is spread over at least 256 threads, and no
 /// thread loads more than an eighth of it. Kernels load at most 32 bytes for each byte of the

@@ -30,4 +30,5 @@ TEST_CASE("histogram_shared") {
     histograms::describe<decltype(histogram_shared)>(test);
     test.require(counted_in_each_block());
   });
+  histograms::largest<decltype(histogram_shared)>(longest_vector);
 }

@@ -10,6 +10,9 @@
 /// @param counts 256 counters; they hold garbage on entry
 /// @param n from 1 to 2^30
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes, as those from `cudaMalloc` do.
+///
 /// @par Budget
 /// That of `histogram_global`, and two more, measured on 2 million random bytes. There are at most
 /// 0.33 global atomics for each byte, which allows about 2,500 blocks to add all their bins. The

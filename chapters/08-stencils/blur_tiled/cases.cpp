@@ -27,9 +27,8 @@ Shapes pictures() {
           matrix(1, 1031, "a single row"),
           matrix(1031, 1, "a single column"),
           matrix(203, 317).with("test-card").measured(),
-          matrix(3, 32'768, "the widest allowed").gpu_only(),
-          matrix(32'768, 3, "the tallest allowed").gpu_only(),
-          matrix(1031, 1543).gpu_only()};
+          matrix(515, longest_side, "the widest allowed").large(),
+          matrix(longest_side, 515, "the tallest allowed").large()};
 }
 
 std::vector<unsigned char> picture_for(Case& test) {
@@ -78,5 +77,11 @@ TEST_CASE("blur_tiled") {
                                     rows, cols);
     test.require(parallel_work());
     test.require(reuse_through_shared_memory());
+  });
+  largest_case(matrix(longest_side, longest_side), [](Case& test) {
+    const int cells = test.shape.count();
+    test.call<decltype(blur_tiled)>(vast_input<unsigned char>("picture", cells),
+                                    vast_output<unsigned char>("blurred", cells), test.shape.rows,
+                                    test.shape.cols);
   });
 }

@@ -15,6 +15,9 @@
 /// @param rows from 1 to 32,768
 /// @param cols from 1 to 32,768
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes. Its later rows need not.
+///
 /// @par Budget
 /// Kernels of your own compute `blurred`, and a large picture is spread over at least 256 threads.
 /// They load at most 10 bytes from global memory for each pixel, where reading every window from

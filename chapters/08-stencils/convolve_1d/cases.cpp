@@ -32,7 +32,8 @@ Shapes signals() {
           filtering(1025, 32, "one past the largest block"),
           filtering(4099, 17),
           filtering(70'001, 4).measured(),
-          filtering(1'000'003, 32).gpu_only()};
+          filtering(300'007, 32).large(),
+          filtering(large_length().count(), 1).large()};
 }
 
 Expected convolve(const std::vector<float>& samples, const std::vector<float>& filter) {
@@ -60,13 +61,15 @@ double broadcasts(const sim::Counters& c) {
   return c.global_load_requests - c.global_load_bytes / (32.0 * sizeof(float));
 }
 
-/// Loads of a kernel's arguments are not counted, so weights that are passed by value show only in
-/// that kernels read no small buffer which the host filled.
+/// Weights may also be passed by value, and those loads are not counted. So the test is that
+/// kernels read no buffer of the answer's own in global memory that is as small as a filter.
 std::optional<sim::Finding> weights_in_constant_memory(const Measurement& run) {
-  if (run.total(&sim::Counters::constant_load_lanes) > 0) return std::nullopt;
+  constexpr std::uint64_t a_few_scalars = 12;
+  constexpr std::uint64_t longest_filter = 1024;
   for (const sim::BufferUse& use : run.buffers) {
-    const bool is_uploaded = use.name.empty() && use.kernel_read_bytes > use.kernel_written_bytes;
-    if (!is_uploaded || use.kernel_read_bytes >= run.output_bytes) continue;
+    if (!use.name.empty() || use.is_constant || use.kernel_read_bytes <= a_few_scalars ||
+        use.kernel_read_bytes > longest_filter)
+      continue;
     return missed_budget(
         "the weights are not in constant memory", run.worst_line(broadcasts),
         "kernels read " + figure(use.kernel_read_bytes) + " bytes of weights from global memory",
@@ -90,5 +93,13 @@ TEST_CASE("convolve_1d") {
     // A thread loads each sample once for each tap, so an even share is that much larger.
     test.require(
         {own_kernels(), spread_over_threads(256, /*even_shares=*/32), weights_in_constant_memory});
+  });
+  largest_case(filtering(longest_vector, 32), [](Case& test) {
+    const int n = test.shape.count();
+    const int radius = std::stoi(test.shape.flavor);
+    test.call<decltype(convolve_1d)>(
+        vast_input<float>("samples", n),
+        input("filter", test.random.floats(2 * radius + 1, -1, 1)).on_host(),
+        vast_output<float>("filtered", n), n, radius);
   });
 }

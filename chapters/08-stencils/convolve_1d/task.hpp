@@ -14,6 +14,9 @@
 /// @param n from 1 to 2^30; it may be less than the radius
 /// @param radius from 0 to 32
 ///
+/// @par Alignment
+/// The two signals start at multiples of 256 bytes. `filter` is aligned only for a float.
+///
 /// @par Budget
 /// Kernels of your own compute `filtered`, and a long signal is spread over at least 256 threads.
 /// Kernels take the weights from constant memory, and not from global memory. A `__constant__`

@@ -25,9 +25,8 @@ Shapes lattices() {
           matrix(4, 2054, "very wide"),
           matrix(2054, 4, "very tall"),
           matrix(250, 382).measured(),
-          matrix(4, 32'768, "the widest allowed").gpu_only(),
-          matrix(32'768, 4, "the tallest allowed").gpu_only(),
-          matrix(1542, 2054).gpu_only()};
+          matrix(514, longest_side, "the widest allowed").large(),
+          matrix(longest_side, 514, "the tallest allowed").large()};
 }
 
 struct Rule {
@@ -96,5 +95,11 @@ TEST_CASE("ising_sweep") {
         in_place("spins", spins, swept(spins, rows, cols, rule)).as_matrix(cols), rows, cols,
         rule.seed, rule.sweep, rule.chance_4, rule.chance_8);
     test.require({own_kernels(), spread_over_threads(2048, /*even_shares=*/32)});
+  });
+  largest_case(matrix(longest_side, longest_side), [](Case& test) {
+    const Rule rule = rule_for(test);
+    test.call<decltype(ising_sweep)>(vast_in_place("spins", test.shape.count(), 1), test.shape.rows,
+                                     test.shape.cols, rule.seed, rule.sweep, rule.chance_4,
+                                     rule.chance_8);
   });
 }

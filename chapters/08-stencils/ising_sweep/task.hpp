@@ -21,6 +21,9 @@
 /// @param seed,sweep any values; they only select the random numbers
 /// @param chance_4,chance_8 probabilities, as a share of 2^32
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes. Its later rows need not.
+///
 /// @par Budget
 /// Kernels of your own update `spins`. A large lattice is spread over at least 2,048 threads, which
 /// is more than one block can hold.

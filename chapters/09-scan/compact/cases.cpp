@@ -26,8 +26,8 @@ Shapes lengths() {
           length(4099).with("all"),
           length(4099).with("few"),
           length(263'003, "past 512 blocks of 512").measured(),
-          length(1'050'001, "past 1,024 blocks of 1,024").optimised_only(),
-          length(4'200'007).gpu_only()};
+
+          large_length()};
 }
 
 /// The flavour says which values are kept. Without one, about half are.
@@ -69,5 +69,10 @@ TEST_CASE("compact") {
                                  scalar_output("count", count), n);
     test.require(scans::parallel_across_blocks(2048, 2048));
     test.require(scans::few_passes(80));
+  });
+  largest_case(length(longest_vector), [](Case& test) {
+    const int n = test.shape.count();
+    test.call<decltype(compact)>(vast_input<int>("in", n, 1), vast_output<int>("out", n),
+                                 scalar_output("count", n), n);
   });
 }

@@ -36,9 +36,8 @@ Shapes sorts() {
           keys(1025, 17),
           keys(4099, 32),
           keys(70'001, 5).measured(),
-          keys(263'003, 1).optimised_only(),  // Past 512 blocks of 512.
-          keys(300'007, 32).gpu_only(),
-          keys(1'100'009, 3).gpu_only()};
+          keys(large_length().count(), 1).large(),
+          keys(300'007, 32).gpu_only()};
 }
 
 std::vector<unsigned> keys_for(Case& test) {
@@ -71,5 +70,10 @@ TEST_CASE("radix_sort") {
                                     test.shape.count(), bits);
     test.require(scans::parallel_across_blocks(2048, 2048));
     test.require(scans::few_passes(80 * bits));
+  });
+  largest_case(length(longest_vector), [](Case& test) {
+    const int n = test.shape.count();
+    test.call<decltype(radix_sort)>(vast_input<unsigned>("in", n), vast_output<unsigned>("out", n),
+                                    n, 32);
   });
 }

@@ -27,8 +27,7 @@ Shapes rows_to_scan() {
           matrix(3, 1024, "the widest allowed"),
           matrix(1031, 3, "more rows than a block has threads"),
           matrix(32, 1000).measured(),
-          matrix(32'768, 5, "the tallest allowed").gpu_only(),
-          matrix(4099, 1021).gpu_only()};
+          matrix(longest_side, 515, "the tallest allowed").large()};
 }
 
 std::vector<int> scanned_rows(std::vector<int> cells, int cols) {
@@ -54,5 +53,10 @@ TEST_CASE("scan_block") {
                                      "the sums that other threads have made."));
     test.require(parallel_work());
     test.require(scans::parallel_within_blocks());
+  });
+  largest_case(matrix(longest_side, 1024), [](Case& test) {
+    const int cells = test.shape.count();
+    test.call<decltype(scan_block)>(vast_input<int>("in", cells), vast_output<int>("out", cells),
+                                    test.shape.rows, test.shape.cols);
   });
 }

@@ -13,6 +13,9 @@
 /// @param rows from 1 to 32,768
 /// @param cols from 1 to 1,024, and not always a power of two
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes. Its later rows need not.
+///
 /// @par Budget
 /// Kernels of your own compute `out`, and the threads of a block add at the same time. On 32 rows
 /// of 1,000, at least 256 threads share the work. No thread loads more than 500 words from global

@@ -2,6 +2,7 @@
 #include <climits>
 #include <numeric>
 
+#include "harness/api/work_order.hpp"
 #include "scan_budgets.hpp"
 #include "task.hpp"
 
@@ -16,43 +17,15 @@ Shapes lengths() {
                                   length(2049, "one past two blocks of 1,024"),
                                   length(65'537, "one past 256 blocks of 256"),
                                   length(1'050'001, "past 1,024 blocks of 1,024").measured(),
-                                  length(4'200'007, "past 2,048 tiles of 2,048").optimised_only()};
+                                  large_length()};
 }
 
-sim::Finding host_scans(const sim::SourceLine& where, const std::string& measured) {
-  return missed_budget("the host does part of the scan", where, measured, "none",
+std::optional<sim::Finding> totals_stay_on_the_device(const Measurement& run) {
+  if (!run.host_takes_part) return std::nullopt;
+  return missed_budget("the host does part of the scan", first_look_of_host(run.steps),
+                       "the sums depend on values that the host reads", "they do not",
                        "The tiles' totals are just a shorter vector. Leave them on the device, "
                        "and scan them with the same kernels.");
-}
-
-/// Looking at results on the host is harmless, and so is sending a counter its first value.
-std::optional<sim::Finding> totals_stay_on_the_device(const Measurement& run) {
-  constexpr std::uint64_t counter_bytes = 16;
-  bool has_downloaded = false;
-  for (const sim::Step& step : run.steps) {
-    if (step.kind == sim::Step::Kind::download) has_downloaded = true;
-    if (step.kind != sim::Step::Kind::upload || !has_downloaded) continue;
-    if (step.amount <= counter_bytes) continue;
-    return host_scans(step.where, figure(step.amount) + " bytes come back from the host");
-  }
-  return std::nullopt;
-}
-
-/// Managed and pinned memory need no copy. The host may keep flags and tables there, so only words
-/// that are running sums of the input count. One in 500 is so by chance.
-Budget no_sums_from_the_host(const std::vector<int>& sums) {
-  return [sums](const Measurement& run) -> std::optional<sim::Finding> {
-    constexpr int beyond_chance = 8;
-    const auto is_sum = [&](std::uint32_t word) {
-      return std::ranges::find(sums, static_cast<int>(word)) != sums.end();
-    };
-    for (const sim::BufferUse& buffer : run.buffers) {
-      if (std::ranges::count_if(buffer.host_words, is_sum) < beyond_chance) continue;
-      return host_scans(buffer.host_words_loaded_at,
-                        "this line loads sums that the host stored in managed or pinned memory");
-    }
-    return std::nullopt;
-  };
 }
 
 }  // namespace
@@ -71,6 +44,9 @@ TEST_CASE("scan_device") {
     test.require(scans::parallel_within_blocks());
     test.require(scans::few_passes(64));
     test.require(totals_stay_on_the_device);
-    test.require(no_sums_from_the_host(sums));
+  });
+  largest_case(length(longest_vector), [](Case& test) {
+    const int n = test.shape.count();
+    test.call<decltype(scan_device)>(vast_input<int>("in", n), vast_output<int>("out", n), n);
   });
 }

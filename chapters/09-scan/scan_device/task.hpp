@@ -4,12 +4,15 @@
 
 /// An inclusive scan: sets `out[i]` to the sum of `in[0]` to `in[i]`.
 ///
-/// Both pointers are device pointers. The function may return before its kernels end, and must
-/// free what it allocates.
+/// Both pointers are device pointers. The function may return before its kernels end. It frees what
+/// it allocates, except for scratch memory that it keeps for its next call.
 ///
 /// @param in `n` ints of either sign; they must not change. No sum of any of them overflows
 /// @param out `n` ints; they hold garbage on entry
 /// @param n from 1 to 2^30, so the blocks' totals may themselves need many blocks
+///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes, as those from `cudaMalloc` do.
 ///
 /// @par Budget
 /// Kernels of your own compute `out`. On a million values, at least 8,192 threads share the work,

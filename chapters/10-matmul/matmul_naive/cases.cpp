@@ -9,4 +9,5 @@ TEST_CASE("matmul_naive") {
     // A warp along a row gives 1.2, or 3.3 in blocks of 8 x 8. Down a column it gives 6 or more.
     test.require(coalesced_loads(4.5));
   });
+  matmuls::largest<decltype(matmul_naive)>();
 }

@@ -15,6 +15,9 @@
 /// @param n likewise
 /// @param k likewise
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes. Its later rows need not.
+///
 /// @par Budget
 /// A kernel of your own writes `c`, and a large product is spread over at least 256 threads.
 /// Loads fetch at most 4.5 bytes for each byte that is used. A warp that runs along a row of `c`

@@ -9,4 +9,5 @@ TEST_CASE("matmul_registers") {
     test.require(matmuls::staged_in_tiles(test.shape));
     test.require(matmuls::reuse_in_registers(test.shape));
   });
+  matmuls::largest<decltype(matmul_registers)>();
 }

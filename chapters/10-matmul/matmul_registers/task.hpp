@@ -15,6 +15,9 @@
 /// @param n likewise
 /// @param k likewise
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes. Its later rows need not.
+///
 /// @par Budget
 /// A kernel of your own writes `c`, and a large product is spread over at least 256 threads.
 /// As in matmul_tiled, at most 0.75 bytes are fetched from global memory for each multiply-add, and

@@ -18,6 +18,9 @@
 /// @param n likewise
 /// @param k likewise
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes. Its later rows need not.
+///
 /// @par Budget
 /// A kernel of your own writes `c`, and a large product is spread over at least 256 threads.
 /// Tensor cores do at least 0.9 of the m x n x k multiply-adds. It is measured with

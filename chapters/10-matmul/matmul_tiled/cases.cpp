@@ -8,4 +8,5 @@ TEST_CASE("matmul_tiled") {
     matmuls::describe<decltype(matmul_tiled)>(test);
     test.require(matmuls::staged_in_tiles(test.shape));
   });
+  matmuls::largest<decltype(matmul_tiled)>();
 }

@@ -15,6 +15,9 @@
 /// @param n likewise
 /// @param k likewise
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes. Its later rows need not.
+///
 /// @par Budget
 /// A kernel of your own writes `c`, and a large product is spread over at least 256 threads.
 /// The factors come from shared memory, with at least one load from it for every 100 multiply-adds.

@@ -34,6 +34,8 @@ TEST_CASE("captured_graph") {
                 ring(257, 5),
                 ring(1031, 500).measured(),
                 ring(1031, 1001).measured(),
+                ring(large_length().count(), 2).large(),
+                ring(37, 20'011).large(),
                 ring(100'003, 301).gpu_only()};
   // Both sides of common lengths of a graph. On this ring no pattern repeats so soon.
   for (const int steps : {1, 2, 3, 7, 8, 9, 10, 11, 16, 20, 21, 33, 100, 129}) {
@@ -50,5 +52,9 @@ TEST_CASE("captured_graph") {
     // A graph of 100 steps runs 5 times. A graph of the whole loop, or one for each step, runs
     // once.
     test.require(graph_nodes_reused(3));
+  });
+  largest_case(ring(longest_vector, 1), [](Case& test) {
+    test.call<decltype(captured_graph)>(vast_in_place<unsigned>("cells", test.shape.rows),
+                                        test.shape.rows, test.shape.cols);
   });
 }

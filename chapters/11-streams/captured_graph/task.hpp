@@ -10,8 +10,11 @@
 /// its kernels end.
 ///
 /// @param cells a device pointer to `n` cells, which must hold the result in the end
-/// @param n at least 1
-/// @param steps at least 1, and not always even
+/// @param n from 1 to 2^30
+/// @param steps from 1 to 2^30, and not always even
+///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes, as those from `cudaMalloc` do.
 ///
 /// @par Budget
 /// Kernels of your own do the steps, and a long ring is spread over at least 256 threads. Graphs,

@@ -11,6 +11,9 @@
 /// @param samples `n` floats from 0 to 1
 /// @param n from 1 to 2^30, and not always a multiple of the number of chunks
 ///
+/// @par Alignment
+/// The buffers are ordinary host memory, aligned only for their elements.
+///
 /// @par Budget
 /// Kernels of your own do the arithmetic, and a long vector is spread over at least 256 threads.
 /// At least 30% of the uploaded bytes, and of the downloaded ones, are copied from or to pinned

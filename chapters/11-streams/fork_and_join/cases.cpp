@@ -40,9 +40,8 @@ TEST_CASE("fork_and_join") {
                       matrix(257, 1, "a single column"),
                       matrix(33, 65),
                       matrix(131, 167, "primes").measured(),
-                      matrix(3, 32'768, "the widest allowed").gpu_only(),
-                      matrix(32'768, 3, "the tallest allowed").gpu_only(),
-                      matrix(1031, 1543).gpu_only()};
+                      matrix(515, longest_side, "the widest allowed").large(),
+                      matrix(longest_side, 515, "the tallest allowed").large()};
   for_each_case(shapes, [](Case& test) {
     const int rows = test.shape.rows;
     const int cols = test.shape.cols;
@@ -57,5 +56,12 @@ TEST_CASE("fork_and_join") {
     // The two middle stages are a little over half of the work. Kernels in single file give 0.
     test.require(kernels_overlap(0.25));
     test.require(no_host_wait_between_kernels());
+  });
+  largest_case(matrix(longest_side, longest_side), [](Case& test) {
+    const int cells = test.shape.count();
+    test.call<decltype(fork_and_join)>(
+        vast_input<int>("image", cells), vast_output<int>("levels", cells),
+        vast_output<int>("across", cells), vast_output<int>("down", cells),
+        vast_output<int>("edges", cells), test.shape.rows, test.shape.cols);
   });
 }

@@ -21,6 +21,9 @@
 /// @param levels,across,down,edges the outputs
 /// @param rows,cols from 1 to 32,768
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes. Its later rows need not.
+///
 /// @par Budget
 /// Kernels of your own write the outputs, and a large picture is spread over at least 256 threads.
 /// At least 25% of the kernels' work, counted in bytes loaded and stored, can run beside another

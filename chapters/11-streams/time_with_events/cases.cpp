@@ -4,8 +4,7 @@
 using namespace harness;
 
 TEST_CASE("time_with_events") {
-  const Shapes shapes =
-      short_lengths() + Shapes{length(20'011).measured(), length(4'000'037).gpu_only()};
+  const Shapes shapes = short_lengths() + Shapes{length(20'011).measured(), large_length()};
   for_each_case(shapes, [](Case& test) {
     const int n = test.shape.count();
     const std::vector<float> x = test.random.floats(n);
@@ -16,5 +15,11 @@ TEST_CASE("time_with_events") {
     test.require(parallel_work());
     test.require(events_bracket("kernel_ms", Timed::kernels));
     test.require(events_bracket("total_ms", Timed::kernels_and_copies));
+  });
+  largest_case(length(longest_vector), [](Case& test) {
+    const int n = test.shape.count();
+    test.call<decltype(time_with_events)>(vast_input<float>("x", n).pinned(),
+                                          vast_output<float>("y", n).pinned(), n,
+                                          elapsed_output("kernel_ms"), elapsed_output("total_ms"));
   });
 }

@@ -10,9 +10,12 @@
 ///
 /// @param x `n` floats; they must not change
 /// @param y room for `n` floats; it holds garbage on entry
-/// @param n at least 1
+/// @param n from 1 to 2^30
 /// @param kernel_ms receives the milliseconds that the kernel took, without the copies
 /// @param total_ms receives the milliseconds from before the upload to after the download
+///
+/// @par Alignment
+/// `x` and `y` start at multiples of 256 bytes, as those from `cudaMallocHost` do.
 ///
 /// @par Budget
 /// A kernel of your own computes `y`, and a long vector is spread over at least 256 threads. Each

@@ -20,8 +20,7 @@ Shapes rows_to_sort() {
           matrix(1, 1023),
           matrix(2, 1024, "the widest allowed"),
           matrix(16, 1000).measured(),
-          matrix(32'768, 3, "the tallest allowed").gpu_only(),
-          matrix(1031, 1021).gpu_only()};
+          matrix(longest_side, 515, "the tallest allowed").large()};
 }
 
 std::vector<int> values_for(Case& test) {
@@ -77,5 +76,10 @@ TEST_CASE("cub_sort_rows") {
          coalesced("uncoalesced loads", parts::loaded_sector_bytes, &Counters::global_load_bytes),
          coalesced("uncoalesced stores", parts::stored_sector_bytes,
                    &Counters::global_store_bytes)});
+  });
+  largest_case(matrix(longest_side, 1024), [](Case& test) {
+    const int cells = test.shape.count();
+    test.call<decltype(cub_sort_rows)>(vast_input<int>("in", cells), vast_output<int>("out", cells),
+                                       test.shape.rows, test.shape.cols);
   });
 }

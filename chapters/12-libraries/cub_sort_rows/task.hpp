@@ -12,6 +12,9 @@
 /// @param rows from 1 to 32,768
 /// @param cols from 1 to 1,024
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes. Its later rows need not.
+///
 /// @par Budget
 /// A kernel of your own computes `out`, so a device-wide sort does not pass. On 16 rows of 1,000,
 /// at least 256 threads share the work, and a row is sorted within its block: kernels load at most

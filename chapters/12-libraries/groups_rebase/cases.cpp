@@ -18,7 +18,7 @@ Shapes lengths() {
           length(1025, "one past the largest block").with("negative"),
           length(41'003, "more than the threads that can run at once").with("last"),
           length(700'001).measured(),
-          length(4'000'037).gpu_only()};
+          large_length().with("last")};
 }
 
 /// Positive as a rule, so that a minimum which starts at 0 is wrong. The flavour may say where the
@@ -63,5 +63,10 @@ TEST_CASE("groups_rebase") {
     test.require({own_kernels(), one_launch, spread_over_threads(4096),
                   loaded_bytes_per_element_at_most(16),
                   global_atomics_per_element_at_most(1.0 / 24)});
+  });
+  largest_case(length(longest_vector), [](Case& test) {
+    const int n = test.shape.count();
+    test.call<decltype(groups_rebase)>(vast_input<int>("in", n), vast_output<int>("out", n),
+                                       scalar_output("lowest", 0), n);
   });
 }

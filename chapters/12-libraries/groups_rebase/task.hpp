@@ -11,6 +11,9 @@
 /// @param lowest one int; it holds garbage on entry
 /// @param n from 1 to 2^30, which is far more than the threads that can run at once
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes, as those from `cudaMalloc` do.
+///
 /// @par Budget
 /// One launch of a kernel of your own both finds the least value and subtracts it. A launch that
 /// only sets a few words does not count. On 700,000 values, at least 4,096 threads share the work,

@@ -18,7 +18,7 @@ Shapes lengths() {
           length(1025, "one past the largest block"),
           length(9001, "a first price that stays the highest").with("falling"),
           length(100'003).measured(),
-          length(4'000'037).gpu_only()};
+          large_length()};
 }
 
 /// A noisy trend, so that records are set all along the way.
@@ -69,5 +69,10 @@ TEST_CASE("thrust_drops") {
     test.call<decltype(thrust_drops)>(input("prices", prices), output("drops", drops_of(prices)),
                                       test.shape.count());
     test.require({only_library_kernels, linear_work(), spread_over_threads(256)});
+  });
+  largest_case(length(longest_vector), [](Case& test) {
+    const int n = test.shape.count();
+    test.call<decltype(thrust_drops)>(vast_input<int>("prices", n), vast_output<int>("drops", n),
+                                      n);
   });
 }

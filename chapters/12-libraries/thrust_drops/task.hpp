@@ -11,6 +11,9 @@
 /// @param drops `n` ints; they hold garbage on entry
 /// @param n from 1 to 2^30
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes, as those from `cudaMalloc` do.
+///
 /// @par Budget
 /// The library's kernels compute `drops`: you launch none of your own, though the library may call
 /// your functors. On 100,000 prices, at least 256 threads share the work, and kernels load at most

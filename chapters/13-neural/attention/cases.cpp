@@ -38,8 +38,8 @@ Shapes shapes() {
           sizes(1031, 2),
           sizes(2, 4099),
           sizes(256, 512).measured(),
-          sizes(3, 32'768).gpu_only(),
-          sizes(32'768, 3).gpu_only(),
+          sizes(3, longest_side).large(),
+          sizes(longest_side, 3).large(),
           sizes(1031, 1543).gpu_only()};
 }
 
@@ -135,7 +135,13 @@ TEST_CASE("attention") {
         input("q", q).as_matrix(head_size), input("k", k).as_matrix(head_size),
         input("v", v).as_matrix(head_size), expected.as_output("out", head_size), queries, keys);
     // A thread may read every key and value, so there is no bound on its share.
-    test.require({scores_stay_on_chip(queries), queries_share_loads(), own_kernels(),
-                  spread_over_threads(128, parts::any_share)});
+    test.require({scores_stay_on_chip(queries), local_bytes_at_most(4096), queries_share_loads(),
+                  own_kernels(), spread_over_threads(128, parts::any_share)});
+  });
+  largest_case(sizes(longest_side, longest_side), [](Case& test) {
+    const int cells = longest_side * head_size;
+    test.call<decltype(attention)>(vast_input<float>("q", cells), vast_input<float>("k", cells),
+                                   vast_input<float>("v", cells), vast_output<float>("out", cells),
+                                   longest_side, longest_side);
   });
 }

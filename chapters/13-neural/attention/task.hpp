@@ -17,10 +17,14 @@
 /// @param out `queries` x 32 floats; they hold garbage on entry
 /// @param queries, keys from 1 to 32,768, and not always equal
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes, as those from `cudaMalloc` do.
+///
 /// @par Budget
 /// Kernels of your own compute `out`. On 256 queries and 512 keys, at least 128 threads share the
 /// work. The scores stay out of global memory: kernels store at most 256 words for each query,
-/// atomics included, where its scores alone would take 512. Queries share the keys and values that
-/// they load: kernels load at most 128 bytes for each pair of a query and a key, where a query that
-/// loads them for itself takes 256. What the lanes of a warp load together counts once.
+/// atomics included, where its scores alone would take 512, and a thread has at most 4 KB of local
+/// memory. Queries share the keys and values that they load: kernels load at most 128 bytes for
+/// each pair of a query and a key, where a query that loads them for itself takes 256. What the
+/// lanes of a warp load together counts once.
 void attention(const float* q, const float* k, const float* v, float* out, int queries, int keys);

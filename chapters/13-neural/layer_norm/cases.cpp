@@ -81,4 +81,11 @@ TEST_CASE("layer_norm") {
                                     test.shape.rows, cols);
     test.require(neural::threads_share_each_row());
   });
+  largest_case(matrix(longest_side, longest_side), [](Case& test) {
+    const int cells = test.shape.count();
+    test.call<decltype(layer_norm)>(
+        vast_input<float>("in", cells), vast_input<float>("gain", test.shape.cols, 1),
+        vast_input<float>("bias", test.shape.cols), vast_output<float>("out", cells),
+        test.shape.rows, test.shape.cols);
+  });
 }

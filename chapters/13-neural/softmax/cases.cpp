@@ -17,6 +17,9 @@ Shapes shapes() {
   }
   return all + Shapes{with_data(matrix(9, 70), "mixed", "rows of very different sizes"),
                       with_data(matrix(5, 100), "wide", "logits from -200 to 200"),
+                      with_data(matrix(5, 300), "wide-negative", "logits from -500 to -100"),
+                      with_data(matrix(3, 70), "equal", "rows of equal logits"),
+                      with_data(matrix(4, 70), "extreme", "logits from -10,000 to 10,000"),
                       with_data(matrix(12, 1100), "spikes", "two logits far above the rest")};
 }
 
@@ -24,13 +27,21 @@ float level_of(Case& test, int row) {
   const std::string& flavor = test.shape.flavor;
   if (flavor == "large") return 1000;
   if (flavor == "negative") return -1000;
+  if (flavor == "wide-negative") return -300;
+  if (flavor == "equal") return test.random.real(-500, 500);
   if (flavor == "mixed") return static_cast<float>(row % 3 - 1) * test.random.real(5000, 9990);
   return 0;
 }
 
+float spread_of(const std::string& flavor) {
+  if (flavor == "equal") return 0;
+  if (flavor == "extreme") return 10'000;
+  return flavor.starts_with("wide") ? 200 : 4;
+}
+
 std::vector<float> logits_for(Case& test) {
   const int cols = test.shape.cols;
-  const float spread = test.shape.flavor == "wide" ? 200 : 4;
+  const float spread = spread_of(test.shape.flavor);
   std::vector<float> logits;
   for (int row = 0; row < test.shape.rows; ++row) {
     const float level = level_of(test, row);
@@ -79,5 +90,11 @@ TEST_CASE("softmax") {
                                  softmax_of(logits, cols).as_output("out", cols), test.shape.rows,
                                  cols);
     test.require(neural::threads_share_each_row());
+  });
+  largest_case(matrix(longest_side, longest_side), [](Case& test) {
+    const int cells = test.shape.count();
+    test.call<decltype(softmax)>(vast_input<float>("logits", cells),
+                                 vast_output<float>("out", cells), test.shape.rows,
+                                 test.shape.cols);
   });
 }

@@ -13,6 +13,9 @@
 /// @param out `rows` x `cols` floats; they hold garbage on entry
 /// @param rows, cols from 1 to 32,768, so a row may not fit in shared memory
 ///
+/// @par Alignment
+/// Every buffer starts at a multiple of 256 bytes. Its later rows need not.
+///
 /// @par Budget
 /// Kernels of your own compute the output, and threads share each row. On 16 rows of 4,000, at
 /// least 256 threads do the work, and none loads more than 3,000 words from global or from shared

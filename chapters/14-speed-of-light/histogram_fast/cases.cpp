@@ -1,3 +1,5 @@
+#include <climits>
+
 #include "harness/api/histograms.hpp"
 #include "speed_budgets.hpp"
 #include "task.hpp"
@@ -20,9 +22,9 @@ Shapes lengths() {
           length(32'785),
           length(70'001, "past what 16 bits can count").with("same"),
           length(2'097'165).measured(),
-          length(20'000'003).gpu_only(),
+          length(20'000'003).large(),
           length(20'000'003).with("skewed").gpu_only(),
-          length(20'000'003).with("same").gpu_only()};
+          length(20'000'003).with("same").large()};
 }
 
 /// Nine skewed bytes in ten have one value. It is above 127, where a signed char goes wrong.
@@ -58,4 +60,5 @@ TEST_CASE("histogram_fast") {
     test.require({speed::wide_loads(), coalesced_loads(1.5),
                   global_atomics_per_element_at_most(0.25), few_atomic_conflicts()});
   });
+  histograms::largest<decltype(histogram_fast)>(INT_MAX);
 }

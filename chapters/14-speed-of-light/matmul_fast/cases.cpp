@@ -8,18 +8,17 @@ using matmuls::product;
 namespace {
 
 Shapes products() {
-  return {product(1, 1, 1, "a single cell"), product(2, 3, 5), product(5, 4, 33),
-          product(12, 20, 12, "whole quads, but not whole tiles"),
-          product(257, 2, 3, "tall and narrow"), product(127, 256, 8, "only m is ragged"),
-          product(128, 254, 8, "only n is ragged"), product(128, 256, 9, "only k is ragged"),
-          // A kernel for whole tiles must not count on a square, or on slices that come in pairs.
-          product(128, 256, 16, "whole tiles, one slice of 16"),
-          product(256, 128, 24, "whole tiles, three slices of 8"),
-          product(129, 257, 7, "one past whole tiles"),
-          product(256, 256, 64, "whole tiles").measured(),
-          product(384, 512, 256, "whole tiles").gpu_only(),
-          product(389, 521, 131, "primes").gpu_only(), product(32'768, 3, 5).gpu_only(),
-          product(3, 32'768, 5).gpu_only(), product(3, 5, 32'768).gpu_only()};
+  return {
+      product(1, 1, 1, "a single cell"), product(2, 3, 5), product(5, 4, 33),
+      product(12, 20, 12, "whole quads, but not whole tiles"),
+      product(257, 2, 3, "tall and narrow"), product(127, 256, 8, "only m is ragged"),
+      product(128, 254, 8, "only n is ragged"), product(128, 256, 9, "only k is ragged"),
+      // A kernel for whole tiles must not count on a square, or on slices that come in pairs.
+      product(128, 256, 16, "whole tiles, one slice of 16"),
+      product(256, 128, 24, "whole tiles, three slices of 8"),
+      product(129, 257, 7, "one past whole tiles"), product(256, 256, 64, "whole tiles").measured(),
+      product(384, 512, 256, "whole tiles").gpu_only(), product(389, 521, 131, "primes").gpu_only(),
+      product(32'768, 3, 5).large(), product(3, 32'768, 5).large(), product(3, 5, 32'768).large()};
 }
 
 /// Tiles of 64 x 64 give 0.125, and tiles of 128 x 64 give 0.094.
@@ -65,4 +64,5 @@ TEST_CASE("matmul_fast") {
     test.require({no_tensor_cores(), large_block_tiles(test.shape), large_thread_tiles(test.shape),
                   speed::wide_loads(160), bank_conflicts_at_most(1.25)});
   });
+  matmuls::largest<decltype(matmul_fast)>();
 }

@@ -1,3 +1,5 @@
+#include <climits>
+
 #include "harness/api/sums.hpp"
 #include "speed_budgets.hpp"
 #include "task.hpp"
@@ -12,11 +14,7 @@ Shapes lengths() {
                                         length(7).with("largest"),
                                         length(8195).with("smallest"),
                                         length(2'097'155).with("negative").measured(),
-                                        length(4'200'001, "a total that a double cannot hold")
-                                            .with("largest")
-                                            .optimised_only(),
-                                        length(16'000'057).with("largest").gpu_only(),
-                                        length(16'000'058).gpu_only()};
+                                        large_length().with("largest")};
 }
 
 /// A warp that loads one quad for each lane gives 1.56, and 1,024 blocks of 8 warps give 0.78.
@@ -38,5 +36,9 @@ TEST_CASE("reduce_fast") {
     test.require(speed::work_for_many_blocks());
     test.require({speed::wide_loads(), coalesced_loads(1.5), loaded_bytes_per_element_at_most(5),
                   few_atomics()});
+  });
+  largest_case(length(INT_MAX), [](Case& test) {
+    const int n = test.shape.count();
+    test.call<decltype(reduce_fast)>(vast_input<int>("values", n), scalar_output("total", 0LL), n);
   });
 }

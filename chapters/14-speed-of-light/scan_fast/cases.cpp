@@ -8,12 +8,9 @@ using namespace harness;
 namespace {
 
 Shapes lengths() {
-  return speed::quad_lengths() + Shapes{length(12'288),
-                                        length(12'289),
-                                        length(40'003).with("wrapping"),
-                                        length(540'003).measured(),
-                                        length(16'000'057).gpu_only(),
-                                        length(16'000'058).with("wrapping").gpu_only()};
+  return speed::quad_lengths() + Shapes{length(12'288), length(12'289),
+                                        length(40'003).with("wrapping"), length(540'003).measured(),
+                                        large_length().with("wrapping")};
 }
 
 /// Most cases have small values, which are easy to add up by eye, and sums of both signs.
@@ -55,5 +52,9 @@ TEST_CASE("scan_fast") {
     test.require(speed::work_for_many_blocks());
     // Loads need not be coalesced, because polling would count against them.
     test.require({one_pass(), coalesced_stores(1.5)});
+  });
+  largest_case(length(INT_MAX), [](Case& test) {
+    const int n = test.shape.count();
+    test.call<decltype(scan_fast)>(vast_input<int>("in", n), vast_output<int>("out", n), n);
   });
 }

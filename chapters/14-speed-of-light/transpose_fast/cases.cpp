@@ -11,22 +11,19 @@ Shapes shapes() {
   // From 59 rows on, a tile of 64 that slides up no longer reaches the last row.
   Shapes shapes = crossed({1, 7, 33, 64, 65});
   for (int rows = 56; rows < 64; ++rows) shapes.push_back(matrix(rows, 9));
-  return shapes + Shapes{matrix(2, 3),
-                         matrix(3, 2),
-                         matrix(31, 17),
-                         matrix(127, 35),
-                         matrix(132, 130),
-                         matrix(1, 1031, "a single row"),
-                         matrix(1031, 1, "a single column"),
-                         matrix(67, 131, "primes"),
-                         matrix(2, 32'768, "the widest allowed"),
-                         matrix(32'768, 2, "the tallest allowed"),
-                         matrix(512, 384, "whole tiles").measured(),
-                         matrix(515, 389, "rows that start inside a sector").measured(),
-                         matrix(2047, 2053).gpu_only(),
-                         matrix(2048, 2048).gpu_only(),
-                         matrix(67, 32'768).gpu_only(),
-                         matrix(32'767, 67).gpu_only()};
+  return shapes + large_matrices() +
+         Shapes{matrix(2, 3),
+                matrix(3, 2),
+                matrix(31, 17),
+                matrix(127, 35),
+                matrix(132, 130),
+                matrix(1, 1031, "a single row"),
+                matrix(1031, 1, "a single column"),
+                matrix(67, 131, "primes"),
+                matrix(2, 32'768, "the widest allowed"),
+                matrix(32'768, 2, "the tallest allowed"),
+                matrix(512, 384, "whole tiles").measured(),
+                matrix(515, 389, "rows that start inside a sector").measured()};
 }
 
 /// On odd sides, a warp that stores 32 floats wherever its tile begins gives 1.22. With whole
@@ -48,4 +45,5 @@ TEST_CASE("transpose_fast") {
     transposes::describe<decltype(transpose_fast)>(test);
     test.require({coalesced_loads(1.5), whole_sectors(), bank_conflicts_at_most(1.25)});
   });
+  transposes::largest<decltype(transpose_fast)>();
 }

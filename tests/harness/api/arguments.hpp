@@ -2,6 +2,7 @@
 /// The pointer arguments of a call: what they hold, where they lie and what must come back.
 #pragma once
 
+#include <cstring>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -142,6 +143,36 @@ Argument<T*> in_place(const char* name, const std::vector<T>& values,
   argument.buffer.is_input = true;
   argument.buffer.initial = detail::bytes_of(values);
   return argument;
+}
+
+/// In a `largest_case`, an input in which every cell holds `value`.
+template <class T>
+Argument<const T*> vast_input(const char* name, std::size_t cells, T value = 0) {
+  Buffer buffer = detail::buffer_of<T>(name);
+  buffer.is_input = true;
+  buffer.vast_bytes = cells * sizeof(T);
+  static_assert(sizeof(T) <= sizeof buffer.filling, "A vast input has bytes or 4-byte numbers");
+  const std::string word =
+      detail::bytes_of(std::vector<T>(sizeof buffer.filling / sizeof(T), value));
+  std::memcpy(&buffer.filling, word.data(), sizeof buffer.filling);
+  return {std::move(buffer)};
+}
+
+/// In a `largest_case`, an output of which every cell must be written.
+template <class T>
+Argument<T*> vast_output(const char* name, std::size_t cells) {
+  Buffer buffer = detail::buffer_of<T>(name);
+  buffer.is_output = true;
+  buffer.vast_bytes = cells * sizeof(T);
+  return {std::move(buffer)};
+}
+
+/// In a `largest_case`, an input that may be changed, or an output that need not be filled.
+template <class T>
+Argument<T*> vast_in_place(const char* name, std::size_t cells, T value = 0) {
+  Buffer buffer = vast_input<T>(name, cells, value).buffer;
+  buffer.is_output = true;
+  return {std::move(buffer)};
 }
 
 }  // namespace harness

@@ -26,6 +26,9 @@ Budget threads_at_most(int threads);
 /// `most`.
 Budget outputs_per_thread(double fewest, double most);
 
+/// No thread has more local memory than this: arrays that are not in registers, and spills.
+Budget local_bytes_at_most(int bytes);
+
 /// No thread calls `printf` more often than this.
 Budget prints_per_thread_at_most(int calls);
 

@@ -16,6 +16,20 @@ long double load_as(const char* bytes) {
   return static_cast<long double>(value);
 }
 
+/// Says yes only where `Buffer::accepts` would, with room to spare for rounding, and far sooner.
+bool is_plainly_right(const Buffer& buffer, const std::string& data, std::size_t cell) {
+  if (buffer.element.kind != Element::Kind::real || buffer.element.bytes != sizeof(float))
+    return false;
+  float actual = 0;
+  float wanted = 0;
+  std::memcpy(&actual, data.data() + cell * sizeof actual, sizeof actual);
+  std::memcpy(&wanted, buffer.expected.data() + cell * sizeof wanted, sizeof wanted);
+  const double own = buffer.cell_tolerances.empty() ? 0 : buffer.cell_tolerances[cell];
+  const double allowed =
+      own + buffer.tolerance.absolute + buffer.tolerance.relative * std::abs(double{wanted});
+  return std::abs(double{actual} - wanted) < 0.999 * allowed;
+}
+
 }  // namespace
 
 std::string Buffer::elements() const {
@@ -46,6 +60,14 @@ long double Buffer::value(const std::string& data, std::size_t cell) const {
     return wide ? load_as<std::int64_t>(at) : load_as<std::int32_t>(at);
   }
   return wide ? load_as<std::uint64_t>(at) : load_as<std::uint32_t>(at);
+}
+
+bool Buffer::accepts_all(const std::string& data) const {
+  if (data == expected) return true;
+  for (std::size_t cell = 0, count = cells(); cell < count; ++cell) {
+    if (!is_plainly_right(*this, data, cell) && !accepts(cell, value(data, cell))) return false;
+  }
+  return true;
 }
 
 long double Buffer::allowed_error(std::size_t cell) const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -39,7 +40,11 @@ struct Buffer {
   std::size_t pitch_bytes = 0;          ///< 0 unless its rows are padded.
   std::vector<int> row_lengths;         ///< Empty unless it is a table of separate rows.
 
-  std::size_t bytes() const { return is_input ? initial.size() : expected.size(); }
+  /// In a sampled case, in place of `initial` and `expected`: the size, and what each word holds.
+  std::size_t vast_bytes = 0;
+  std::uint32_t filling = 0;
+
+  std::size_t bytes() const { return vast_bytes + (is_input ? initial.size() : expected.size()); }
   std::size_t cells() const { return bytes() / element.bytes; }
 
   /// "floats", "ints", ...
@@ -50,6 +55,8 @@ struct Buffer {
   long double value(const std::string& data, std::size_t cell) const;
   /// Whether a cell of the output may hold this value. NaN is never accepted.
   bool accepts(std::size_t cell, long double actual) const;
+  /// Whether the output may hold `data`, which is laid out like `expected`.
+  bool accepts_all(const std::string& data) const;
   /// How far a cell may be from its expected value.
   long double allowed_error(std::size_t cell) const;
 };

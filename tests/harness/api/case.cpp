@@ -21,11 +21,14 @@ void validate(const Buffer& buffer, const Shape& shape) {
   require(lengths.empty() || std::reduce(lengths.begin(), lengths.end(), std::size_t{0}) == cells,
           "` has row lengths that do not add up to its size");
   require(!buffer.is_picture || buffer.element.bytes == 1, "` must hold bytes to be a picture");
-  if (!buffer.is_output) return;
+  require(buffer.vast_bytes == 0 || shape.round == Round::sampled,
+          "` is vast outside a largest_case");
+  if (!buffer.is_output || buffer.vast_bytes > 0) return;
 
   require(buffer.expected.size() == buffer.bytes(), "` changes its size");
   require(buffer.cell_tolerances.empty() || buffer.cell_tolerances.size() == cells,
           "` needs one tolerance for each cell");
+  if (shape.round == Round::large) return;  // The same code has described the smaller cases.
   bool has_nan = false;
   bool zeros_pass = shape.is_measured && !buffer.is_elapsed_time;
   for (std::size_t cell = 0; cell < cells; ++cell) {
@@ -42,10 +45,10 @@ Case::Case(Shape case_shape, std::uint64_t seed)
     : shape(std::move(case_shape)), random(seed, shape.name) {}
 
 void Case::expect_printed(std::vector<std::string> lines) {
-  call_.printed_lines = std::move(lines);
+  call_->printed_lines = std::move(lines);
 }
 
-void Case::require(const Budget& budget) { call_.budgets.push_back(budget); }
+void Case::require(const Budget& budget) { call_->budgets.push_back(budget); }
 
 void Case::require(const std::vector<Budget>& budgets) {
   for (const Budget& budget : budgets) require(budget);
@@ -53,10 +56,10 @@ void Case::require(const std::vector<Budget>& budgets) {
 
 void Case::pass_buffer(Buffer buffer) {
   validate(buffer, shape);
-  call_.parameters.push_back({.buffer = static_cast<int>(call_.buffers.size())});
-  call_.buffers.push_back(std::move(buffer));
+  call_->parameters.push_back({.buffer = static_cast<int>(call_->buffers.size())});
+  call_->buffers.push_back(std::move(buffer));
 }
 
-void Case::pass_number(std::uint64_t bits) { call_.parameters.push_back({.bits = bits}); }
+void Case::pass_number(std::uint64_t bits) { call_->parameters.push_back({.bits = bits}); }
 
 }  // namespace harness

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -53,7 +54,9 @@ class Case {
   void require(const std::vector<Budget>& budgets);
 
   /// @private
-  const Call& description() const { return call_; }
+  const Call& description() const { return *call_; }
+  /// @private
+  std::shared_ptr<const Call> shared_description() const { return call_; }
 
  private:
   template <class... Wanted, class... Values>
@@ -80,10 +83,14 @@ class Case {
   void pass_buffer(Buffer buffer);
   void pass_number(std::uint64_t bits);
 
-  Call call_;
+  std::shared_ptr<Call> call_ = std::make_shared<Call>();
 };
 
 /// Grades a doctest subcase for each shape, smallest first. `describe` fills in the case.
 void for_each_case(Shapes shapes, const std::function<void(Case&)>& describe);
+
+/// Adds a sampled case of the largest size that the contract allows. `describe` passes its big
+/// buffers as `vast_input` and `vast_output`. Only a few blocks are run, and no value is compared.
+void largest_case(Shape shape, const std::function<void(Case&)>& describe);
 
 }  // namespace harness

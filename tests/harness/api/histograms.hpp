@@ -24,4 +24,12 @@ void call(Case& test, const std::vector<unsigned char>& bytes) {
   test.call<Function>(input("bytes", bytes), output("counts", histogram(bytes)), bytes.size());
 }
 
+template <class Function>
+void largest(int n) {
+  largest_case(length(n), [n](Case& test) {
+    test.call<Function>(vast_input<unsigned char>("bytes", n),
+                        output("counts", std::vector<unsigned>(bins)), n);
+  });
+}
+
 }  // namespace histograms

@@ -64,6 +64,15 @@ void describe(Case& test) {
   describe<Function>(test, a, b);
 }
 
+template <class Function>
+void largest() {
+  largest_case(product(longest_side, longest_side, longest_side), [](Case& test) {
+    const int cells = test.shape.count();
+    test.call<Function>(vast_input<float>("a", cells), vast_input<float>("b", cells),
+                        vast_output<float>("c", cells), longest_side, longest_side, longest_side);
+  });
+}
+
 /// A metric's divisor is the cells of c, so dividing its count by k gives it per multiply-add.
 inline Count per_multiply_add(const Shape& shape, const Count& count) {
   return [k = depth(shape), count](const sim::Counters& counters) { return count(counters) / k; };

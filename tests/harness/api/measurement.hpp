@@ -26,6 +26,8 @@ struct Measurement {
   std::vector<sim::Step> steps = {};  ///< The order of the work; see work_order.hpp.
   std::map<std::string, float> elapsed_outputs = {};  ///< What each holds, by its name.
   std::vector<sim::BufferUse> buffers = {};
+  /// The output changes if the host is shown other values than the device holds.
+  bool host_takes_part = false;
 
   /// Summed over all launches.
   double total(const Count& count) const;

@@ -49,8 +49,8 @@ std::vector<float> Random::floats(std::size_t count) {
   std::vector<float> values(count);
   for (float& value : values) {
     const float mantissa = real(1, 2);
-    const float size = std::ldexp(mantissa, integer(-10, 9));
-    value = next() % 2 == 0 ? size : -size;
+    const float size = mantissa * static_cast<float>(1 << integer(0, 19)) * 0x1p-10F;
+    value = size * (1 - 2 * static_cast<float>(next() % 2));
   }
   return values;
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace harness {
 namespace {
 
@@ -14,6 +16,12 @@ std::string with_note(const std::string& size, const std::string& note) {
 Shape Shape::measured() const {
   Shape shape = *this;
   shape.is_measured = true;
+  return shape;
+}
+
+Shape Shape::large() const {
+  Shape shape = optimised_only();
+  shape.round = Round::large;
   return shape;
 }
 
@@ -76,6 +84,8 @@ Shapes operator+(Shapes shapes, const Shapes& more) {
   return shapes;
 }
 
+Shapes operator+(Shapes shapes, const Shape& added) { return std::move(shapes) + Shapes{added}; }
+
 Shapes short_lengths() {
   return {length(1, "a single element"),
           length(2),
@@ -88,6 +98,13 @@ Shapes short_lengths() {
           length(1024, "the largest block"),
           length(1025, "one past the largest block"),
           length(4099, "a prime")};
+}
+
+Shape large_length() { return length(16'790'021, "past 2^24").large(); }
+
+Shapes large_matrices() {
+  return {matrix(515, longest_side, "the widest allowed").large(),
+          matrix(longest_side, 515, "the tallest allowed").large()};
 }
 
 Shapes vector_lengths() {

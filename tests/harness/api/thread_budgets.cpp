@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "harness/api/budget_parts.hpp"
 #include "harness/api/budgets.hpp"
@@ -64,6 +65,20 @@ Budget spread_over_threads(int threads, int even_shares) {
   return [=](const Measurement& run) {
     const std::optional<sim::Finding> finding = too_few_threads(run, threads);
     return finding ? finding : overworked_thread(run, threads, even_shares);
+  };
+}
+
+Budget local_bytes_at_most(int bytes) {
+  return [=](const Measurement& run) -> std::optional<sim::Finding> {
+    for (const sim::Launch& launch : run.launches) {
+      if (std::cmp_less_equal(launch.local_bytes, bytes)) continue;
+      return missed_budget(
+          "too much local memory", launch.where,
+          figure(launch.local_bytes) + " bytes for each thread", "at most " + figure(bytes),
+          "A thread's own array that does not fit in registers lies in the same "
+          "slow memory as a global one. Use each value at once, or keep a small tile.");
+    }
+    return std::nullopt;
   };
 }
 

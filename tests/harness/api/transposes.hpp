@@ -29,4 +29,13 @@ void describe(Case& test) {
   test.require(parallel_work());
 }
 
+template <class Function>
+void largest() {
+  largest_case(matrix(longest_side, longest_side), [](Case& test) {
+    const int cells = test.shape.count();
+    test.call<Function>(vast_input<float>("in", cells), vast_output<float>("out", cells),
+                        test.shape.rows, test.shape.cols);
+  });
+}
+
 }  // namespace transposes

@@ -124,4 +124,12 @@ Serialiser serialiser_of(const Steps& steps, std::size_t first, std::size_t seco
 
 std::string percent(double share) { return fmt::format("{:.0f}%", 100 * share); }
 
+sim::SourceLine first_look_of_host(const Steps& steps) {
+  for (const auto kind : {sim::Step::Kind::download, sim::Step::Kind::host_wait}) {
+    const auto step = std::ranges::find(steps, kind, &sim::Step::kind);
+    if (step != steps.end() && !step->is_callers) return step->where;
+  }
+  return {};
+}
+
 }  // namespace harness

@@ -36,4 +36,8 @@ Serialiser serialiser_of(const Steps& steps, std::size_t first, std::size_t seco
 /// "75%".
 std::string percent(double share);
 
+/// The first copy to the host or, without one, the first wait, after which it can read managed
+/// memory.
+sim::SourceLine first_look_of_host(const Steps& steps);
+
 }  // namespace harness

@@ -1,5 +1,6 @@
 #include "grading/scoring.hpp"
 
+#include <cctype>
 #include <random>
 
 #include "fake_class.hpp"
@@ -8,13 +9,14 @@
 namespace {
 
 // A letter to a case: passed, leaked, over-budget, not-computed, wrong, or - for not run.
+// Capitals stand for later cases.
 instructor::Record record_with(const std::string& status, const std::string& letters) {
   const std::map<char, std::string> outcomes = {{'p', "passed"},      {'l', "leaked"},
                                                 {'o', "over-budget"}, {'n', "not-computed"},
                                                 {'w', "wrong"},       {'-', "not-run"}};
   instructor::Record record{.status = support::status_named(status).value()};
   for (const char letter : letters) {
-    record.cases.push_back({std::to_string(record.cases.size()), outcomes.at(letter)});
+    record.cases.push_back({std::to_string(record.cases.size()), outcomes.at(std::tolower(letter)), std::isupper(letter) != 0});
   }
   return record;
 }
@@ -42,6 +44,11 @@ TEST_SUITE("scoring") {
     CHECK(points_for("failed", "ppo-") == 2);
     CHECK(points_for("failed", "pppo", {0.1, 0.8}) == 6);
     CHECK(points_for("failed", "ppw", {0, 1}, "www") == 6.66);
+  }
+
+  TEST_CASE("a later case that fails costs one case, and never ranks over a missed budget") {
+    CHECK(points_for("failed", "ppppPPW", {0, 1}) == 7.5);
+    CHECK(points_for("failed", "pppo", {0, 1}) == 7.5);
   }
 
   TEST_CASE("a leak is one mistake, and no worse than a missed budget") {

@@ -52,11 +52,12 @@ TEST_CASE("a launch that is cut short anywhere is refused") {
 }
 
 TEST_CASE("a packed buffer comes back whole, and is refused if it is cut short") {
-  const std::string packed = sim::pack_buffer({"out", 1, 2, 3, 4, 5, 6, {7, 8}, {"a b.cu", 9}});
+  const std::string packed =
+      sim::pack_buffer({"out", 1, 2, 3, 4, 5, 6, true, false, "`best`", {"a b.cu", 9}});
   const sim::BufferUse buffer = sim::unpack_buffer(packed).value_or(sim::BufferUse{});
   CHECK(buffer.name == "out");
   CHECK(buffer.delivered_bytes == 6);
-  CHECK(buffer.host_words == std::vector<std::uint32_t>{7, 8});
+  CHECK(buffer.kept_name == "`best`");
   CHECK(sim::pack_buffer(buffer) == packed);
   for (std::size_t size = 0; size < packed.size(); ++size)
     CHECK_FALSE(sim::unpack_buffer(packed.substr(0, size)).has_value());

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "commands/commands.hpp"
+#include "compile/compiler_output.hpp"
 #include "compile/program.hpp"
 #include "course/build.hpp"
 #include "report/render.hpp"
@@ -54,6 +55,7 @@ process::Command simulated(const fs::path& device, const compile::Program& progr
   process::Command command{
       {device, program.file},
       {{compile::unset_uses_variable, program.unset_uses},
+       {compile::resources_variable, program.resources},
        {"WORKBOOK_SIM_PROGRESS", takes_escapes(STDERR_FILENO) ? "1" : ""},
        {"WORKBOOK_SIM_COUNTS", options.counters || !options.report.empty() ? "" : "0"},
        // Left over from a run by hand, it would swap the kernels.

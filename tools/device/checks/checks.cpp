@@ -4,12 +4,14 @@ namespace sim {
 
 std::vector<Check> make_checks(CheckContext context, bool is_thorough, bool counts_traffic) {
   std::vector<Check> checks;
-  for (const auto make :
-       {make_address_check, make_barrier_check, make_skipped_barrier_check, make_stop_check,
-        make_host_overrun_check, make_leak_check, make_buffer_use_counter}) {
+  for (const auto make : {make_address_check, make_barrier_check, make_skipped_barrier_check,
+                          make_stop_check, make_host_overrun_check, make_leak_check}) {
     checks.push_back(make(context));
   }
-  if (counts_traffic) checks.push_back(make_traffic_counter(context));
+  if (counts_traffic) {
+    checks.push_back(make_buffer_use_counter(context));
+    checks.push_back(make_traffic_counter(context));
+  }
   if (!is_thorough) return checks;
   for (const auto make : {make_race_check, make_early_host_access_check, make_unset_check}) {
     checks.push_back(make(context));

@@ -1,6 +1,8 @@
 // Allocations that are never freed.
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "checks/checks.hpp"
 #include "checks/wording.hpp"
 
@@ -14,14 +16,24 @@ class LeakCheck : public Observer {
   void on_scope_begin() override {
     first_ = context_.device.memory.allocations().size();
     is_in_scope_ = true;
+    older_freed_ = 0;
+  }
+
+  void on_free(Allocation& allocation) override {
+    if (allocation.serial < first_ && release_call(allocation.origin) != nullptr) ++older_freed_;
   }
 
   void on_scope_end() override {
     const std::deque<Allocation>& allocations = context_.device.memory.allocations();
-    for (std::size_t index = first_; index < allocations.size(); ++index) {
-      const Allocation& allocation = allocations[index];
+    const auto is_held = [&](const Allocation& allocation) {
+      return !allocation.is_freed && !allocation.is_given_up &&
+             release_call(allocation.origin) != nullptr;
+    };
+    auto held = allocations | std::views::drop(first_) | std::views::filter(is_held);
+    // Scratch memory that takes the place of an earlier call's is no leak.
+    if (std::ranges::distance(held) <= older_freed_) return;
+    for (const Allocation& allocation : held) {
       const char* release = release_call(allocation.origin);
-      if (allocation.is_freed || allocation.is_given_up || release == nullptr) continue;
       const Site site = allocation.allocated_at != no_site
                             ? allocation.allocated_at
                             : context_.host_calls.site_of(allocation.allocated_by);
@@ -55,6 +67,7 @@ class LeakCheck : public Observer {
 
   CheckContext context_;
   std::size_t first_ = 0;
+  std::ptrdiff_t older_freed_ = 0;
   bool is_in_scope_ = false;
 };
 

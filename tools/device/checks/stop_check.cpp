@@ -68,9 +68,12 @@ class StopCheck : public Observer {
                                 "Code traps when it cannot go on: look for __trap(), or a library "
                                 "call with a bad argument."});
       case Reason::stack_overflow:
-        return report(
-            "crash", {"stack overflow in a kernel", thread + " is more than a thousand calls deep.",
-                      "A recursive function is not reaching its base case."});
+        return report("crash",
+                      {"stack overflow in a kernel",
+                       fmt::format("{} calls deeper than its stack of {} bytes allows.", thread,
+                                   context_.device.stack_bytes),
+                       "If the recursion does reach its base case, write it as a loop, or raise "
+                       "the limit with cudaDeviceSetLimit(cudaLimitStackSize, bytes)."});
       case Reason::bad_call:
         return report(
             "crash",

@@ -47,8 +47,9 @@ BlockRunner::BlockRunner(Grid& grid)
 
   launch_values_.resize(grid.thread_positions.size());
   most_resident_ =
-      device_.target->multiprocessors *
-      std::max(device_.target->resident_blocks_per_multiprocessor(threads_, shared_bytes_), 1);
+      device_.target->multiprocessors * std::max(device_.target->resident_blocks_per_multiprocessor(
+                                                     {threads_, kernel_.registers, shared_bytes_}),
+                                                 1);
   if (device_.is_reordered && has_handovers(kernel_)) {
     overtakers_ = std::min<std::uint64_t>(volume(grid.blocks), device_.target->multiprocessors);
     overtaking_rounds_ = 2;
@@ -75,6 +76,7 @@ BlockRunner::Pause BlockRunner::run_until(std::uint64_t suspend_at, std::uint64_
     } else {
       core_.leave_to_device();
       is_in_turn_ = false;
+      grid_.has_waited |= block.has_polled;
       waiting_.insert(turn_->waits_in_front ? waiting_.begin() : waiting_.end(), &block);
       stop_if_stuck(block);
     }
@@ -197,7 +199,7 @@ void BlockRunner::start_warp(Warp& warp) {
   warp.launch_truths = values.truths.data();
   warp.known_places = values.places.data();
   frame.caller = nullptr;
-  frame.depth = 0;
+  frame.depth = frame.stack_bytes = 0;
   frame.call_site = no_site;
   enter_frame(warp, frame, warp.live);
   add_path(warp, {&frame, 0, warp.live});

@@ -8,11 +8,29 @@
 namespace sim {
 namespace {
 
-/// Far more than a GPU's stack holds, and few enough to stop an endless recursion at once.
-constexpr std::uint32_t deepest_call = 1024;
-
 [[noreturn]] void stop_call(KernelStop::Reason reason, const Warp& warp, const Path& path) {
   throw KernelStop{reason, &warp, first_lane(path.lanes), path.site(), ""};
+}
+
+bool is_running(const Function& function, const Frame* frame) {
+  while (frame != nullptr && frame->function != &function) frame = frame->caller;
+  return frame != nullptr;
+}
+
+/// The driver makes room for all but recursion, which must fit in the stack limit.
+std::uint32_t stack_after_call(const Warp& warp, const Path& path, const Function& function,
+                               std::uint64_t address) {
+  constexpr std::uint64_t smallest_frame = 8;
+  constexpr std::uint64_t depth_always_allowed = 1024;
+  const Program& program = *warp.grid->kernel->program;
+  const std::uint64_t own = program.stack_bytes_at(address);
+  const std::uint64_t used =
+      path.frame->stack_bytes + (own != 0 && is_running(function, path.frame) ? own : 0);
+  // The optimised build, whose frames these are, may make fewer calls than `-G` code does.
+  const std::uint64_t limit = warp.grid->device->stack_bytes * (program.module().is_debug ? 2 : 1);
+  if (used > limit || path.frame->depth >= std::max(depth_always_allowed, limit / smallest_frame))
+    stop_call(KernelStop::Reason::stack_overflow, warp, path);
+  return static_cast<std::uint32_t>(used);
 }
 
 void pass_values(Warp& warp, Frame& from, const std::vector<SlotRange>& sent, Frame& to,
@@ -84,7 +102,7 @@ Path call_function(Warp& warp, const Path& path, std::uint64_t address) {
     function = program.function_at(address);
   }
   if (function == nullptr) stop_call(KernelStop::Reason::bad_call, warp, path);
-  if (path.frame->depth >= deepest_call) stop_call(KernelStop::Reason::stack_overflow, warp, path);
+  const std::uint32_t stack_bytes = stack_after_call(warp, path, *function, address);
 
   Frame* frame = frame_to_join(warp, path, *function);
   if (frame == nullptr) {
@@ -93,6 +111,7 @@ Path call_function(Warp& warp, const Path& path, std::uint64_t address) {
     frame->call_position = path.position;
     frame->call_site = path.site();
     frame->depth = path.frame->depth + 1;
+    frame->stack_bytes = stack_bytes;
   }
   enter_frame(warp, *frame, path.lanes);
   const Call& call = path.frame->function->calls[path.instruction().target];

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <string>
 
 #include "engine/core.hpp"
@@ -14,6 +15,12 @@
 
 namespace sim {
 
+/// What ptxas gave a function of the optimised build.
+struct Resources {
+  std::uint64_t registers = 0;  ///< Only of a kernel.
+  std::uint64_t stack_bytes = 0;
+};
+
 struct Device : Core {
   static constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max() / 2;
 
@@ -22,6 +29,11 @@ struct Device : Core {
   Host& host;
   /// The oldest card, until a module is registered that was compiled for a newer one.
   const Target* target = &target_for(0);
+  CardSize card_size = CardSize::usual;
+  std::map<std::string, Resources, std::less<>> resources;  ///< By the function's symbol.
+  std::uint64_t stack_bytes = 1024;                         ///< For each thread's recursion.
+  /// Of each launch, only the start of a few blocks is run. See `server/sampler.hpp`.
+  bool runs_samples = false;
   Memory memory;
   Sites sites;
   Timeline timeline;

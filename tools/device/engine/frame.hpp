@@ -17,6 +17,7 @@ struct Frame : Attachments {
   const Warp* owner = nullptr;
   std::uint32_t call_position = 0;  ///< Of the call in `caller`.
   std::uint32_t depth = 0;
+  std::uint32_t stack_bytes = 0;  ///< What recursion has taken on a GPU, down to here.
   std::uint32_t number = 0;
   Lanes lanes = 0;           ///< Those that are in it or in what it called.
   Site call_site = no_site;  ///< The nearest line of the student's up the stack.

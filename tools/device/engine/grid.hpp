@@ -151,6 +151,7 @@ struct GridPlan {
 /// Each core that takes part in a launch has its own.
 struct Grid : GridPlan {
   Core* core = nullptr;
+  bool has_waited = false;                                      ///< A block has waited for another.
   std::vector<Array> shared_arrays = {};                        ///< By their number in the program.
   std::vector<std::array<LaneWords, 3>> thread_positions = {};  ///< By warp, then by axis.
   FramePool frames = {};

@@ -12,6 +12,23 @@ namespace {
 /// Enough to tell how long a block is, and to have decoded what most blocks call.
 constexpr std::uint64_t instructions_before_scouts = 10'000;
 
+/// The last and the first, both ends of a row of the grid, and those at each eighth, where an index
+/// or an offset in bytes passes 2^31 or 2^32.
+std::vector<std::uint64_t> sampled_blocks(const Dim3& sides) {
+  constexpr std::uint64_t parts = 8;
+  const std::uint64_t count = volume(sides);
+  std::vector<std::uint64_t> blocks;
+  const auto add = [&](std::uint64_t block) {
+    if (block < count && std::ranges::count(blocks, block) == 0) blocks.push_back(block);
+  };
+  for (const std::uint64_t block :
+       {count - 1, std::uint64_t{0}, count - 2, std::uint64_t{sides[0]} - 1, count - sides[0]}) {
+    add(block);
+  }
+  for (std::uint64_t part = 1; part < parts; ++part) add((count / parts + 1) * part);
+  return blocks;
+}
+
 }  // namespace
 
 Execution::Execution(Grid& grid)
@@ -54,7 +71,30 @@ void Execution::steer_scouts(bool is_at_limit) {
   }
 }
 
+void Execution::run_sample() {
+  constexpr std::uint64_t for_a_launch = 3'000'000;
+  constexpr std::uint64_t for_all_launches = 8'000'000;
+  const Device& device = *grid_.device;
+  const std::uint64_t end = std::min(began_at_ + for_a_launch, for_all_launches);
+  for (const std::uint64_t block : sampled_blocks(grid_.blocks)) {
+    if (device.instructions >= end) return;
+    grid_.frames = {};
+    runner_ = std::make_unique<BlockRunner>(grid_);
+    runner_->skip_to(block);
+    try {
+      // The first gets most, so that a loop over the whole input may reach its end.
+      runner_->run_until(end - (end - device.instructions) / 4, block + 1);
+    } catch (const BlockGivenUp&) {
+      continue;
+    }
+  }
+}
+
 bool Execution::run_until(std::uint64_t suspend_at) {
+  if (grid_.device->runs_samples) {
+    run_sample();
+    return false;
+  }
   do {
     const BlockRunner::Pause pause = runner_->run_until(std::min(suspend_at, scouts_at_), limit_);
     if (pause == BlockRunner::Pause::ended) return false;

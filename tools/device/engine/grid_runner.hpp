@@ -12,6 +12,9 @@ namespace sim {
 class BlockRunner;
 class Scouts;
 
+/// Thrown by an observer to give up on a block of a sample, and go on with the next.
+struct BlockGivenUp {};
+
 /// A launch that can stop before any instruction and go on. Where it stops changes nothing of what
 /// it does.
 class Execution {
@@ -32,6 +35,7 @@ class Execution {
 
  private:
   bool run_until(std::uint64_t suspend_at);
+  void run_sample();
   void steer_scouts(bool is_at_limit);
 
   Grid& grid_;

@@ -44,6 +44,7 @@ Allocation* Memory::allocate(std::uint64_t bytes, Origin origin) {
 
   Allocation allocation;
   allocation.address = slot ? address_in_slot(*slot, allocations_.size()) : start + margin + skew;
+  allocation.serial = allocations_.size();
   allocation.bytes = bytes;
   allocation.origin = origin;
   try {
@@ -51,10 +52,12 @@ Allocation* Memory::allocate(std::uint64_t bytes, Origin origin) {
                            ? Pages(mapped_bytes_of(allocation), host_, allocation.address)
                            : Pages(bytes);
   } catch (const std::bad_alloc&) {
+    if (is_sparse) throw;  // The machine has refused, and a card might not.
     return nullptr;
   }
   allocation.data = allocation.pages.as();
-  allocation.is_poisoned = !is_variable(origin) && bytes <= largest_poisoned;
+  if (is_sparse) allocation.pages.expect_sparse_use();
+  allocation.is_poisoned = !is_variable(origin) && bytes <= largest_poisoned && !is_sparse;
   if (allocation.is_poisoned) {
     allocation.pages.expect_dense_use();
     fill_with_poison(allocation.data, allocation.is_host_visible() ? with_page_rest(bytes) : bytes);
@@ -103,6 +106,7 @@ Allocation& Memory::adopt_host_memory(std::uint64_t address, std::uint64_t bytes
   Pages copy(bytes);
   Allocation& allocation = allocations_.emplace_back();
   allocation.address = address;
+  allocation.serial = allocations_.size() - 1;
   allocation.pages = std::move(copy);
   allocation.data = allocation.pages.as();
   allocation.bytes = bytes;

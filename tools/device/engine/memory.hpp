@@ -54,6 +54,7 @@ constexpr bool is_variable(Origin origin) {
 
 struct Allocation : Region {
   std::uint64_t address = 0;
+  std::uint64_t serial = 0;  ///< Its place in `Memory::allocations`.
   Origin origin = Origin::device;
   ArrayLabel label;
   bool is_freed = false;
@@ -114,6 +115,8 @@ class Memory {
   [[nodiscard]] std::uint64_t available() const { return capacity - used_; }
 
   std::uint64_t capacity = default_capacity;
+  /// Little of each allocation will be touched, so the capacity may far exceed the machine's.
+  bool is_sparse = false;
 
  private:
   [[nodiscard]] Allocation* near_outside_slots(std::uint64_t address) const;

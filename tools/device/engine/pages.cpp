@@ -66,6 +66,14 @@ void Pages::expect_dense_use() const {
   if (mapped_bytes_ != 0) madvise(data_, mapped_bytes_, MADV_HUGEPAGE);
 }
 
+void Pages::expect_sparse_use() const {
+  if (mapped_bytes_ != 0) madvise(data_, mapped_bytes_, MADV_NOHUGEPAGE);
+}
+
+void Pages::discard() const {
+  if (mapped_bytes_ != 0) madvise(data_, mapped_bytes_, MADV_DONTNEED);
+}
+
 std::uint64_t with_page_rest(std::uint64_t bytes) { return round_up(bytes, sysconf(_SC_PAGESIZE)); }
 
 void fill_with_poison(std::uint8_t* data, std::size_t bytes) {

@@ -30,6 +30,9 @@ class Pages {
 
   /// Asks for large pages, for memory that will all be used: they fault far less often.
   void expect_dense_use() const;
+  void expect_sparse_use() const;
+  /// Gives a large private area's pages back to the system. It then reads as zeros again.
+  void discard() const;
 
  private:
   void* data_ = nullptr;

@@ -29,6 +29,12 @@ auto find_symbol(const Map& map, std::string_view name) {
       map, [&](const auto& entry) { return stable_name(entry.first) == stable; });
 }
 
+/// Nothing, for a function that the optimised build has inlined.
+Resources resources_of(const Device& device, const ptx::Function& function) {
+  const auto found = find_symbol(device.resources, function.name);
+  return found != device.resources.end() ? found->second : Resources{};
+}
+
 }  // namespace
 
 Program::Program(Device& device, std::string ptx_text, DecodeFunction decode)
@@ -37,7 +43,8 @@ Program::Program(Device& device, std::string ptx_text, DecodeFunction decode)
       module_(ptx::parse(std::move(ptx_text))),
       source_variables_(ptx::read_source_variables(module_)),
       decoded_(module_.functions.size()),
-      callable_(module_.functions.size()) {
+      callable_(module_.functions.size()),
+      stack_bytes_(module_.functions.size()) {
   for (const auto& [number, file] : module_.files) {
     is_students_file_[number] = !is_toolchain_header(file);
   }
@@ -169,8 +176,15 @@ const Function* Program::function_at(std::uint64_t address) {
   if (number >= decoded_.size()) return nullptr;
   const ptx::Function& source = module_.functions[number];
   if (!source.is_defined || source.is_kernel) return nullptr;
-  if (!decoded_[number]) decoded_[number] = decode_(*this, source, nullptr);
+  if (!decoded_[number]) {
+    decoded_[number] = decode_(*this, source, nullptr);
+    stack_bytes_[number] = resources_of(device_, source).stack_bytes;
+  }
   return callable_[number] = decoded_[number].get();
+}
+
+std::uint64_t Program::stack_bytes_at(std::uint64_t address) const {
+  return stack_bytes_[(address - addresses::functions_start) / 2];
 }
 
 const Function* Program::decoded_at(std::uint64_t address) const {
@@ -190,6 +204,9 @@ const Kernel* Program::kernel(std::string_view name) {
   kernel.program = this;
   kernel.name = source_name(source.name);
   kernel.max_threads = source.max_threads;
+  const Resources resources = resources_of(device_, source);
+  kernel.registers = resources.registers;
+  kernel.local_bytes = resources.stack_bytes;
   const ptx::Location& location = module_.locations[source.location];
   kernel.where = {module_.files[location.file], location.line};
   kernel.in_library = source.location != 0 && !is_students_file_[location.file];

@@ -38,6 +38,8 @@ struct Kernel {
   bool uses_flags = false;             ///< It swaps atomically or fences, as locks and flags do.
   bool uses_grid_group = false;
   std::uint64_t max_threads = 0;
+  std::uint64_t registers = 0;    ///< For each thread, as ptxas gave them.
+  std::uint64_t local_bytes = 0;  ///< Likewise: arrays that are not in registers, and spills.
   std::vector<Array> parameters;
   Allocation* parameter_memory = nullptr;
   std::vector<Array> shared_arrays;  ///< By number. Those that it cannot reach are empty.
@@ -62,9 +64,11 @@ class Program {
   const Kernel* kernel(std::string_view name);
   [[nodiscard]] Allocation* variable(std::string_view name) const;
   /// Null unless `address` is that of a function with a body.
-  const Function* function_at(std::uint64_t address);
+  [[gnu::noinline]] const Function* function_at(std::uint64_t address);
   /// The same, but null too if it has not been decoded yet. Any thread may ask.
   [[nodiscard]] const Function* decoded_at(std::uint64_t address) const;
+  /// What each call of the function at this address takes of a thread's stack on a GPU.
+  [[nodiscard]] std::uint64_t stack_bytes_at(std::uint64_t address) const;
   /// Gives variables their first values again.
   void initialise_variables();
 
@@ -105,6 +109,7 @@ class Program {
   std::vector<const ptx::Variable*> shared_variables_{nullptr};
   std::vector<std::unique_ptr<Function>> decoded_;
   std::vector<std::atomic<const Function*>> callable_;
+  std::vector<std::uint64_t> stack_bytes_;
   std::map<std::size_t, Kernel> kernels_;
 };
 

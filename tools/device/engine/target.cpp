@@ -3,42 +3,69 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/pages.hpp"
+
 namespace sim {
 namespace {
 
 // 7.5 is the oldest that every supported toolkit compiles for.
-constexpr std::array targets{
+constexpr std::array architectures{
     Target{.compute_capability = 75,
            .threads_per_multiprocessor = 1024,
            .blocks_per_multiprocessor = 16,
            .shared_bytes_per_multiprocessor = 64 << 10,
+           .shared_bytes_step = 256,
            .floats_per_double = 32},
     Target{.compute_capability = 80,
            .threads_per_multiprocessor = 2048,
            .blocks_per_multiprocessor = 32,
            .shared_bytes_per_multiprocessor = 164 << 10,
            .reserved_shared_bytes_per_block = 1 << 10,
+           .shared_bytes_step = 128,
            .floats_per_double = 2},
 };
 
-}  // namespace
-
-int Target::resident_blocks_per_multiprocessor(std::uint64_t threads,
-                                               std::uint64_t shared_bytes) const {
-  const std::uint64_t warps = std::max<std::uint64_t>((threads + warp_size - 1) / warp_size, 1);
-  const std::uint64_t by_threads = threads_per_multiprocessor / warp_size / warps;
-  const std::uint64_t by_shared =
-      shared_bytes_per_multiprocessor /
-      std::max<std::uint64_t>(shared_bytes + reserved_shared_bytes_per_block, 1);
-  return std::min(blocks_per_multiprocessor, static_cast<int>(std::min(by_threads, by_shared)));
+/// In the order of `CardSize`. The small one holds as many threads as a GTX 1650, and the large
+/// one has the multiprocessors of an H100.
+constexpr std::array<Target, 3> in_all_sizes(const Target& usual) {
+  Target small = usual;
+  small.multiprocessors = 14;
+  small.threads_per_multiprocessor = 1024;
+  small.blocks_per_multiprocessor = 16;
+  Target large = usual;
+  large.multiprocessors = 132;
+  return {usual, small, large};
 }
 
-const Target& target_for(int compute_capability) {
-  const Target* chosen = targets.data();
-  for (const Target& target : targets) {
-    if (target.compute_capability <= compute_capability) chosen = &target;
+constexpr std::array targets{in_all_sizes(architectures[0]), in_all_sizes(architectures[1])};
+
+}  // namespace
+
+std::uint64_t Target::threads_with(std::uint64_t registers) const {
+  // Each of four schedulers has a share of the registers, and gives them out in steps.
+  constexpr std::uint64_t schedulers = 4;
+  constexpr std::uint64_t step = 256;
+  const std::uint64_t for_a_warp =
+      round_up(std::max<std::uint64_t>(registers, 1) * warp_size, step);
+  return registers_per_multiprocessor / schedulers / for_a_warp * schedulers * warp_size;
+}
+
+int Target::resident_blocks_per_multiprocessor(const BlockNeeds& block) const {
+  const std::uint64_t threads = round_up(std::max<std::uint64_t>(block.threads, 1), warp_size);
+  const std::uint64_t shared_bytes =
+      round_up(block.shared_bytes + reserved_shared_bytes_per_block, shared_bytes_step);
+  return static_cast<int>(std::min<std::uint64_t>(
+      {static_cast<std::uint64_t>(blocks_per_multiprocessor), threads_per_multiprocessor / threads,
+       threads_with(block.registers) / threads,
+       shared_bytes_per_multiprocessor / std::max<std::uint64_t>(shared_bytes, 1)}));
+}
+
+const Target& target_for(int compute_capability, CardSize size) {
+  const auto* chosen = targets.data();
+  for (const auto& sizes : targets) {
+    if (sizes.front().compute_capability <= compute_capability) chosen = &sizes;
   }
-  return *chosen;
+  return chosen->at(static_cast<std::size_t>(size));
 }
 
 }  // namespace sim

@@ -11,6 +11,16 @@ namespace sim {
 /// The same on every CUDA card.
 constexpr int most_threads_per_block = 1024;
 
+/// What a block takes of a multiprocessor.
+struct BlockNeeds {
+  std::uint64_t threads = 0;
+  std::uint64_t registers = 0;  ///< For each thread.
+  std::uint64_t shared_bytes = 0;
+};
+
+/// One architecture comes in cards of very different sizes, and a program must suit them all.
+enum class CardSize : std::uint8_t { usual, small, large };
+
 /// Clocks, caches and buses are nominal, there only so that programs which print them run.
 struct Target {
   int compute_capability = 0;
@@ -20,6 +30,7 @@ struct Target {
   int registers_per_multiprocessor = 64 << 10;
   std::uint64_t shared_bytes_per_multiprocessor = 0;
   std::uint64_t reserved_shared_bytes_per_block = 0;
+  std::uint64_t shared_bytes_step = 0;  ///< Shared memory is given out in pieces of this size.
   std::uint64_t shared_bytes_per_block = 48 << 10;  ///< Unless the kernel opts in to more.
   std::uint64_t constant_bytes = 64 << 10;
   Dim3 largest_block{1024, 1024, 64};
@@ -32,11 +43,12 @@ struct Target {
   [[nodiscard]] std::uint64_t most_shared_bytes_per_block() const {
     return shared_bytes_per_multiprocessor - reserved_shared_bytes_per_block;
   }
-  [[nodiscard]] int resident_blocks_per_multiprocessor(std::uint64_t threads,
-                                                       std::uint64_t shared_bytes) const;
+  /// How many threads with this many registers each fit in a multiprocessor, and so in a block.
+  [[nodiscard]] std::uint64_t threads_with(std::uint64_t registers) const;
+  [[nodiscard]] int resident_blocks_per_multiprocessor(const BlockNeeds& block) const;
 };
 
 /// The newest card that is no newer than this, or else the oldest.
-const Target& target_for(int compute_capability);
+const Target& target_for(int compute_capability, CardSize size = CardSize::usual);
 
 }  // namespace sim

@@ -63,7 +63,15 @@ bool host_exits(int status) {
 Context::Context(Settings its_settings)
     : settings(std::move(its_settings)), findings(device, host_calls, settings.report) {
   Check loose_ends = make_subscribed<LooseEnds>(for_checks(), this);
-  checks_ = make_checks(for_checks(), settings.is_thorough, settings.counts_traffic);
+  if (settings.runs_samples) {
+    // The other checks look at whole blocks, or at what earlier blocks did.
+    for (const auto make : {make_address_check, make_stop_check, make_host_overrun_check})
+      checks_.push_back(make(for_checks()));
+    device.subscribe(sampler.emplace(*this));
+    device.runs_samples = device.memory.is_sparse = true;
+  } else {
+    checks_ = make_checks(for_checks(), settings.is_thorough, settings.counts_traffic);
+  }
   checks_.push_back(std::move(loose_ends));
   if (!settings.trace_file.empty()) {
     checks_.push_back(make_trace_recorder(for_checks(), settings.trace_file.c_str(),
@@ -71,6 +79,9 @@ Context::Context(Settings its_settings)
   }
   device.subscribe(work_log);
   device.threads = settings.threads;
+  device.card_size = settings.card_size;
+  device.target = &target_for(0, settings.card_size);
+  device.resources = settings.resources;
   device.is_reordered = settings.is_reordered;
   device.unset_uses = settings.unset_uses;
   device.memory.capacity = settings.memory_bytes.value_or(device.memory.capacity);
@@ -179,6 +190,7 @@ cudaError_t run_api_call(void (*body)(Context&, const void*), const void* closur
   try {
     body(context, closure);
     context.report_memory_in_use();
+    if (context.host_view) context.host_view->before_host_runs();
     return cudaSuccess;
   } catch (const ApiError& error) {
     return error.status;

@@ -12,8 +12,10 @@
 #include "runtime/calls.hpp"
 #include "server/graphs.hpp"
 #include "server/host_time.hpp"
+#include "server/host_view.hpp"
 #include "server/modules.hpp"
 #include "server/remote_host.hpp"
+#include "server/sampler.hpp"
 #include "server/settings.hpp"
 #include "server/streams.hpp"
 #include "server/work_log.hpp"
@@ -37,7 +39,6 @@ struct HostThread {
 struct Preferences {
   unsigned flags = 0;
   cudaFuncCache cache = cudaFuncCachePreferNone;
-  std::size_t stack_bytes = 1024;
   std::size_t printf_bytes = 1U << 20;
 };
 
@@ -96,6 +97,8 @@ class Context {
   Streams streams{device.timeline};
   Graphs graphs;
   WorkLog work_log{for_checks()};
+  std::optional<Sampler> sampler;
+  std::optional<HostView> host_view;
   std::optional<WriterLog> writer_log;  ///< Only once it is asked for, since it is slow.
 
   /// A kernel has faulted. From the next wait on, every call fails with it.

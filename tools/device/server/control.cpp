@@ -63,20 +63,33 @@ void mark_unset(const void* device) {
   });
 }
 
-void begin_scope(std::uint64_t instructions, double host_seconds, bool logs_steps) {
+void describe_for_samples(const void* device, const SampledBuffer& buffer) {
+  api_call([&](Context& context) {
+    Allocation* allocation = context.device.memory.near(address_of(device));
+    if (allocation != nullptr && context.sampler) context.sampler->describe(*allocation, buffer);
+  });
+}
+
+void begin_scope(const Scope& scope) {
   Context& context = Context::current();
   Device& device = context.device;
   context.has_had_scope = true;
-  context.work_log.is_wanted = logs_steps && context.settings.ptx_file.empty();
+  context.work_log.is_wanted = scope.logs_steps && context.settings.ptx_file.empty();
   context.launches_in_scope = 0;
   context.findings.forget();
   // What the host program queued to set things up is not the tested code's to wait for.
   device.timeline.host_waits_for(device.timeline.all_work());
   device.tell<&Observer::on_host_wait>();
 
-  device.last_allowed_instruction = device.instructions + std::min(instructions, Device::unlimited);
+  device.last_allowed_instruction =
+      device.instructions + std::min(scope.instructions, Device::unlimited);
+  device.instructions_per_block =
+      scope.stalled_instructions != 0 ? scope.stalled_instructions : Device::unlimited;
+  if (!context.host_view && scope.host_view != HostView::Mode::plain)
+    device.subscribe(context.host_view.emplace(context));
+  if (context.host_view) context.host_view->set_mode(scope.host_view);
   device.tell<&Observer::on_scope_begin>();
-  context.host_time.limit(host_seconds);
+  context.host_time.limit(scope.host_seconds);
 }
 
 void end_scope() {

@@ -16,7 +16,9 @@
 #include <string>
 #include <vector>
 
+#include "server/host_view.hpp"
 #include "server/remote_host.hpp"
+#include "server/sampler.hpp"
 
 namespace sim {
 
@@ -46,11 +48,20 @@ void name_buffer(const void* device, const char* name, const char* elements,
 /// Declares that what the allocation holds is garbage, as an output's poison is.
 void mark_unset(const void* device);
 
+/// In a sampled run, says what the allocation is for.
+void describe_for_samples(const void* device, const SampledBuffer& buffer);
+
+struct Scope {
+  std::uint64_t instructions = 0;          ///< Warp instructions for all its kernels together.
+  std::uint64_t stalled_instructions = 0;  ///< Of those, while no block ends; 0 for any number.
+  double host_seconds = 0;                 ///< Processor time for its host code.
+  bool logs_steps =
+      false;  ///< Whether to report its `Step`s. They are dear, so `-G` code never does.
+  HostView::Mode host_view = HostView::Mode::plain;
+};
+
 /// Starts a piece of code under test. Findings fold only within a scope.
-/// @param instructions warp instructions allowed to all its kernels together
-/// @param host_seconds processor time allowed to its host code
-/// @param logs_steps whether to report its `Step`s. They are dear, so `-G` code never does.
-void begin_scope(std::uint64_t instructions, double host_seconds, bool logs_steps);
+void begin_scope(const Scope& scope);
 
 /// Waits for the device, reports as leaks the allocations made since `begin_scope` that still
 /// live, and writes a `BufferUse` for every allocation that is named or was used in the scope.

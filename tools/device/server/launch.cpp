@@ -66,13 +66,23 @@ std::optional<Objection> objection_to(const Grid& grid, const Modules::Entry& en
   if (std::optional<Objection> objection = objection_to_shape(grid)) return objection;
   const Target& target = *grid.device->target;
   const Kernel& kernel = *grid.kernel;
-  if (volume(grid.threads) > most_threads(kernel)) {
+  if (kernel.max_threads != 0 && volume(grid.threads) > kernel.max_threads) {
     return Objection{
         cudaErrorInvalidValue,
         fmt::format(
             "It asks for {} threads in a block, and the kernel's __launch_bounds__ allow {}.",
-            volume(grid.threads), most_threads(kernel)),
+            volume(grid.threads), kernel.max_threads),
         "Launch smaller blocks, or raise the bound."};
+  }
+  if (volume(grid.threads) > most_threads(target, kernel)) {
+    return Objection{
+        cudaErrorLaunchOutOfResources,
+        fmt::format("It asks for {} threads in a block. Each needs {} registers, and a "
+                    "multiprocessor has enough for {} such threads.",
+                    volume(grid.threads), kernel.registers, most_threads(target, kernel)),
+        fmt::format("Launch smaller blocks, or keep fewer values in each thread. With "
+                    "__launch_bounds__({}), the compiler moves what does not fit to local memory.",
+                    volume(grid.threads))};
   }
   if (const std::uint64_t most = most_dynamic_shared_bytes(target, entry, kernel);
       grid.dynamic_shared_bytes > most) {
@@ -83,9 +93,9 @@ std::optional<Objection> objection_to(const Grid& grid, const Modules::Entry& en
         "Shared memory belongs to one block: size it by the block and not by the whole input."};
   }
   const std::uint64_t resident =
-      target.multiprocessors *
-      target.resident_blocks_per_multiprocessor(
-          volume(grid.threads), kernel.static_shared_bytes + grid.dynamic_shared_bytes);
+      target.multiprocessors * target.resident_blocks_per_multiprocessor(
+                                   {volume(grid.threads), kernel.registers,
+                                    kernel.static_shared_bytes + grid.dynamic_shared_bytes});
   if (is_cooperative && volume(grid.blocks) > resident) {
     return Objection{
         cudaErrorCooperativeLaunchTooLarge,
@@ -197,8 +207,10 @@ Modules::Entry& kernel_entry(Context& context, const void* function) {
   return *entry;
 }
 
-std::uint64_t most_threads(const Kernel& kernel) {
-  return kernel.max_threads != 0 ? kernel.max_threads : most_threads_per_block;
+std::uint64_t most_threads(const Target& target, const Kernel& kernel) {
+  return std::min<std::uint64_t>(
+      kernel.max_threads != 0 ? kernel.max_threads : most_threads_per_block,
+      target.threads_with(kernel.registers));
 }
 
 std::uint64_t most_dynamic_shared_bytes(const Target& target, const Modules::Entry& entry,

@@ -25,7 +25,7 @@ void run_kernel_node(Context& context, const Work& work, const Operation& operat
 
 /// Fails the call unless `function` is a kernel.
 Modules::Entry& kernel_entry(Context& context, const void* function);
-std::uint64_t most_threads(const Kernel& kernel);
+std::uint64_t most_threads(const Target& target, const Kernel& kernel);
 std::uint64_t most_dynamic_shared_bytes(const Target& target, const Modules::Entry& entry,
                                         const Kernel& kernel);
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <fstream>
 #include <sstream>
 
 #include "engine/device.hpp"
@@ -43,7 +44,16 @@ Settings take_settings() {
   for (SourceLine use; uses >> use.line && std::getline(uses.ignore(), use.file);) {
     settings.unset_uses.push_back(use);
   }
-  settings.is_thorough = take_text("WORKBOOK_SIM_CHECKS") != "basic";
+  std::ifstream resources(take_text("WORKBOOK_SIM_RESOURCES"));
+  for (std::string symbol; resources >> symbol;) {
+    resources >> settings.resources[symbol].registers >> settings.resources[symbol].stack_bytes;
+  }
+  const std::string card = take_text("WORKBOOK_SIM_CARD");
+  if (card == "small") settings.card_size = CardSize::small;
+  if (card == "large") settings.card_size = CardSize::large;
+  const std::string checks = take_text("WORKBOOK_SIM_CHECKS");
+  settings.is_thorough = checks != "basic";
+  settings.runs_samples = checks == "samples";
   settings.counts_traffic =
       take_number("WORKBOOK_SIM_COUNTS").value_or(1) != 0 && settings.report >= 0;
   constexpr double most_threads = 64;

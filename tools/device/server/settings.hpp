@@ -7,7 +7,9 @@
 /// | `WORKBOOK_SIM_REPORT` | descriptor for the report stream; if unset, text goes to stderr |
 /// | `WORKBOOK_SIM_PTX` | PTX file to run in place of the PTX in the object: the `-G` build |
 /// | `WORKBOOK_SIM_UNSET_USES` | lines of "LINE FILE", where nvcc saw an unset variable used |
-/// | `WORKBOOK_SIM_CHECKS` | `basic` leaves out the race and uninitialized checks |
+/// | `WORKBOOK_SIM_RESOURCES` | file with lines of "SYMBOL REGISTERS STACK_BYTES", from ptxas |
+/// | `WORKBOOK_SIM_CHECKS` | `basic` leaves out races and unset values; `samples`, see `Sampler` |
+/// | `WORKBOOK_SIM_CARD` | `small` or `large`, for a card with fewer or more multiprocessors |
 /// | `WORKBOOK_SIM_COUNTS` | 0 leaves the launches and their counts out of the report |
 /// | `WORKBOOK_SIM_THREADS` | most threads for a launch; if unset or 0, one for each core |
 /// | `WORKBOOK_SIM_SECONDS` | processor time allowed to host code; 0 for no limit |
@@ -20,10 +22,12 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "engine/device.hpp"
 #include "report/report.hpp"
 
 namespace sim {
@@ -32,7 +36,10 @@ struct Settings {
   int report = -1;
   std::string ptx_file = {};
   std::vector<SourceLine> unset_uses = {};
+  std::map<std::string, Resources, std::less<>> resources = {};
+  CardSize card_size = CardSize::usual;
   bool is_thorough = true;
+  bool runs_samples = false;
   bool counts_traffic = true;
   unsigned threads = 1;
   double host_seconds = 60;

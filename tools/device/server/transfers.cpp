@@ -13,6 +13,11 @@ bool is_on_host(const End& end) {
          end.allocation->origin == Origin::registered;
 }
 
+bool is_skipped(const Context& context, const End& to) {
+  return context.sampler && to.allocation != nullptr &&
+         to.allocation->bytes >= smallest_skipped_transfer;
+}
+
 void log_copy(Context& context, const Operation& operation, const End& to, const End& from,
               std::uint64_t bytes) {
   if (is_on_host(to) == is_on_host(from))
@@ -32,6 +37,7 @@ void move_rows(Context& context, const Operation& operation, const End& to, cons
     context.device.tell<&Observer::on_transfer>(
         Transfer{operation, to.allocation, to.offset(row), from.allocation, from.offset(row),
                  shape.width, is_awaited, false, to.address(row)});
+    if (is_skipped(context, to)) continue;
     if (source == nullptr) {
       source = to.allocation != nullptr ? to.data(row) : between.data();
       context.host.read(from.address(row), source, shape.width);
@@ -48,6 +54,7 @@ void set_rows(Context& context, const Operation& operation, const End& to,
   for (std::uint64_t row = 0; row < fill.height; ++row) {
     context.device.tell<&Observer::on_transfer>(
         Transfer{operation, to.allocation, to.offset(row), nullptr, 0, width, is_awaited});
+    if (is_skipped(context, to)) continue;
     std::uint8_t* data = to.data(row);
     std::memset(data, static_cast<int>(fill.value), width);
     for (std::uint64_t at = 0; fill.elementSize > 1 && at < width; at += fill.elementSize)

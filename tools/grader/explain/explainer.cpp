@@ -84,20 +84,21 @@ void Explainer::hear_first_failure(const Hearing& hearing, CaseResult& result) {
   sim::Finding& finding = result.findings[0];
   kind_ = finding.kind;
   explanation_.of_case = result.shape.name;
-  explanation_.pattern = layout_pattern(hearing.test.description(), finding);
-  if (!explanation_.pattern)
+  if (!hearing.is_explained)
+    explanation_.pattern = layout_pattern(hearing.test.description(), finding);
+  if (!explanation_.pattern && !hearing.is_explained)
     explanation_.pattern = unshared_pattern(hearing.run.report.launches, finding);
   const bool is_about_cells = kind_ == "wrong-value" || kind_ == "unwritten-output";
   // A vector has one row in every case.
   const bool is_matrix = result.shape.name.find('x') != std::string::npos;
   wants_squares_ = is_about_an_index_ =
-      is_matrix && !hearing.depends_on_order && (is_about_cells || kind_ == "out-of-bounds");
+      is_matrix && !hearing.is_explained && (is_about_cells || kind_ == "out-of-bounds");
   std::optional<WrongOutput> wrong = is_about_cells ? first_wrong_output(hearing) : std::nullopt;
   if (!wrong) return;
 
   name_writer(finding, *wrong, hearing);
   explanation_.map = cell_map(wrong->mismatch);
-  if (hearing.depends_on_order || explanation_.pattern) return;
+  if (hearing.is_explained || explanation_.pattern) return;
   const MaybePattern& pattern = explanation_.pattern = find_pattern(wrong->mismatch);
   wants_cells_ = !pattern || is_vague(*pattern, result);
 }

@@ -16,7 +16,7 @@ Word place_of(const Buffer& buffer, const Placement& placement, const Request& r
     byte = cell / buffer.cols * buffer.pitch_bytes + cell % buffer.cols * buffer.element.bytes;
   }
   for (const int piece : placement.pieces) {
-    const std::size_t size = request.allocations[piece].content.size();
+    const std::size_t size = request.allocations[piece].bytes;
     if (byte < size) return {byte, piece};
     byte -= size;
   }

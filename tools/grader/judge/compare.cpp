@@ -121,7 +121,7 @@ std::optional<sim::Finding> compare_input(const Buffer& buffer, const std::strin
   return modified_input(buffer.cell_name(byte / buffer.element.bytes));
 }
 
-std::optional<sim::Finding> compare_padding(const Buffer& buffer, const std::string& before,
+std::optional<sim::Finding> compare_padding(const Buffer& buffer, std::string_view before,
                                             const std::string& after) {
   const std::size_t used = buffer.cols * buffer.element.bytes;
   const std::size_t padding = buffer.pitch_bytes - used;
@@ -154,9 +154,7 @@ std::optional<sim::Finding> compare_output(const Buffer& buffer, const std::stri
 
 Findings compare_buffers(const Call& call, const Layout& layout,
                          const std::vector<std::string>& contents) {
-  const auto sent = [&](int allocation) -> const std::string& {
-    return layout.request.allocations[allocation].content;
-  };
+  const auto sent = [&](int allocation) { return layout.request.allocations[allocation].content; };
   Findings findings;
   const auto add = [&](const std::optional<sim::Finding>& finding) {
     if (finding) findings.push_back(*finding);
@@ -175,11 +173,13 @@ Findings compare_buffers(const Call& call, const Layout& layout,
     if (buffer.pitch_bytes > 0) {
       add(compare_padding(buffer, sent(placement.pieces[0]), contents[placement.pieces[0]]));
     }
-    const std::string after = gather_cells(buffer, placement, contents);
-    if (buffer.is_output) {
-      add(compare_output(buffer, cells_on_entry(buffer, placement, layout), after));
-    } else {
+    const bool is_plain = buffer.pitch_bytes == 0 && placement.pieces.size() == 1;
+    const std::string gathered = is_plain ? "" : gather_cells(buffer, placement, contents);
+    const std::string& after = is_plain ? contents[placement.pieces[0]] : gathered;
+    if (!buffer.is_output) {
       add(compare_input(buffer, after));
+    } else if (!buffer.accepts_all(after)) {
+      add(compare_output(buffer, cells_on_entry(buffer, placement, layout), after));
     }
   }
   return findings;

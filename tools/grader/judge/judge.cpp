@@ -1,8 +1,12 @@
 #include "grader/judge/judge.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 
 #include "grader/judge/compare.hpp"
+#include "grader/judge/hosts_part.hpp"
 #include "grader/judge/layout.hpp"
 #include "grader/judge/provenance.hpp"
 
@@ -11,12 +15,16 @@ namespace {
 
 constexpr std::size_t side_by_side_bytes = 32 << 10;
 
+std::uint64_t bytes_in(const Request& request) {
+  std::uint64_t bytes = 0;
+  for (const Allocation& allocation : request.allocations) bytes += allocation.bytes;
+  return bytes;
+}
+
 /// Far more than an honest answer needs, even one that does all the work in a single thread, or
 /// gives every short row or column a block of 1,024 threads with a tree of its own.
 void allow_effort(Request& request, const Shape& shape) {
-  constexpr std::uint64_t longest_side = 32'768;
-  std::uint64_t bytes = 0;
-  for (const Allocation& allocation : request.allocations) bytes += allocation.content.size();
+  const std::uint64_t bytes = bytes_in(request);
   const std::uint64_t lines =
       std::min<std::uint64_t>(std::max(shape.rows, shape.cols), longest_side);
   request.instructions = 200'000'000 + 100 * bytes + 32'000 * lines;
@@ -47,11 +55,13 @@ Measurement measure(const Case& test, const Layout& layout, const Run& run) {
   return measurement;
 }
 
-Findings missed_budgets(const Case& test, const Layout& layout, const Run& run) {
+Findings missed_budgets(const Case& test, const Layout& layout, const Run& run,
+                        bool host_takes_part) {
   const Call& call = test.description();
   Findings findings;
   if (!test.shape.is_measured) return findings;
-  const Measurement measurement = measure(test, layout, run);
+  Measurement measurement = measure(test, layout, run);
+  measurement.host_takes_part = host_takes_part;
   for (const Budget& budget : call.budgets) {
     if (auto finding = budget(measurement)) findings.push_back(*finding);
   }
@@ -64,6 +74,37 @@ void blame_order(sim::Finding& finding) {
       "It is right when threads happen to run in ascending order, and wrong in another. A GPU "
       "promises no order, not even of the atomics within a warp, so a position or a winner must "
       "not come from which thread gets there first.";
+}
+
+/// What a run shows of state that was kept from an earlier call; "" if nothing.
+std::string sign_of_kept_state(const Case& test, const Run& run, const sim::Finding& finding) {
+  if (finding.kind == "use-after-free") {
+    return "Something that it keeps, such as an instantiated graph or a static pointer, still "
+           "points at an earlier call's buffer.";
+  }
+  for (const sim::BufferUse& use : run.report.buffers) {
+    if (use.kept_name.empty()) continue;
+    return fmt::format(
+        "{} still held what an earlier call left in it, when line {} used it. Set it at the start "
+        "of each call.",
+        use.kept_name, use.kept_read_at.line);
+  }
+  return test.shape.round == Round::again
+             ? "A static or __device__ variable keeps its value from one call to the next."
+             : "";
+}
+
+/// Tries a failed case as the first call of a new process, if an earlier call may be to blame.
+bool blame_earlier_call(const Case& test, const Layout& layout, const Run& run, Runner& runner,
+                        sim::Finding& finding) {
+  const std::string sign = run.follows_a_call ? sign_of_kept_state(test, run, finding) : "";
+  if (sign.empty()) return false;
+  runner.dismiss();
+  Run alone = runner.call(layout.request);
+  std::erase_if(alone.report.findings, is_leak);
+  if (!wrong_results(test.description(), layout, alone).empty()) return false;
+  finding.cause = "The function gets this right when it is called for the first time. " + sign;
+  return true;
 }
 
 /// A leak says nothing of the output, so it is set aside until that has been judged.
@@ -86,6 +127,8 @@ CaseResult result_of(const Hearing& hearing, Findings findings, const Listener& 
   const process::Output& output = hearing.run.output;
   CaseResult result{hearing.test.shape, true, std::move(findings), output.out + output.err};
   result.has_right_output = has_right_output;
+  result.depends_on_card =
+      std::ranges::any_of(hearing.run.report.launches, &sim::Launch::blocks_must_coexist);
   if (listener) listener(hearing, result);
   return result;
 }
@@ -105,6 +148,7 @@ Findings wrong_results(const Call& call, const Layout& layout, const Run& run) {
 
 Layout prepare(Case& test) {
   Layout layout = lay_out(test.description(), test.random);
+  layout.request.owners.push_back(test.shared_description());
   allow_effort(layout.request, test.shape);
   // Budgets may look at them, and they tell whether a pinned output was waited for.
   layout.request.needs_steps =
@@ -121,19 +165,22 @@ CaseResult judge_on_simulator(Case& test, Runner& debug, Runner& optimised,
   optimised.reorder(true);
   if (!test.shape.is_optimised_only) {
     // A second core can run the optimised code meanwhile. Small cases would not repay a new worker.
-    if (reply_size(layout.request) > side_by_side_bytes) optimised.begin(layout.request);
+    if (bytes_in(layout.request) > side_by_side_bytes) optimised.begin(layout.request);
     const Run checked = without_leaks(debug.run(layout.request), leaks);
     Findings wrong = wrong_results(call, layout, checked);
     if (!wrong.empty()) {
       optimised.abandon();
-      return result_of({test, layout, checked, debug}, joined(wrong, leaks), listener);
+      const bool is_explained = blame_earlier_call(test, layout, checked, debug, wrong[0]);
+      return result_of({test, layout, checked, debug, is_explained}, joined(wrong, leaks),
+                       listener);
     }
   }
 
   Run measured = without_leaks(optimised.run(layout.request), leaks);
   Findings wrong = wrong_results(call, layout, measured);
-  bool depends_on_order = false;
-  if (!wrong.empty()) {
+  bool is_explained =
+      !wrong.empty() && blame_earlier_call(test, layout, measured, optimised, wrong[0]);
+  if (!wrong.empty() && !is_explained) {
     optimised.reorder(false);
     Run in_order = without_leaks(optimised.run(layout.request), leaks);
     const bool order_matters = wrong_results(call, layout, in_order).empty();
@@ -142,23 +189,71 @@ CaseResult judge_on_simulator(Case& test, Runner& debug, Runner& optimised,
       measured = std::move(in_order);
       wrong.clear();
     } else {
-      depends_on_order = order_matters;
+      is_explained = order_matters;
       if (order_matters) blame_order(wrong[0]);
       optimised.reorder(true);
     }
   }
-  const Hearing hearing{test, layout, measured, optimised, depends_on_order};
+  const Hearing hearing{test, layout, measured, optimised, is_explained};
   if (!wrong.empty()) return result_of(hearing, joined(wrong, leaks), listener);
-  if (const auto elsewhere =
-          check_provenance(call, layout, measured.report, test.shape.is_measured)) {
+  std::optional<sim::Finding> elsewhere =
+      check_provenance(call, layout, measured.report, test.shape.is_measured);
+  HostsPart hosts_part;
+  if (!elsewhere && test.shape.is_measured) {
+    hosts_part = find_hosts_part(call, layout, measured.report, optimised, test.random);
+    elsewhere = hosts_part.finding;
+  }
+  if (elsewhere) {
     CaseResult result = result_of(hearing, joined({*elsewhere}, leaks), listener);
     result.is_computed_elsewhere = result.only_missed_budget();
     return result;
   }
-  const Findings missed = missed_budgets(test, layout, measured);
+  const Findings missed = missed_budgets(test, layout, measured, hosts_part.is_any);
   const bool is_right = missed.empty() || missed[0].kind == "budget";
   return result_of(hearing, is_right ? joined(leaks, missed) : joined(missed, leaks), listener,
                    is_right);
+}
+
+CaseResult judge_large(Case& test, Runner& large_card) {
+  Layout layout = prepare(test);
+  layout.request.needs_steps = false;
+  Run run = large_card.call(layout.request);
+  std::erase_if(run.report.findings, is_leak);  // The ordinary cases have shown what is kept.
+  Findings wrong = wrong_results(test.description(), layout, run);
+  if (!wrong.empty() && (wrong[0].kind == "wrong-value" || wrong[0].kind == "unwritten-output")) {
+    wrong[0].cause =
+        "The smaller cases pass. Look for what a large size outgrows: a grid or an array of fixed "
+        "size, a narrow counter, a float that counts, or a fixed number of levels.";
+  }
+  return result_of({test, layout, run, large_card}, wrong, {});
+}
+
+CaseResult judge_sampled(Case& test, Runner& sampled) {
+  constexpr double host_seconds = 2;
+  Layout layout = prepare(test);
+  layout.request.is_sampled = true;
+  layout.request.needs_steps = false;
+  layout.request.host_seconds = host_seconds;
+  const Run run = sampled.call(layout.request);
+  sampled.dismiss();
+  // Any other way to end may come from the sampling itself, or from this machine's size.
+  Findings certain = run.report.findings;
+  std::erase_if(certain, [](const sim::Finding& finding) {
+    constexpr std::array kinds{"bad-launch", "bad-copy", "out-of-bounds", "misaligned",
+                               "unwritten-output"};
+    return std::ranges::find(kinds, finding.kind) == kinds.end();
+  });
+  return result_of({test, layout, run, sampled}, certain, {});
+}
+
+CaseResult judge_on_small_card(Case& test, Runner& small_card) {
+  const Layout layout = prepare(test);
+  Run run = small_card.call(layout.request);
+  std::erase_if(run.report.findings, is_leak);
+  CaseResult result = result_of({test, layout, run, small_card},
+                                wrong_results(test.description(), layout, run), {});
+  if (!result.passed()) result.shape.label += ", on a small card";
+  return result;
 }
 
 CaseResult judge_on_gpu(Case& test, Runner& gpu, const Listener& listener) {

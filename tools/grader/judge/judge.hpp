@@ -20,6 +20,7 @@ struct CaseResult {
   std::string printed = {};            ///< By the student's code.
   bool is_computed_elsewhere = false;  ///< Its `budget` finding is that no kernel did the work.
   bool has_right_output = false;
+  bool depends_on_card = false;  ///< Its blocks must be able to run at once.
 
   bool passed() const { return was_run && findings.empty(); }
   /// The output is right, and only a budget is missed.
@@ -37,7 +38,8 @@ struct Hearing {
   const Layout& layout;
   const Run& run;
   Runner& runner;
-  bool depends_on_order = false;  ///< It passes if threads run in ascending order.
+  /// The cause is known to lie elsewhere than in its cells, such as in the order of threads.
+  bool is_explained = false;
 };
 
 /// Sees each case as it is decided, while its data is still there.
@@ -46,6 +48,13 @@ using Listener = std::function<void(const Hearing&, CaseResult&)>;
 /// Runs the unoptimised code under all checks, and the optimised code, which is measured.
 CaseResult judge_on_simulator(Case& test, Runner& debug, Runner& optimised,
                               const Listener& listener = {});
+
+/// A case of `Round::large` or `Round::sampled`, on a worker of that kind.
+CaseResult judge_large(Case& test, Runner& large_card);
+CaseResult judge_sampled(Case& test, Runner& sampled);
+
+/// For a case that has passed on the usual card.
+CaseResult judge_on_small_card(Case& test, Runner& small_card);
 
 CaseResult judge_on_gpu(Case& test, Runner& gpu, const Listener& listener = {});
 

@@ -9,20 +9,19 @@ namespace harness {
 namespace {
 
 // Signalling NaNs: arithmetic changes them, so a cell that still holds one was never written.
-constexpr std::uint64_t float_poison = 0x7fa5a5a5;
-constexpr std::uint64_t double_poison = 0x7ff5a5a5a5a5a5a5;
+std::uint64_t poison_for(const Buffer& buffer) {
+  return buffer.element.bytes == sizeof(double) ? 0x7ff5a5a5'a5a5a5a5 : 0x7fa5a5a5'7fa5a5a5;
+}
 
 std::string poisoned_cells(const Buffer& buffer, Random& random) {
   constexpr int most_draws = 64;
   const std::size_t size = buffer.element.bytes;
   const std::size_t count = buffer.cells();
+  if (buffer.element.kind == Element::Kind::real)
+    return repeated(poison_for(buffer), buffer.bytes());
   std::string cells(buffer.bytes(), '\0');
   for (std::size_t cell = 0; cell < count; ++cell) {
     char* at = cells.data() + cell * size;
-    if (buffer.element.kind == Element::Kind::real) {
-      std::memcpy(at, size == sizeof(float) ? &float_poison : &double_poison, size);
-      continue;
-    }
     // Any integer may be a right answer, so draw until this one is not.
     for (int draw = 0; draw < most_draws; ++draw) {
       const std::uint64_t bits = random.next();
@@ -33,9 +32,10 @@ std::string poisoned_cells(const Buffer& buffer, Random& random) {
   return cells;
 }
 
-std::string with_padding(const Buffer& buffer, const std::string& cells, Random& random) {
+std::string with_padding(const Buffer& buffer, std::string_view cells, Random& random) {
   const std::size_t row_bytes = buffer.cols * buffer.element.bytes;
   std::string padded;
+  padded.reserve(cells.size() / row_bytes * buffer.pitch_bytes);
   for (std::size_t start = 0; start < cells.size(); start += row_bytes) {
     padded.append(cells, start, row_bytes);
     padded += detail::bytes_of(random.bytes(buffer.pitch_bytes - row_bytes));
@@ -43,20 +43,43 @@ std::string with_padding(const Buffer& buffer, const std::string& cells, Random&
   return padded;
 }
 
-int add_allocation(Request& request, const Buffer& buffer, std::string name, std::string content) {
+std::string_view keep(Request& request, std::string made) {
+  const auto owner = std::make_shared<const std::string>(std::move(made));
+  request.owners.push_back(owner);
+  return *owner;
+}
+
+/// What a buffer holds on entry: its cells, or where those would take too much room, one word.
+struct Entry {
+  std::string_view cells;
+  std::optional<std::uint64_t> filling;
+};
+
+Entry entry_of(Request& request, const Buffer& buffer, Random& random) {
+  constexpr std::size_t most_drawn_cells = 1 << 23;
+  if (buffer.vast_bytes > 0) return {{}, buffer.filling * 0x1'0000'0001};
+  if (buffer.is_input) return {buffer.initial, {}};
+  if (buffer.cells() > most_drawn_cells && buffer.pitch_bytes == 0) return {{}, poison_for(buffer)};
+  return {keep(request, poisoned_cells(buffer, random)), {}};
+}
+
+int add_allocation(Request& request, const Buffer& buffer, std::string name, const Entry& entry,
+                   std::size_t start, std::size_t bytes) {
   request.allocations.push_back({.name = std::move(name),
                                  .elements = buffer.elements(),
                                  .element_bytes = buffer.element.bytes,
+                                 .bytes = bytes,
                                  .on_host = buffer.on_host,
                                  .is_pinned = buffer.is_pinned,
+                                 .is_output = buffer.is_output,
                                  .is_garbage = !buffer.is_input,
-                                 .content = std::move(content),
-                                 .targets = {}});
+                                 .content = entry.filling ? "" : entry.cells.substr(start, bytes),
+                                 .filling = entry.filling,
+                                 .bytes_to_write = buffer.is_input ? 0 : buffer.vast_bytes});
   return static_cast<int>(request.allocations.size()) - 1;
 }
 
-Placement place_rows(Request& request, const Buffer& buffer, const std::string& cells,
-                     Random& random) {
+Placement place_rows(Request& request, const Buffer& buffer, const Entry& entry, Random& random) {
   const std::size_t rows = buffer.row_lengths.size();
   std::vector<std::size_t> starts = {0};
   for (const int row_length : buffer.row_lengths) {
@@ -71,30 +94,39 @@ Placement place_rows(Request& request, const Buffer& buffer, const std::string& 
   std::vector<int> targets(rows, no_allocation);
   for (const std::size_t row : order) {
     if (buffer.row_lengths[row] == 0) continue;
-    targets[row] = add_allocation(request, buffer, fmt::format("{}[{}]", buffer.name, row),
-                                  cells.substr(starts[row], starts[row + 1] - starts[row]));
+    // The rows of a vast table are all one, which is as long as any of them.
+    targets[row] = buffer.vast_bytes > 0 && row != order[0]
+                       ? targets[order[0]]
+                       : add_allocation(request, buffer, fmt::format("{}[{}]", buffer.name, row),
+                                        entry, starts[row], starts[row + 1] - starts[row]);
   }
   Placement placement{.table = static_cast<int>(request.allocations.size()), .pieces = targets};
   std::erase(placement.pieces, no_allocation);
   request.allocations.push_back({.name = buffer.name,
                                  .elements = "row pointers",
                                  .element_bytes = sizeof(void*),
+                                 .bytes = rows * sizeof(void*),
                                  .on_host = buffer.on_host,
-                                 .content = std::string(rows * sizeof(void*), '\0'),
+                                 .content = keep(request, std::string(rows * sizeof(void*), '\0')),
                                  .targets = targets});
   return placement;
 }
 
 Placement place_buffer(Request& request, const Buffer& buffer, Random& random) {
-  std::string cells = buffer.is_input ? buffer.initial : poisoned_cells(buffer, random);
-  if (!buffer.row_lengths.empty()) return place_rows(request, buffer, cells, random);
-  if (buffer.pitch_bytes > 0) cells = with_padding(buffer, cells, random);
-  return {.pieces = {add_allocation(request, buffer, buffer.name, std::move(cells))}};
+  Entry entry = entry_of(request, buffer, random);
+  if (!buffer.row_lengths.empty()) return place_rows(request, buffer, entry, random);
+  std::size_t bytes = buffer.bytes();
+  if (buffer.pitch_bytes > 0) {
+    bytes = buffer.cells() / buffer.cols * buffer.pitch_bytes;
+    if (!entry.filling) entry.cells = keep(request, with_padding(buffer, entry.cells, random));
+  }
+  return {.pieces = {add_allocation(request, buffer, buffer.name, entry, 0, bytes)}};
 }
 
 template <class Content>
 std::string cells_among(const Buffer& buffer, const Placement& placement, const Content& content) {
   std::string cells;
+  cells.reserve(buffer.bytes());
   if (buffer.pitch_bytes == 0) {
     for (const int piece : placement.pieces) cells += content(piece);
     return cells;
@@ -131,9 +163,8 @@ std::string gather_cells(const Buffer& buffer, const Placement& placement,
 }
 
 std::string cells_on_entry(const Buffer& buffer, const Placement& placement, const Layout& layout) {
-  return cells_among(buffer, placement, [&](int piece) -> const std::string& {
-    return layout.request.allocations[piece].content;
-  });
+  return cells_among(buffer, placement,
+                     [&](int piece) { return layout.request.allocations[piece].on_entry(); });
 }
 
 }  // namespace harness

@@ -21,7 +21,8 @@ struct Layout {
   std::vector<Placement> placements;  ///< One for each of the call's buffers.
 };
 
-/// Poisons the outputs, pads pitched rows and shuffles separate ones.
+/// Poisons the outputs, pads pitched rows and shuffles separate ones. The inputs stay in
+/// `call`, which must outlive the layout.
 Layout lay_out(const Call& call, Random& random);
 
 /// A buffer's cells without padding, out of the contents of all allocations.

@@ -34,14 +34,13 @@ sim::Finding early_end(const process::Ending& ending) {
                          : "A check in the code failed and called exit().");
 }
 
-sim::Finding cuda_error(ReplyHeader::Stage stage, const std::string& name,
-                        const std::string& text) {
+sim::Finding cuda_error(ReplyEnd::Stage stage, const std::string& name, const std::string& text) {
   if (name == "cudaErrorNoKernelImageForDevice" || name == "cudaErrorUnsupportedPtxVersion") {
     throw std::runtime_error(fmt::format(
         "this GPU cannot run what nvcc built ({}). Update the driver or the toolkit", text));
   }
   const std::string error = fmt::format("{} ({})", name, text);
-  if (stage == ReplyHeader::Stage::collecting) {
+  if (stage == ReplyEnd::Stage::collecting) {
     return make_finding("cuda-error", "the buffers are gone",
                         "Reading the results back failed with " + error + '.',
                         "The buffers are the caller's: do not free them or reset the device.");
@@ -60,7 +59,7 @@ sim::Finding written_guard_band(const Allocation& allocation) {
   return make_finding(
       "out-of-bounds", "out-of-bounds write",
       fmt::format("Memory just outside `{}` was written. It holds {} {}.", allocation.name,
-                  allocation.content.size() / allocation.element_bytes, allocation.elements),
+                  allocation.bytes / allocation.element_bytes, allocation.elements),
       "An index or the size of a copy runs past the end.");
 }
 

@@ -14,7 +14,7 @@ namespace harness {
 sim::Finding early_end(const process::Ending& ending);
 
 /// Throws if the error is the machine's, such as code built for another GPU.
-sim::Finding cuda_error(ReplyHeader::Stage stage, const std::string& name, const std::string& text);
+sim::Finding cuda_error(ReplyEnd::Stage stage, const std::string& name, const std::string& text);
 
 sim::Finding written_guard_band(const Allocation& allocation);
 sim::Finding garbled_reply();

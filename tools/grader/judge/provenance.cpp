@@ -11,12 +11,6 @@
 namespace harness {
 namespace {
 
-sim::Finding not_by_a_kernel(const std::string& measured, const std::string& budget) {
-  return missed_budget("the output was not computed by a kernel", {}, measured, budget,
-                       "Kernels must read the inputs and write the result. Host code may only "
-                       "allocate, copy and launch. A result may not be passed back through it.");
-}
-
 /// How much of an output kernels must write. Zeros may come from cudaMemset, a cell may keep its
 /// value, and half of a 64-bit cell may be all that needs to change.
 std::uint64_t bytes_to_write(const Buffer& buffer) {
@@ -29,17 +23,15 @@ std::uint64_t bytes_to_write(const Buffer& buffer) {
   return cells * std::min<std::size_t>(buffer.element.bytes, 4);
 }
 
-/// The uses of a buffer's allocations, summed.
-sim::BufferUse use_of(const Placement& placement, const Layout& layout, const sim::Report& report) {
+std::uint64_t written_by_kernels(const Placement& placement, const Layout& layout,
+                                 const sim::Report& report) {
   std::set<std::string> names;
   for (const int piece : placement.pieces) names.insert(layout.request.allocations[piece].name);
-  sim::BufferUse sum;
+  std::uint64_t bytes = 0;
   for (const sim::BufferUse& use : report.buffers) {
-    if (!names.contains(use.name)) continue;
-    sum.kernel_read_bytes += use.kernel_read_bytes;
-    sum.kernel_written_bytes += use.kernel_written_bytes;
+    if (names.contains(use.name)) bytes += use.kernel_written_bytes;
   }
-  return sum;
+  return bytes;
 }
 
 /// What the whole call moved, in bytes.
@@ -48,7 +40,6 @@ struct Flows {
   std::uint64_t printed = 0;
   std::uint64_t downloaded = 0;
   std::uint64_t delivered = 0;
-  std::uint64_t read_from_uploads = 0;  ///< From the answer's own buffers, unwritten by kernels.
 };
 
 Flows flows_in(const sim::Report& report) {
@@ -60,9 +51,6 @@ Flows flows_in(const sim::Report& report) {
   for (const sim::BufferUse& use : report.buffers) {
     flows.downloaded += use.downloaded_bytes;
     flows.delivered += use.delivered_bytes;
-    if (use.name.empty() && use.kernel_read_bytes > use.kernel_written_bytes) {
-      flows.read_from_uploads += use.kernel_read_bytes - use.kernel_written_bytes;
-    }
   }
   return flows;
 }
@@ -126,48 +114,27 @@ std::optional<sim::Finding> check_finished_on_return(const Call& call, const Ste
 }
 
 std::optional<sim::Finding> check_device_buffers(const Call& call, const Layout& layout,
-                                                 const sim::Report& report, const Flows& flows,
-                                                 bool is_measured) {
-  std::uint64_t inputs = 0;
-  std::uint64_t outputs = 0;
-  std::uint64_t unread = 0;
+                                                 const sim::Report& report) {
   for (std::size_t index = 0; index < call.buffers.size(); ++index) {
     const Buffer& buffer = call.buffers[index];
-    if (buffer.on_host) continue;
-    const sim::BufferUse use = use_of(layout.placements[index], layout, report);
-    if (buffer.is_input && !buffer.describes_layout) {
-      inputs += buffer.bytes();
-      unread += buffer.bytes() - std::min<std::uint64_t>(buffer.bytes(), use.kernel_read_bytes);
+    if (buffer.on_host || !buffer.is_output) continue;
+    const std::uint64_t written = written_by_kernels(layout.placements[index], layout, report);
+    if (written >= buffer.bytes()) continue;
+    if (const std::uint64_t needed = bytes_to_write(buffer); written < needed) {
+      return not_by_a_kernel(fmt::format("kernels wrote {} bytes of `{}`", written, buffer.name),
+                             fmt::format("at least {}", needed));
     }
-    if (!buffer.is_output) continue;
-    outputs += buffer.bytes();
-    if (const std::uint64_t needed = bytes_to_write(buffer); use.kernel_written_bytes < needed) {
-      return not_by_a_kernel(
-          fmt::format("kernels wrote {} bytes of `{}`", use.kernel_written_bytes, buffer.name),
-          fmt::format("at least {}", needed));
-    }
-  }
-  if (!is_measured) return std::nullopt;
-
-  // A kernel wrote the output, but it may only have passed on what the host worked out. Looking at
-  // inputs or results on the host, as one does when debugging, meets neither test.
-  const std::uint64_t raw_download = flows.downloaded - std::min(flows.downloaded, flows.delivered);
-  if (unread > 0 && raw_download >= unread) {
-    return not_by_a_kernel(
-        fmt::format("{} bytes of the inputs went to the host and were read by no kernel", unread),
-        "none");
-  }
-  const bool host_saw_inputs = inputs > 0 && std::max(flows.downloaded, flows.delivered) >= inputs;
-  if (host_saw_inputs && outputs > 0 && flows.read_from_uploads >= outputs) {
-    return not_by_a_kernel(
-        fmt::format("the inputs went to the host, and kernels read {} bytes that came back",
-                    flows.read_from_uploads),
-        "none");
   }
   return std::nullopt;
 }
 
 }  // namespace
+
+sim::Finding not_by_a_kernel(const std::string& measured, const std::string& budget) {
+  return missed_budget("the output was not computed by a kernel", {}, measured, budget,
+                       "Kernels must read the inputs and write the result. Host code may only "
+                       "allocate, copy and launch. A result may not be passed back through it.");
+}
 
 std::optional<sim::Finding> check_provenance(const Call& call, const Layout& layout,
                                              const sim::Report& report, bool is_measured) {
@@ -180,7 +147,7 @@ std::optional<sim::Finding> check_provenance(const Call& call, const Layout& lay
   // While no data reaches the host, a small case may take a short cut, such as a plain copy to
   // transpose a single row.
   if (!is_measured && flows.downloaded == 0 && flows.delivered == 0) return std::nullopt;
-  return check_device_buffers(call, layout, report, flows, is_measured);
+  return check_device_buffers(call, layout, report);
 }
 
 }  // namespace harness

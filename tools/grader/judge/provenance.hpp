@@ -14,4 +14,6 @@ namespace harness {
 std::optional<sim::Finding> check_provenance(const Call& call, const Layout& layout,
                                              const sim::Report& report, bool is_measured);
 
+sim::Finding not_by_a_kernel(const std::string& measured, const std::string& budget);
+
 }  // namespace harness

@@ -26,16 +26,6 @@ std::string text_of(const std::array<char, size>& field) {
   return support::printable({field.data(), strnlen(field.data(), size)});
 }
 
-void read_contents(std::string_view body, const Request& request, Run& run) {
-  for (const Allocation& allocation : request.allocations) {
-    if (body.front() != 0 && run.report.findings.empty()) {
-      run.report.findings.push_back(written_guard_band(allocation));
-    }
-    run.contents.emplace_back(body.substr(1, allocation.content.size()));
-    body.remove_prefix(1 + allocation.content.size());
-  }
-}
-
 /// Scratch memory that is kept for the next call looks like a leak, but a second call adds none.
 /// A function that is given host buffers has freeing as part of its task.
 bool may_keep_scratch(const Request& request) {
@@ -51,8 +41,11 @@ Run Runner::run(const Request& request) {
   if (had_leak && may_keep_scratch(request)) {
     if (!std::ranges::all_of(findings, is_leak)) {
       std::erase_if(findings, is_leak);  // There is no telling, and the case has failed anyway.
-    } else if (worker_ && call(request).report.findings.empty()) {
-      findings.clear();
+    } else if (worker_) {
+      Run second = call(request);
+      if (second.report.findings.empty()) findings.clear();
+      std::erase_if(second.report.findings, is_leak);
+      if (!second.report.findings.empty()) run = std::move(second);
     }
   }
   // What a worker leaked or overwrote must not count against the next case.
@@ -61,9 +54,9 @@ Run Runner::run(const Request& request) {
 }
 
 void Runner::begin(const Request& request) {
-  if (stalled_instructions_ != request.stalled_instructions) worker_.reset();
-  stalled_instructions_ = request.stalled_instructions;
-  if (worker_ || start()) exchange(encode_request(request), 0, setup_.limits);
+  if (worker_ || start()) {
+    encode_request(request, [&](std::string_view piece) { exchange(piece, 0, setup_.limits); });
+  }
   is_begun_ = true;
 }
 
@@ -100,29 +93,53 @@ Run Runner::call_that_ended() {
   return run;
 }
 
+bool Runner::receive_contents(const Request& request, std::vector<std::string>& contents) {
+  const std::vector<Allocation>& allocations = request.allocations;
+  while (contents.size() < allocations.size()) {
+    std::size_t end = contents.size();
+    std::size_t bytes = allocations[end++].bytes;
+    while (end < allocations.size() && bytes + allocations[end].bytes <= piece_bytes)
+      bytes += allocations[end++].bytes;
+    std::optional<std::string> piece = exchange("", bytes, setup_.limits);
+    if (!piece) return false;
+    if (end == contents.size() + 1) contents.push_back(std::move(*piece));
+    for (std::size_t at = 0; contents.size() < end; at += contents.back().size())
+      contents.push_back(piece->substr(at, allocations[contents.size()].bytes));
+  }
+  return true;
+}
+
 Run Runner::call(const Request& request) {
   if (!is_begun_) begin(request);
   is_begun_ = false;
-  const auto reply = exchange("", reply_size(request), setup_.limits);
-  if (!reply) return call_that_ended();
+  const bool follows_a_call = calls_of_worker_++ > 0;
+  std::vector<std::string> contents;
+  const bool has_contents = request.is_sampled || receive_contents(request, contents);
+  const auto rest =
+      has_contents ? exchange("", contents.size() + sizeof(ReplyEnd), setup_.limits) : std::nullopt;
+  Run run = rest ? collect() : call_that_ended();
+  run.follows_a_call = follows_a_call;
+  if (!rest) return run;
 
-  Run run = collect();
   Findings& findings = run.report.findings;
-  ReplyHeader header;
-  std::memcpy(&header, reply->data(), sizeof header);
-  if (header.mark != ReplyHeader::expected_mark) {
+  ReplyEnd end;
+  std::memcpy(&end, rest->data() + contents.size(), sizeof end);
+  if (end.mark != ReplyEnd::expected_mark) {
     findings.push_back(garbled_reply());
-  } else if (header.failed_stage == ReplyHeader::Stage::done) {
-    read_contents(std::string_view(*reply).substr(sizeof header), request, run);
+  } else if (end.failed_stage == ReplyEnd::Stage::done) {
+    const std::size_t overrun = rest->find_first_not_of('\0');
+    if (overrun < contents.size() && findings.empty())
+      findings.push_back(written_guard_band(request.allocations[overrun]));
+    run.contents = std::move(contents);
     return run;
-  } else if (header.failed_stage == ReplyHeader::Stage::preparing) {
+  } else if (end.failed_stage == ReplyEnd::Stage::preparing && !request.is_sampled) {
     throw std::runtime_error(
         fmt::format("cannot set up the buffers of a case: {}. Is the device "
                     "short of memory?",
-                    text_of(header.error_text)));
+                    text_of(end.error_text)));
   } else if (findings.empty()) {
     findings.push_back(
-        cuda_error(header.failed_stage, text_of(header.error_name), text_of(header.error_text)));
+        cuda_error(end.failed_stage, text_of(end.error_name), text_of(end.error_text)));
   }
   worker_.reset();
   return run;
@@ -142,7 +159,7 @@ bool Runner::start() {
   report_ = std::make_unique<process::ReportFile>();
   process::Command command = setup_.command;
   command.report = report_.get();
-  command.environment["WORKBOOK_SIM_INSTRUCTIONS"] = std::to_string(stalled_instructions_);
+  calls_of_worker_ = 0;
   command.environment["WORKBOOK_SIM_REORDER"] = is_reordered_ ? "1" : "";
   worker_ = std::make_unique<process::Process>(command);
   if (is_signal(worker_->exchange("", 1, {}), Signal::started)) {

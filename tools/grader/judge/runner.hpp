@@ -26,6 +26,7 @@ struct Run {
   sim::Report report;  ///< With findings for a crash, a hang, a CUDA error or a written guard band.
   process::Output output;
   std::vector<std::string> contents;  ///< Of each allocation; complete if there are no findings.
+  bool follows_a_call = false;        ///< The answer's process had been called before.
 };
 
 inline bool is_leak(const sim::Finding& finding) { return finding.kind == "leak"; }
@@ -36,6 +37,9 @@ class Runner {
 
   /// Throws if the machine, and not the answer, is at fault.
   Run run(const Request& request);
+
+  /// The same with exactly one call, so that memory which is kept for the next counts as a leak.
+  Run call(const Request& request);
 
   /// Sets the worker going on a request, which the next `run` must then be given.
   void begin(const Request& request);
@@ -56,9 +60,9 @@ class Runner {
   static constexpr process::TimeLimits loading_limits = {.processor_seconds = 20,
                                                          .asleep_seconds = 20};
 
-  Run call(const Request& request);
   std::optional<std::string> exchange(std::string_view message, std::size_t reply_bytes,
                                       const process::TimeLimits& limits);
+  bool receive_contents(const Request& request, std::vector<std::string>& contents);
   Run call_that_ended();
   bool start();
   Run collect();
@@ -69,7 +73,7 @@ class Runner {
   bool is_reordered_ = false;
   bool is_begun_ = false;
   double seconds_spent_ = 0;
-  std::uint64_t stalled_instructions_ = 0;  ///< What the worker was started with.
+  int calls_of_worker_ = 0;
 };
 
 }  // namespace harness

@@ -106,7 +106,7 @@ nlohmann::json buffers_json(const TracedCase& traced) {
   std::vector<std::string> sent;
   sent.reserve(traced.layout.request.allocations.size());
   for (const Allocation& allocation : traced.layout.request.allocations) {
-    sent.push_back(allocation.content);
+    sent.push_back(allocation.on_entry());
   }
   const bool has_returned = traced.run.contents.size() == sent.size();
   nlohmann::json buffers = nlohmann::json::array();

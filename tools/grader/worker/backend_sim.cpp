@@ -46,13 +46,22 @@ std::size_t guard_bytes() { return 0; }
 void name(const void* device, const Allocation& allocation) {
   sim::name_buffer(device, allocation.name.c_str(), allocation.elements.c_str(),
                    allocation.element_bytes);
+  sim::describe_for_samples(device,
+                            {.is_input = !allocation.is_garbage,
+                             .is_output = allocation.is_output,
+                             .filling = static_cast<std::uint32_t>(allocation.filling.value_or(0)),
+                             .bytes_to_write = allocation.bytes_to_write});
 }
 
 void mark_unset(const void* device) { sim::mark_unset(device); }
 
 void before_call(const Request& request) {
   if (!request.questioned.empty()) sim::log_writers();
-  sim::begin_scope(request.instructions, request.host_seconds, request.needs_steps);
+  sim::begin_scope({.instructions = request.instructions,
+                    .stalled_instructions = request.stalled_instructions,
+                    .host_seconds = request.host_seconds,
+                    .logs_steps = request.needs_steps,
+                    .host_view = static_cast<sim::HostView::Mode>(request.host_view)});
 }
 
 void after_call() {

@@ -2,9 +2,7 @@
 // simulator it is the device, and the answer runs in a process of its own.
 #include <cuda_runtime_api.h>
 #include <fcntl.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -16,32 +14,29 @@
 namespace harness {
 namespace {
 
-using Stage = ReplyHeader::Stage;
+using Stage = ReplyEnd::Stage;
 
-/// Repeats `read` or `write` until all is done. False if the other end has gone.
-template <class Transfer, class Byte>
-bool transfer_all(Transfer transfer, int descriptor, Byte* bytes, std::size_t count) {
-  while (count > 0) {
-    const ssize_t done = transfer(descriptor, bytes, count);
-    if (done < 0 && errno == EINTR) continue;
-    if (done <= 0) return false;
-    bytes += done;
-    count -= done;
+/// The grader's channel. A signal never cuts a transfer short, since handlers restart calls.
+struct Channel {
+  std::FILE* in = fdopen(process::channel_descriptor, "r");
+  std::FILE* out = fdopen(process::channel_descriptor, "w");
+
+  Channel() {
+    for (std::FILE* file : {in, out}) std::setvbuf(file, nullptr, _IOFBF, piece_bytes);
   }
-  return true;
-}
 
-bool send_signal(Signal signal) {
-  const auto byte = static_cast<char>(signal);
-  return transfer_all(write, process::channel_descriptor, &byte, 1);
-}
+  /// False if the other end has gone.
+  bool send(const auto& plain) const {
+    return std::fwrite(&plain, sizeof plain, 1, out) == 1 && std::fflush(out) == 0;
+  }
+};
 
-bool receive(int descriptor, Request& request) {
+bool receive(std::FILE* file, Request& request) {
   std::uint64_t size = 0;
-  if (!transfer_all(read, descriptor, reinterpret_cast<char*>(&size), sizeof size)) return false;
-  std::string bytes(size, '\0');
-  if (!transfer_all(read, descriptor, bytes.data(), size)) return false;
-  request = decode_request(bytes);
+  if (file == nullptr || std::fread(&size, sizeof size, 1, file) != 1) return false;
+  std::string fields(size, '\0');
+  if (std::fread(fields.data(), size, 1, file) != 1) return false;
+  request = decode_request(fields);
   return true;
 }
 
@@ -61,24 +56,23 @@ cudaError_t call(const Request& request, const PlacedMemory& memory) {
   return kernel_error != cudaSuccess ? kernel_error : launch_error;
 }
 
-std::string answer(const Request& request) {
-  ReplyHeader header;
-  const auto succeeds = [&](Stage stage, cudaError_t error) {
-    if (error == cudaSuccess) return true;
-    header.failed_stage = stage;
-    std::strncpy(header.error_name.data(), cudaGetErrorName(error), header.error_name.size() - 1);
-    std::strncpy(header.error_text.data(), cudaGetErrorString(error), header.error_text.size() - 1);
-    return false;
-  };
-  std::string reply(sizeof header, '\0');
+bool answer(const Request& request, const Channel& channel) {
+  ReplyEnd end;
   PlacedMemory memory(request);
-  if (succeeds(Stage::preparing, memory.place()) &&
-      succeeds(Stage::running, call(request, memory))) {
-    succeeds(Stage::collecting, memory.collect(reply));
+  Stage stage = Stage::preparing;
+  cudaError_t error = memory.place(channel.in);
+  if (error == cudaSuccess) {
+    stage = Stage::running;
+    error = call(request, memory);
   }
-  std::memcpy(reply.data(), &header, sizeof header);
-  reply.resize(reply_size(request));
-  return reply;
+  if (error == cudaSuccess) stage = Stage::collecting;
+  error = memory.collect(channel.out, error);
+  if (error != cudaSuccess) {
+    end.failed_stage = stage;
+    std::strncpy(end.error_name.data(), cudaGetErrorName(error), end.error_name.size() - 1);
+    std::strncpy(end.error_text.data(), cudaGetErrorString(error), end.error_text.size() - 1);
+  }
+  return channel.send(end);
 }
 
 bool start_backend(const char* module_path) {
@@ -91,13 +85,14 @@ bool start_backend(const char* module_path) {
 int replay(const char* module_path, const char* case_path) {
   setenv("WORKBOOK_UNDER_TOOL", "1", 1);
   Request request;
-  if (!receive(open(case_path, O_RDONLY | O_CLOEXEC), request)) {
+  std::FILE* file = std::fopen(case_path, "re");
+  if (!receive(file, request)) {
     std::fprintf(stderr, "Cannot read %s. Run `workbook debug` again.\n", case_path);
     return 2;
   }
   if (!start_backend(module_path) || !backend::load(module_path)) return 2;
   PlacedMemory memory(request);
-  cudaError_t error = memory.place(PlacedMemory::Outputs::left_unset);
+  cudaError_t error = memory.place(file, PlacedMemory::Outputs::left_unset);
   if (error == cudaSuccess) error = call(request, memory);
   if (error == cudaSuccess) return 0;
   std::fprintf(stderr, "The call ended with %s: %s.\n", cudaGetErrorName(error),
@@ -108,17 +103,17 @@ int replay(const char* module_path, const char* case_path) {
 int serve(const char* module_path) {
   fcntl(process::channel_descriptor, F_SETFD, FD_CLOEXEC);
   if (!start_backend(module_path)) return 1;
-  send_signal(Signal::started);
+  const Channel channel;
+  channel.send(Signal::started);
 
   if (!backend::load(module_path)) {
-    send_signal(Signal::cannot_load);
+    channel.send(Signal::cannot_load);
     return 1;
   }
-  send_signal(Signal::loaded);
+  channel.send(Signal::loaded);
 
-  for (Request request; receive(process::channel_descriptor, request);) {
-    const std::string reply = answer(request);
-    if (!transfer_all(write, process::channel_descriptor, reply.data(), reply.size())) return 1;
+  for (Request request; receive(channel.in, request);) {
+    if (!answer(request, channel)) return 1;
   }
   return 0;
 }

@@ -1,5 +1,6 @@
 #include "grader/worker/placed_memory.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "grader/worker/backend.hpp"
@@ -18,7 +19,7 @@ std::size_t guard_size(const Allocation& allocation) {
 }
 
 cudaError_t allocate(const Allocation& allocation, void** start) {
-  const std::size_t bytes = allocation.content.size() + 2 * guard_size(allocation);
+  const std::size_t bytes = allocation.bytes + 2 * guard_size(allocation);
   if (!allocation.on_host) return cudaMalloc(start, bytes);
   if (allocation.is_pinned) return cudaMallocHost(start, bytes);
   *start = backend::allocate_on_host(bytes, host_guard_bytes);
@@ -28,38 +29,70 @@ cudaError_t allocate(const Allocation& allocation, void** start) {
 }  // namespace
 
 PlacedMemory::~PlacedMemory() {
-  for (std::size_t index = 0; index < starts_.size(); ++index) {
-    if (request_.allocations[index].is_pinned) {
-      cudaFreeHost(starts_[index]);
-    } else if (request_.allocations[index].on_host) {
-      backend::free_on_host(starts_[index]);
-    } else {
-      cudaFree(starts_[index]);
-    }
+  while (released_ < starts_.size()) release_next();
+}
+
+void PlacedMemory::release_next() {
+  const Allocation& allocation = request_.allocations[released_];
+  char* start = starts_[released_++];
+  if (allocation.is_pinned) {
+    cudaFreeHost(start);
+  } else if (allocation.on_host) {
+    backend::free_on_host(start);
+  } else {
+    cudaFree(start);
   }
 }
 
-cudaError_t PlacedMemory::place(Outputs outputs) {
+cudaError_t PlacedMemory::allocate_all() {
   for (const Allocation& allocation : request_.allocations) {
     void* start = nullptr;
     if (const cudaError_t error = allocate(allocation, &start)) return error;
     starts_.push_back(static_cast<char*>(start));
     if (!is_pageable(allocation)) backend::name(start, allocation);
   }
-  for (int index = 0; index < std::ssize(starts_); ++index) {
+  return cudaSuccess;
+}
+
+cudaError_t PlacedMemory::write(int allocation, std::size_t offset,
+                                const std::string& piece) const {
+  if (piece.empty()) return cudaSuccess;
+  return backend::copy(request_.allocations[allocation], starts_[allocation] + offset, piece.data(),
+                       piece.size(), cudaMemcpyHostToDevice);
+}
+
+cudaError_t PlacedMemory::read(int allocation, std::size_t offset, std::string& piece) const {
+  if (piece.empty()) return cudaSuccess;
+  return backend::copy(request_.allocations[allocation], piece.data(), starts_[allocation] + offset,
+                       piece.size(), cudaMemcpyDeviceToHost);
+}
+
+cudaError_t PlacedMemory::place(std::FILE* contents, Outputs outputs) {
+  cudaError_t error = allocate_all();
+  std::string piece;
+  for (int index = 0; index < std::ssize(request_.allocations); ++index) {
     const Allocation& allocation = request_.allocations[index];
-    std::string content = allocation.content;
-    if (allocation.is_garbage && outputs == Outputs::left_unset) continue;
-    toggle_addresses(index, content);
-    const std::string whole = guard_band(index) + content + guard_band(index);
-    if (const cudaError_t error = backend::copy(allocation, starts_[index], whole.data(),
-                                                whole.size(), cudaMemcpyHostToDevice)) {
-      return error;
+    if (allocation.filling && request_.is_sampled) continue;
+    const bool is_wanted = !allocation.is_garbage || outputs == Outputs::poisoned;
+    const std::string guard = guard_band(index);
+    if (allocation.filling)
+      piece = repeated(*allocation.filling, std::min(piece_bytes, allocation.bytes));
+    for (std::size_t at = 0; at < allocation.bytes; at += piece_bytes) {
+      piece.resize(std::min(piece_bytes, allocation.bytes - at));
+      if (!allocation.filling && std::fread(piece.data(), piece.size(), 1, contents) != 1)
+        return cudaErrorUnknown;
+      if (error != cudaSuccess || !is_wanted) continue;
+      toggle_addresses(index, at, piece);
+      error = write(index, guard.size() + at, piece);
     }
-    if (allocation.is_garbage && !allocation.on_host) backend::mark_unset(starts_[index]);
+    for (const std::size_t at : {std::size_t{0}, guard.size() + allocation.bytes}) {
+      if (error == cudaSuccess) error = write(index, at, guard);
+    }
+    if (error == cudaSuccess && allocation.is_garbage && !allocation.on_host)
+      backend::mark_unset(starts_[index]);
   }
   // The answer may use a stream that does not wait for these copies.
-  return cudaDeviceSynchronize();
+  return error != cudaSuccess ? error : cudaDeviceSynchronize();
 }
 
 std::uint64_t PlacedMemory::address(int allocation) const {
@@ -68,21 +101,30 @@ std::uint64_t PlacedMemory::address(int allocation) const {
          guard_size(request_.allocations[allocation]);
 }
 
-cudaError_t PlacedMemory::collect(std::string& reply) const {
-  for (int index = 0; index < std::ssize(starts_); ++index) {
-    const Allocation& allocation = request_.allocations[index];
+cudaError_t PlacedMemory::collect(std::FILE* reply, cudaError_t error) {
+  if (request_.is_sampled) return error;
+  std::string written_guards;
+  std::string piece;
+  for (int index = 0; index < std::ssize(request_.allocations); ++index) {
+    const std::size_t bytes = request_.allocations[index].bytes;
     const std::string guard = guard_band(index);
-    std::string whole(allocation.content.size() + 2 * guard.size(), '\0');
-    if (const cudaError_t error = backend::copy(allocation, whole.data(), starts_[index],
-                                                whole.size(), cudaMemcpyDeviceToHost)) {
-      return error;
+    for (std::size_t at = 0; at < bytes; at += piece_bytes) {
+      piece.resize(std::min(piece_bytes, bytes - at));
+      if (error == cudaSuccess) error = read(index, guard.size() + at, piece);
+      if (error == cudaSuccess) toggle_addresses(index, at, piece);
+      std::fwrite(piece.data(), piece.size(), 1, reply);
     }
-    std::string content = whole.substr(guard.size(), allocation.content.size());
-    toggle_addresses(index, content);
-    reply += whole.starts_with(guard) && whole.ends_with(guard) ? '\0' : '\1';
-    reply += content;
+    written_guards += '\0';
+    for (const std::size_t at : {std::size_t{0}, guard.size() + bytes}) {
+      std::string band = guard;
+      if (error == cudaSuccess) error = read(index, at, band);
+      if (band != guard) written_guards.back() = '\1';
+    }
+    // So that the grader's copy of a large case grows no faster than this one shrinks.
+    if (error == cudaSuccess) release_next();
   }
-  return cudaSuccess;
+  std::fwrite(written_guards.data(), written_guards.size(), 1, reply);
+  return error;
 }
 
 // Bands differ from each other, so that copying one over another shows. As floats they are large
@@ -95,14 +137,13 @@ std::string PlacedMemory::guard_band(int allocation) const {
 }
 
 // XOR turns a table of zeros into its addresses, and an unchanged table back into zeros.
-void PlacedMemory::toggle_addresses(int allocation, std::string& content) const {
-  char* entry = content.data();
-  for (const int target : request_.allocations[allocation].targets) {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, entry, sizeof bits);
-    bits ^= address(target);
-    std::memcpy(entry, &bits, sizeof bits);
-    entry += sizeof bits;
+void PlacedMemory::toggle_addresses(int allocation, std::size_t offset, std::string& piece) const {
+  const std::vector<int>& targets = request_.allocations[allocation].targets;
+  std::uint64_t bits = 0;
+  for (std::size_t at = 0; at < piece.size() && !targets.empty(); at += sizeof bits) {
+    std::memcpy(&bits, &piece[at], sizeof bits);
+    bits ^= address(targets[(offset + at) / sizeof bits]);
+    std::memcpy(&piece[at], &bits, sizeof bits);
   }
 }
 

@@ -62,10 +62,13 @@ void code_fields(Coder& coder, AnyRequest& request) {
     coder.field(allocation.name);
     coder.field(allocation.elements);
     coder.field(allocation.element_bytes);
+    coder.field(allocation.bytes);
     coder.field(allocation.on_host);
+    coder.field(allocation.is_output);
     coder.field(allocation.is_pinned);
     coder.field(allocation.is_garbage);
-    coder.field(allocation.content);
+    coder.field(allocation.filling);
+    coder.field(allocation.bytes_to_write);
     coder.length(allocation.targets);
     for (auto& target : allocation.targets) coder.field(target);
   }
@@ -78,33 +81,50 @@ void code_fields(Coder& coder, AnyRequest& request) {
   }
   coder.field(request.instructions);
   coder.field(request.host_seconds);
+  coder.field(request.stalled_instructions);
   coder.field(request.needs_steps);
+  coder.field(request.is_sampled);
+  coder.field(request.host_view);
 }
 
 }  // namespace
 
-std::string encode_request(const Request& request) {
+std::string repeated(std::uint64_t word, std::size_t bytes) {
+  std::string text(reinterpret_cast<const char*>(&word), sizeof word);
+  text.reserve(bytes);
+  while (text.size() < bytes) text.append(text, 0, bytes - text.size());
+  text.resize(bytes);
+  return text;
+}
+
+std::string Allocation::on_entry() const {
+  return filling ? repeated(*filling, bytes) : std::string(content);
+}
+
+void encode_request(const Request& request, const std::function<void(std::string_view)>& send) {
   Encoder framed;
   std::uint64_t size = 0;
-  framed.bytes.reserve(2 * reply_size(request));
   framed.field(size);
   code_fields(framed, request);
   size = framed.bytes.size() - sizeof size;
   std::memcpy(framed.bytes.data(), &size, sizeof size);
-  return std::move(framed.bytes);
+  std::string& unsent = framed.bytes;
+  for (const Allocation& allocation : request.allocations) {
+    if (unsent.size() + allocation.content.size() > piece_bytes) send(std::exchange(unsent, {}));
+    if (allocation.content.size() > piece_bytes) {
+      send(allocation.content);
+    } else {
+      unsent += allocation.content;
+    }
+  }
+  send(unsent);
 }
 
-Request decode_request(std::string_view bytes) {
+Request decode_request(std::string_view fields) {
   Request request;
-  Decoder decoder(bytes);
+  Decoder decoder(fields);
   code_fields(decoder, request);
   return request;
-}
-
-std::size_t reply_size(const Request& request) {
-  std::size_t size = sizeof(ReplyHeader);
-  for (const Allocation& allocation : request.allocations) size += 1 + allocation.content.size();
-  return size;
 }
 
 }  // namespace harness

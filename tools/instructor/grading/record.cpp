@@ -94,6 +94,7 @@ std::string record_json(const Record& record) {
   nlohmann::json cases = nlohmann::json::array();
   for (const CaseRecord& each : record.cases) {
     cases.push_back({{"name", each.name}, {"outcome", each.outcome}});
+    if (each.is_later) cases.back()["later"] = true;
   }
   return support::json_line({{"status", record.status},
                              {"feedback", record.feedback},
@@ -106,7 +107,7 @@ std::optional<Record> parse_record(std::string_view json) {
     const nlohmann::json entry = nlohmann::json::parse(json);
     Record record{.status = entry.at("status"), .feedback = entry.at("feedback")};
     for (const nlohmann::json& each : entry.at("cases")) {
-      record.cases.push_back({each.at("name"), each.at("outcome")});
+      record.cases.push_back({each.at("name"), each.at("outcome"), each.value("later", false)});
     }
     record.mistake = restored_mistake(entry.at("findings"));
     return record;

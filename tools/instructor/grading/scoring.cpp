@@ -40,12 +40,19 @@ Standing standing_in_case(const Record& record, const std::string& name) {
 }
 
 // A case that the starter passes too earns nothing, but breaking one costs as any failure does.
-// A leak is one mistake however many cases show it, so it costs one case.
+// A leak is one mistake however many cases show it, so it costs one case. So does a later
+// case, since answers that fail earlier have no chance to gain by those.
 Credit credit_for_cases(const Record& record, double share, const Record& starter) {
   int gained = 0;
   int counted = 0;
+  int ordinary = 0;
   for (const CaseRecord& each : record.cases) {
     const bool is_met = standing_of(each) >= Standing::leaked;
+    if (each.is_later) {
+      if (!is_met) --gained;
+      continue;
+    }
+    ++ordinary;
     if (is_met && standing_of(each) <= standing_in_case(starter, each.name)) continue;
     ++counted;
     if (is_met) ++gained;
@@ -56,7 +63,7 @@ Credit credit_for_cases(const Record& record, double share, const Record& starte
   return {share * gained / counted,
           fmt::format("Partial credit: {:g}% of the points, times {}/{}{}{}.", 100 * share, gained,
                       counted,
-                      counted < std::ssize(record.cases)
+                      counted < ordinary
                           ? ", leaving out the cases that the starter passes too"
                           : "",
                       leaks ? ", where the leak costs one case" : "")};
@@ -64,7 +71,7 @@ Credit credit_for_cases(const Record& record, double share, const Record& starte
 
 // Never less than an answer with a wrong case can get.
 Credit credit_for_right_results(const Record& record, const PartialCredit& offer) {
-  const auto cases = std::ssize(record.cases);
+  const auto cases = std::ranges::count(record.cases, false, &CaseRecord::is_later);
   const double all_but_one = offer.cases * (cases - 1) / cases;
   if (offer.over_budget >= all_but_one) {
     return {offer.over_budget,

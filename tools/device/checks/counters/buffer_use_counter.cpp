@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "checks/checks.hpp"
-#include "checks/counters/host_words.hpp"
+#include "checks/wording.hpp"
 #include "engine/bit_set.hpp"
 #include "report/stream.hpp"
 
@@ -19,6 +19,9 @@ struct Usage {
   std::uint64_t delivered = 0;
   /// Kernel-written bytes copied into it. A staging buffer passes on more than it ever holds.
   std::uint64_t received = 0;
+  bool was_ever_written = false;  ///< By a kernel, in an earlier scope.
+  bool is_untouched = true;
+  Site kept_read_at = no_site;
 };
 
 class BufferUseCounter : public Observer {
@@ -30,9 +33,12 @@ class BufferUseCounter : public Observer {
     std::deque<Allocation>& allocations = context_.device.memory.allocations();
     while (first_live_ < allocations.size() && allocations[first_live_].is_freed) ++first_live_;
     for (std::size_t index = first_live_; index < allocations.size(); ++index) {
-      if (auto* usage = allocations[index].find_attached<Usage>())
-        *usage = Usage(allocations[index].bytes);
-      if (HostWords* words = host_words_of(allocations[index])) words->start_afresh();
+      auto* usage = allocations[index].find_attached<Usage>();
+      if (usage == nullptr) continue;
+      const std::uint64_t bytes = allocations[index].bytes;
+      const bool was_written = usage->was_ever_written || usage->written.count(0, bytes) != 0;
+      *usage = Usage(bytes);
+      usage->was_ever_written = was_written;
     }
   }
 
@@ -44,8 +50,12 @@ class BufferUseCounter : public Observer {
   }
 
   void on_access(const Access& access) override {
-    if (HostWords* words = host_words_of(access.allocation())) words->note(access);
     Usage& usage = usage_of(access.allocation());
+    if (usage.is_untouched) {
+      usage.is_untouched = false;
+      if (usage.was_ever_written && access.kind() != AccessKind::store)
+        usage.kept_read_at = access.site();
+    }
     BitSet& bytes = access.kind() == AccessKind::load ? usage.read : usage.written;
     access.for_each_range(
         [&](std::uint64_t offset, unsigned count) { bytes.assign(offset, count, true); });
@@ -53,9 +63,6 @@ class BufferUseCounter : public Observer {
 
   void on_transfer(const Transfer& transfer) override {
     if (!is_in_scope_) return;
-    if (transfer.from != nullptr && transfer.to != nullptr) {
-      if (HostWords* words = host_words_of(*transfer.to)) words->note(transfer);
-    }
     Usage* from = transfer.from != nullptr ? &usage_of(*transfer.from) : nullptr;
     const std::uint64_t computed =
         from != nullptr ? from->written.count(transfer.from_offset, transfer.bytes) : 0;
@@ -65,6 +72,7 @@ class BufferUseCounter : public Observer {
     if (transfer.to == nullptr || transfer.is_release) return;
 
     usage_of(*transfer.to).received += computed;
+    usage_of(*transfer.to).is_untouched = false;
     BitSet& written = usage_of(*transfer.to).written;
     if (computed == 0 || computed == transfer.bytes)
       return written.assign(transfer.to_offset, transfer.bytes, computed != 0);
@@ -106,9 +114,11 @@ class BufferUseCounter : public Observer {
         written,
         usage.downloaded,
         allocation.is_host_visible() ? std::max(written, usage.received) : usage.delivered};
-    if (const auto* words = allocation.find_attached<HostWords>()) {
-      use.host_words = words->sample();
-      use.host_words_loaded_at = context_.device.sites[words->first_load()];
+    use.is_constant = allocation.space == Space::constant;
+    use.is_host_visible = allocation.is_host_visible();
+    if (usage.kept_read_at != no_site) {
+      use.kept_name = capitalised(words_for(context_, allocation).name());
+      use.kept_read_at = context_.device.sites[usage.kept_read_at];
     }
     context_.findings.write(encode_buffer(use));
   }

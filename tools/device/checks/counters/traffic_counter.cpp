@@ -164,6 +164,9 @@ class TrafficCounter : public Observer {
     launch.kernel = grid.kernel->name;
     launch.where = grid.kernel->where;
     launch.library = grid.kernel->in_library;
+    launch.registers = grid.kernel->registers;
+    launch.local_bytes = grid.kernel->local_bytes;
+    launch.blocks_must_coexist = grid.grid_workspace != 0 || grid.has_waited;
     launch.grid = grid.blocks;
     launch.block = grid.threads;
     for (std::size_t site = 0; site < traffic_.lines.size(); ++site) {

@@ -16,7 +16,7 @@ cudaError_t accept() {
 
 size_t& limit_of(Context& context, cudaLimit limit) {
   if (limit == cudaLimitMallocHeapSize) return context.device.heap_capacity;
-  if (limit == cudaLimitStackSize) return context.preferences.stack_bytes;
+  if (limit == cudaLimitStackSize) return context.device.stack_bytes;
   if (limit == cudaLimitPrintfFifoSize) return context.preferences.printf_bytes;
   throw Unsupported("device limit " + std::to_string(limit));
 }

@@ -56,11 +56,11 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
     const Kernel& kernel = context.modules.kernel(entry);
     give(attributes, cudaFuncAttributes{});
     attributes->sharedSizeBytes = kernel.static_shared_bytes;
-    attributes->localSizeBytes = kernel.function->local_bytes;
-    attributes->maxThreadsPerBlock = static_cast<int>(most_threads(kernel));
+    attributes->localSizeBytes = kernel.local_bytes;
+    attributes->maxThreadsPerBlock = static_cast<int>(most_threads(*context.device.target, kernel));
     attributes->maxDynamicSharedSizeBytes =
         static_cast<int>(most_dynamic_shared_bytes(*context.device.target, entry, kernel));
-    attributes->numRegs = 32;  // PTX has no register allocation. This many never limit occupancy.
+    attributes->numRegs = static_cast<int>(kernel.registers);
     attributes->ptxVersion = attributes->binaryVersion = context.device.target->compute_capability;
     attributes->preferredShmemCarveout = cudaSharedmemCarveoutDefault;
   });
@@ -97,10 +97,11 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks,
     const Modules::Entry& entry = kernel_entry(context, function);
     const Kernel& kernel = context.modules.kernel(entry);
     const bool fits =
-        static_cast<std::uint64_t>(threads) <= most_threads(kernel) &&
+        static_cast<std::uint64_t>(threads) <= most_threads(*context.device.target, kernel) &&
         shared_bytes <= most_dynamic_shared_bytes(*context.device.target, entry, kernel);
     give(blocks, fits ? context.device.target->resident_blocks_per_multiprocessor(
-                            threads, kernel.static_shared_bytes + shared_bytes)
+                            {static_cast<std::uint64_t>(threads), kernel.registers,
+                             kernel.static_shared_bytes + shared_bytes})
                       : 0);
   });
 }

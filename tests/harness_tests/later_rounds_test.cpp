@@ -1,0 +1,102 @@
+// The cases that run once the ordinary ones have passed, and the second card.
+#include "graded.hpp"
+
+using support::contains;
+
+TEST_SUITE("later-rounds") {
+  TEST_CASE("a failing answer does not wait for them") {
+    const Graded graded = grade_code(answer("c[i] = a[i];", launch));
+    CHECK(graded.result.at("cases").back().at("name") == "200003");
+  }
+
+  TEST_CASE("a grid and a block that are swapped fail the large case") {
+    const Graded graded =
+        grade_code(answer(right_store, "add<<<256, (n + 255) / 256>>>(a, b, c, n);"));
+    CHECK(graded.outcome() == "failed bad-launch");
+    CHECK(graded.failed_cases() == "16790021");
+  }
+
+  TEST_CASE("an index that goes through a float fails the large case") {
+    const Graded graded = grade_code(answer("c[i] = a[min(int(float(i)), n - 1)] + b[i];", launch));
+    CHECK(graded.outcome() == "failed wrong-value");
+    CHECK(contains(graded.text(), "c[16777217]"));
+  }
+
+  TEST_CASE("the sampled case finds what is certain") {
+    std::string code;
+    std::string said;
+    SUBCASE("a grid that is capped, with no loop") {
+      code = answer(right_store, "add<<<min((n + 1023) / 1024, 65535), 1024>>>(a, b, c, n);");
+      said = "the grid cannot cover the output";
+    }
+    SUBCASE("an offset in bytes that overflows") {
+      code = answer("c[i] = a[i] + *(const float*)((const char*)b + int(i * 4U));", launch);
+      said = "out-of-bounds read";
+    }
+    SUBCASE("too many blocks along y") {
+      code = support::replaced(
+          answer(right_store, "add<<<dim3(1, (n + 1023) / 1024), 1024>>>(a, b, c, n);"),
+          "blockIdx.x", "blockIdx.y");
+      said = "blocks along y";
+    }
+    const Graded graded = grade_code(code);
+    CHECK(graded.failed_cases() == "1073741824");
+    CHECK(contains(graded.text(), said));
+  }
+
+  TEST_CASE(
+      "the sampled case passes a right answer whose indices come from blocks that it left out") {
+    const Graded graded = grade_code(R"(
+      __global__ void number(int* ends, int blocks) {
+        const int block = blockIdx.x * 32 + threadIdx.x;
+        if (block < blocks) ends[blocks - 1 - block] = (block + 1) * 256;
+      }
+      __global__ void add(const float* a, const float* b, float* c, const int* ends, int n) {
+        const int i = ends[blockIdx.x] - 1 - threadIdx.x;
+        if (i < n) c[i] = a[i] + b[i];
+      }
+      void vector_add(const float* a, const float* b, float* c, int n) {
+        const int blocks = (n + 255) / 256;
+        int* ends;
+        cudaMalloc(&ends, blocks * sizeof(int));
+        number<<<(blocks + 31) / 32, 32>>>(ends, blocks);
+        add<<<blocks, 256>>>(a, b, c, ends, n);
+        cudaFree(ends);
+      })");
+    CHECK(graded.outcome() == "passed");
+    CHECK(graded.result.at("cases").back().at("name") == "1073741824");
+  }
+
+  TEST_CASE("a size that is remembered from a larger call fails, and is told why") {
+    const Graded graded = grade_code(before_launch("static int most; n = most = max(most, n);"));
+    CHECK(graded.failed_cases() == "again");
+    CHECK(contains(graded.text(), "when it is called for the first time"));
+  }
+
+  TEST_CASE("a device variable that is never reset is named") {
+    const Graded graded = grade_code(
+        "__device__ int tickets;" +
+        answer("const int j = atomicAdd(&tickets, 1) % 1000003; if (j < n) c[j] = a[j] + b[j];",
+               launch));
+    CHECK(contains(graded.text(), "`tickets` still held what an earlier call left in it"));
+  }
+
+  TEST_CASE("scratch memory that is replaced at each call is no leak") {
+    const Graded graded =
+        grade_code(before_launch("static void* kept; cudaFree(kept); cudaMalloc(&kept, 64);"));
+    CHECK(graded.outcome() == "passed");
+  }
+
+  TEST_CASE("a cooperative grid of fixed size is refused by the small card") {
+    const Graded graded = grade_code(R"(
+      __global__ void add(const float* a, const float* b, float* c, int n) {
+        for (int i = blockIdx.x * 256 + threadIdx.x; i < n; i += 160 * 256) c[i] = a[i] + b[i];
+      }
+      void vector_add(const float* a, const float* b, float* c, int n) {
+        void* arguments[] = {&a, &b, &c, &n};
+        cudaLaunchCooperativeKernel((void*)add, 160, 256, arguments);
+      })");
+    CHECK(graded.outcome() == "failed bad-launch");
+    CHECK(contains(graded.text(), "on a small card"));
+  }
+}

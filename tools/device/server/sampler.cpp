@@ -1,0 +1,120 @@
+#include "server/sampler.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "engine/grid_runner.hpp"
+#include "engine/program.hpp"
+#include "server/context.hpp"
+
+namespace sim {
+namespace {
+
+constexpr std::uint64_t most_sampled_calls = 4096;
+constexpr std::uint64_t ranges_between_discards = 8192;
+constexpr std::uint64_t most_sampled_ranges = 600'000;
+
+/// Infinite if the code has a loop or a call.
+double bytes_a_thread_can_store(const Function& kernel) {
+  double bytes = 0;
+  for (const Instruction& instruction : kernel.code) {
+    const bool is_opaque = instruction.control == Control::call ||
+                           instruction.control == Control::branch_table ||
+                           !kernel.matrix_operations.empty();
+    if (instruction.is_in_loop || is_opaque) return HUGE_VAL;
+    if (instruction.access != AccessKind::load && instruction.space != Space::shared)
+      bytes += instruction.access_bytes;
+  }
+  return bytes;
+}
+
+}  // namespace
+
+void Sampler::describe(Allocation& allocation, const SampledBuffer& buffer) {
+  allocation.attached<SampledBuffer>() = buffer;
+  described_.push_back(&allocation);
+}
+
+void Sampler::count_call() {
+  if (++calls_ > most_sampled_calls) context_.stop();
+}
+
+void Sampler::on_launch_begin(const Grid& grid) {
+  count_call();
+  ++launches_;
+  const Function& kernel = *grid.kernel->function;
+  const double threads =
+      static_cast<double>(volume(grid.blocks)) * static_cast<double>(volume(grid.threads));
+  const double bytes = threads * bytes_a_thread_can_store(kernel);
+  storable_bytes_ += bytes;
+  if (bytes > widest_.bytes)
+    widest_ = {bytes, volume(grid.blocks) * volume(grid.threads), context_.calling_site()};
+}
+
+void Sampler::on_access(const Access& access) {
+  const auto* buffer = access.allocation().find_attached<SampledBuffer>();
+  // Until the first launch is over, a cell that is changed in place holds one of its valid values.
+  const bool is_known =
+      buffer != nullptr && buffer->is_input && (!buffer->is_output || launches_ == 1);
+  const bool reads = access.instruction.result_count != 0 || access.kind() == AccessKind::load;
+  if ((reads && !is_known) || ranges_touched_ > most_sampled_ranges) throw BlockGivenUp{};
+
+  access.for_each_range([&](std::uint64_t /*offset*/, unsigned /*bytes*/) {
+    if (++ranges_touched_ % ranges_between_discards != 0) return;
+    for (const Allocation& allocation : context_.device.memory.allocations()) {
+      if (allocation.bytes >= smallest_skipped_transfer) allocation.pages.discard();
+    }
+  });
+  if (!reads || buffer->filling == 0) return;
+  access.for_each_range([&](std::uint64_t offset, unsigned bytes) {
+    constexpr std::uint64_t word = sizeof buffer->filling;
+    for (std::uint64_t at = offset / word * word; at < offset + bytes; at += word)
+      std::memcpy(access.region.data + at, &buffer->filling, word);
+  });
+}
+
+void Sampler::on_transfer(const Transfer& transfer) {
+  if (!is_in_scope_ || transfer.is_release) return;
+  count_call();
+  const bool is_trusted_there = transfer.to == nullptr || transfer.to->is_host_visible() ||
+                                transfer.to->space == Space::constant;
+  if (transfer.from != nullptr && transfer.from->origin != Origin::pinned && is_trusted_there)
+    context_.stop();
+  if (transfer.to == nullptr) return;
+  if (auto* buffer = transfer.to->find_attached<SampledBuffer>()) {
+    buffer->bytes_to_write -= std::min(buffer->bytes_to_write, transfer.bytes);
+    buffer->is_input = false;
+  }
+}
+
+void Sampler::on_host_wait() {
+  const auto is_open_to_host = [](const Allocation& allocation) {
+    return !allocation.is_freed && allocation.is_host_visible();
+  };
+  if (launches_ > 0 && std::ranges::any_of(context_.device.memory.allocations(), is_open_to_host))
+    context_.stop();
+}
+
+void Sampler::on_scope_end() {
+  is_in_scope_ = false;
+  for (Allocation* allocation : described_) {
+    const auto* buffer = allocation->find_attached<SampledBuffer>();
+    if (buffer == nullptr || storable_bytes_ >= static_cast<double>(buffer->bytes_to_write))
+      continue;
+    const ArrayLabel& label = allocation->label;
+    context_.findings.once("unwritten-output", widest_.site).explanation = {
+        "the grid cannot cover the output",
+        fmt::format("`{}` needs {} {}, and the {} threads of the largest launch have no loop. All "
+                    "launches together can store at most {:.0f}.",
+                    label.name, buffer->bytes_to_write / label.element_bytes, label.elements,
+                    widest_.threads, storable_bytes_ / static_cast<double>(label.element_bytes)),
+        "A grid of limited size needs a loop in the kernel. If the grid should have been larger, "
+        "see whether the arithmetic for its size overflows."};
+    return;
+  }
+}
+
+}  // namespace sim
