@@ -7,6 +7,7 @@ dependencies:
   - cuda-nvcc
   - cuda-cudart-dev
   - cuda-cccl
+  - cuda-nvtx-dev
   - libcurand-dev
   - gxx=14
   - binutils

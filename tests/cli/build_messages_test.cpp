@@ -2,6 +2,7 @@
 
 #include "compile/cuda_libraries.hpp"
 #include "compile/link.hpp"
+#include "compile/missing_headers.hpp"
 #include "compile/program.hpp"
 
 using namespace compile;
@@ -100,6 +101,28 @@ TEST_CASE("an answer may lack a newer GPU, but needs no other flags or libraries
   CHECK(errors(redux + "a.cu(3): error: expected a \";\"\n") == "compile-error@3 ");
   CHECK(errors("a.cu:2:10: fatal error: cublas_v2.h: No such file or directory") ==
         "compile-error@2 ");
+}
+
+TEST_CASE("a header that is missing is the error, and not the names that it would have declared") {
+  const Messages messages = read_messages(
+      "a.cu:1:10: warning: cuda_pf16.h: No such file or directory\n"
+      "a.cu(2): error: identifier \"half\" is undefined\n",
+      "a.cu", Subject::answer);
+  REQUIRE(summary(messages.errors) == "compile-error@1 compile-error@2 ");
+  CHECK(messages.errors[0].cause.starts_with("There is no such header"));
+}
+
+TEST_CASE("a name whose header was forgotten is told which that is") {
+  const auto advice = [](const char* message, const char* line = "") {
+    return advice_on_headers(message, line);
+  };
+  constexpr const char* no_scope = "name followed by \"::\" must be a class or namespace name";
+  CHECK(advice("identifier \"__float2half\" is undefined").ends_with("<cuda_fp16.h>."));
+  CHECK(advice("namespace \"std\" has no member \"vector\"").ends_with("<vector>."));
+  CHECK(advice(no_scope, "thrust::sort(a, b);").ends_with("<thrust/sort.h>."));
+  CHECK(advice("name must be a namespace name", "using namespace nvcuda;").ends_with("<mma.h>."));
+  CHECK(advice("identifier \"half_size\" is undefined").empty());
+  CHECK(advice(no_scope, "cube::side();").empty());
 }
 
 TEST_CASE("signatures are shown as people write them") {

@@ -86,7 +86,7 @@ class AnswerBuild {
     process::Command command = workshop_.nvcc(joined(
         {flags, module_.has_lambdas ? tools_.lambda_flags : Words{}, input_, {"-o", output}}));
     // Unlike nvcc's own -MD, this covers the passes for both host and device.
-    command.environment["DEPENDENCIES_OUTPUT"] = output == object_name ? includes_name : "";
+    if (output == object_name) command.environment["DEPENDENCIES_OUTPUT"] = includes_name;
     return command;
   }
 

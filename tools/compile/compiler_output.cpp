@@ -34,7 +34,10 @@ std::optional<Diagnostic> parse_diagnostic(const std::string& line, const std::s
       "^(At end of source: (catastrophic )?error[^:]*|(.*: )?Error): (.*)");
   for (const support::Pattern* pattern : {&from_nvcc, &from_gcc, &from_gcc_no_column}) {
     if (const auto parts = pattern->match(line); !parts.empty()) {
-      return Diagnostic{{parts[1], std::stoi(parts[2])}, !parts[3].ends_with("arning"), parts[5]};
+      // While it lists a file's headers, GCC only warns of one that is missing, and goes on.
+      const bool is_error =
+          !parts[3].ends_with("arning") || parts[5].ends_with(": No such file or directory");
+      return Diagnostic{{parts[1], std::stoi(parts[2])}, is_error, parts[5]};
     }
   }
   for (const support::Pattern* pattern : {&from_ptxas, &without_place}) {

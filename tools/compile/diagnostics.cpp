@@ -6,6 +6,7 @@
 
 #include "compile/compiler_output.hpp"
 #include "compile/cuda_libraries.hpp"
+#include "compile/missing_headers.hpp"
 #include "support/comments.hpp"
 #include "support/encoding.hpp"
 #include "support/files.hpp"
@@ -145,7 +146,7 @@ std::string advice_on_error(const sim::Finding& error, std::string_view source) 
   if (contains(message, "\"atomicAdd\"") && contains(message, "types are: (long")) {
     return "For 64 bits, atomicAdd takes only unsigned long long. Cast the pointer and the value.";
   }
-  return "";
+  return advice_on_headers(message, has_line ? lines[error.where.line - 1] : "");
 }
 
 Messages read_messages(std::string_view output, const std::string& file, Subject subject) {

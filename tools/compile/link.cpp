@@ -65,7 +65,7 @@ std::optional<sim::Finding> link_module(const support::Exercise& exercise, const
   const auto& runtime = job.gpu_architecture.empty() ? tools.sim_library : tools.gpu_library;
   // -Bsymbolic: a student's function is the one called, even if the worker has one of that name.
   ToolRun linker(workshop, {{tools.host_compiler, "-shared", object, runtime, "-Wl,--no-undefined",
-                             "-Wl,-Bsymbolic-functions", "-o", library}});
+                             "-Wl,-Bsymbolic-functions", "-pthread", "-ldl", "-o", library}});
   if (linker.succeeds()) return std::nullopt;
 
   const auto symbols = undefined_symbols(linker.said(), job.file);
