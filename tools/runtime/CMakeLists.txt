@@ -15,7 +15,7 @@ add_library(workbook_sim SHARED ${sources})
 add_dependencies(workbook_sim workbook_device)
 target_include_directories(workbook_sim PUBLIC "${PROJECT_SOURCE_DIR}/tools")
 target_compile_options(workbook_sim PRIVATE -O1 -fno-sanitize=all -ftls-model=initial-exec)
-target_link_libraries(workbook_sim PRIVATE workbook_cuda_errors ${CMAKE_DL_LIBS})
+target_link_libraries(workbook_sim PRIVATE workbook_cuda_errors ${CMAKE_DL_LIBS} -pthread)
 target_link_options(workbook_sim PRIVATE -fno-sanitize=all LINKER:-Bsymbolic-functions
                     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 set_target_properties(workbook_sim PROPERTIES
@@ -24,4 +24,5 @@ set_target_properties(workbook_sim PROPERTIES
 if(NOT DEFINED CMAKE_UNITY_BUILD)
   set_target_properties(workbook_sim PROPERTIES UNITY_BUILD ON)
 endif()
-set_source_files_properties(missing_calls.cpp stubs.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(clocks.cpp missing_calls.cpp stubs.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

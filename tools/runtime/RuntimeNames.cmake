@@ -1,5 +1,5 @@
 # Lists, from the installed toolkit, the names that the simulator must know: every function of the
-# real runtime, and every error code.
+# real runtime, and every error code with its words.
 
 function(workbook_write_runtime_names folder)
   execute_process(COMMAND "${CMAKE_NM}" --dynamic --defined-only "${CUDA_cudart_LIBRARY}"
@@ -10,10 +10,15 @@ function(workbook_write_runtime_names folder)
   string(JOIN "" calls ${calls})
   file(CONFIGURE OUTPUT "${folder}/runtime_calls.inc" CONTENT "${calls}")
 
-  find_file(WORKBOOK_DRIVER_TYPES driver_types.h PATHS ${CUDAToolkit_INCLUDE_DIRS}
-            NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE REQUIRED)
-  file(STRINGS "${WORKBOOK_DRIVER_TYPES}" errors REGEX "^ *cuda(Success|Error[A-Za-z0-9]+) *= *[0-9]")
-  list(TRANSFORM errors REPLACE "^ *([A-Za-z0-9]+) *=.*" "ERROR_NAME(\\1)\n")
-  string(JOIN "" errors ${errors})
-  file(CONFIGURE OUTPUT "${folder}/error_names.inc" CONTENT "${errors}")
+  # The real runtime words its errors without a GPU or a driver.
+  if(EXISTS "${folder}/error_words.inc")
+    return()
+  endif()
+  try_run(status has_compiled SOURCES "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/error_words/list.cpp"
+          LINK_LIBRARIES "${CUDA_cudart_LIBRARY}" NO_CACHE
+          COMPILE_OUTPUT_VARIABLE said RUN_OUTPUT_VARIABLE errors)
+  if(NOT has_compiled OR NOT status EQUAL 0)
+    message(FATAL_ERROR "${CUDA_cudart_LIBRARY} cannot be used. Run ./workbook doctor.\n${said}${errors}")
+  endif()
+  file(WRITE "${folder}/error_words.inc" "${errors}")
 endfunction()

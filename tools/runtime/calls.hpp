@@ -7,6 +7,8 @@
 
 #include <cstdint>
 
+#include "runtime/protocol.hpp"
+
 // Their header is a package of its own, which not every toolkit has.
 extern "C" cudaError_t cudaProfilerStart();
 extern "C" cudaError_t cudaProfilerStop();
@@ -36,7 +38,8 @@ extern "C" cudaError_t cudaProfilerStop();
   DO(cudaGetDeviceProperties) DO(cudaGetSymbolAddress) DO(cudaGetSymbolSize) \
   DO(cudaGraphAddDependencies) DO(cudaGraphAddEmptyNode) DO(cudaGraphAddHostNode) \
   DO(cudaGraphAddKernelNode) DO(cudaGraphAddMemcpyNode) DO(cudaGraphAddMemcpyNode1D) \
-  DO(cudaGraphAddMemsetNode) DO(cudaGraphClone) DO(cudaGraphCreate) DO(cudaGraphDestroy) \
+  DO(cudaGraphAddMemsetNode) DO(cudaGraphClone) DO(cudaGraphCreate) \
+  DO(cudaGraphDebugDotPrint) DO(cudaGraphDestroy) \
   DO(cudaGraphDestroyNode) DO(cudaGraphExecDestroy) DO(cudaGraphExecHostNodeSetParams) \
   DO(cudaGraphExecKernelNodeSetParams) DO(cudaGraphExecMemcpyNodeSetParams) \
   DO(cudaGraphExecMemcpyNodeSetParams1D) DO(cudaGraphExecMemsetNodeSetParams) \
@@ -71,8 +74,9 @@ extern "C" cudaError_t cudaProfilerStop();
 
 #define SIM_FOR_EACH_NOTICE(DO) \
   DO(register_module) DO(register_kernel) DO(register_variable) DO(register_managed_variable) \
+  DO(helper_asks) \
   DO(host_signalled) DO(host_stepped) DO(host_ticked) DO(host_out_of_time) \
-  DO(host_freed_cuda_memory) DO(host_made_missing_call) DO(host_exits)
+  DO(host_freed_cuda_memory) DO(host_made_missing_call) DO(host_read_clock) DO(host_exits)
 // clang-format on
 
 namespace sim {
@@ -89,6 +93,9 @@ std::uint64_t register_module(HostText ptx);
 cudaError_t register_kernel(std::uint64_t module, const void* host_function, HostText name);
 cudaError_t register_variable(std::uint64_t module, const void* host_variable, HostText name);
 cudaError_t register_managed_variable(std::uint64_t module, void** host_pointer, HostText name);
+/// The helper has ended its last function, and is given the next if one is due. False once none is
+/// queued.
+bool helper_asks(HostFunction* next);
 /// Returns only if the instruction may run again, and says whether to trap after it.
 bool host_signalled(int signal, const void* address);
 bool host_stepped();
@@ -97,6 +104,8 @@ bool host_ticked();
 bool host_out_of_time();
 bool host_freed_cuda_memory(const void* pointer);
 bool host_made_missing_call(HostText name);
+/// False if the device wants to hear of no more readings.
+bool host_read_clock();
 bool host_exits(int status);
 
 #define SIM_ENUMERATOR(name) name,
@@ -106,5 +115,10 @@ enum class CallNumber : std::uint32_t {
   answer,         ///< Not a call: what the last order asked for.
 };
 #undef SIM_ENUMERATOR
+
+/// Whether it can come in the middle of another call, as a fault does.
+constexpr bool can_interrupt(CallNumber call) {
+  return call >= CallNumber::host_signalled && call < CallNumber::await_job;
+}
 
 }  // namespace sim

@@ -13,6 +13,7 @@
 #include <mutex>
 #include <utility>
 
+#include "runtime/host_functions.hpp"
 #include "runtime/jobs.hpp"
 #include "runtime/orders.hpp"
 
@@ -23,7 +24,11 @@ namespace {
 constexpr std::size_t window_bytes = 1024;
 
 int device_socket = -1;
+/// Held for a whole CUDA call.
 std::recursive_mutex turn;
+/// Held while the socket is in use. A call lets go of it while a host function runs.
+std::recursive_mutex line;
+std::atomic<bool> has_new_calls;
 std::size_t open_calls = 0;
 std::array<std::array<char, largest_message>, deepest_call> batches;
 std::atomic<std::uint32_t> threads_seen;
@@ -50,8 +55,12 @@ void send_call(CallNumber call, std::span<const char> arguments) {
   if (thread_number == 0) thread_number = ++threads_seen;
   Stack stack = std::exchange(has_stack_to_blame, false) ? stack_to_blame : present_stack();
   void* window = __builtin_frame_address(0);
-  CallHeader header{call, thread_number, stack.depth, static_cast<std::uint32_t>(arguments.size()),
-                    address_of(window)};
+  CallHeader header{call,
+                    thread_number,
+                    stack.depth,
+                    static_cast<std::uint32_t>(arguments.size()),
+                    address_of(window),
+                    is_in_host_function()};
   std::array<iovec, 4> parts{{{&header, sizeof header},
                               {stack.frames.data(), stack.depth * sizeof(std::uint64_t)},
                               {const_cast<char*>(arguments.data()), arguments.size()},
@@ -81,11 +90,16 @@ Batch receive_batch(std::span<char> buffer) {
   return batch;
 }
 
-void call_host_function(const Order& order) {
-  using Function = void (*)(std::uint64_t, std::uint64_t, std::uint64_t);
+void see_to_host_function(const Order& order) {
+  line.unlock();
   is_talking = false;
-  reinterpret_cast<Function>(order.address)(order.words[0], order.words[1], order.words[2]);
+  if (order.kind == Order::Kind::call_function) {
+    run_host_function({order.address, order.words});
+  } else {
+    await_helper(order.words[0]);
+  }
   is_talking = true;
+  line.lock();
 }
 
 std::uint64_t converse(CallNumber call, std::span<const char> arguments, std::span<char> buffer) {
@@ -94,9 +108,22 @@ std::uint64_t converse(CallNumber call, std::span<const char> arguments, std::sp
     const Batch batch = receive_batch(buffer);
     const Order last = obey_all_but_last(batch);
     if (last.kind == Order::Kind::finish) return last.words[0];
-    if (last.kind == Order::Kind::call_function) call_host_function(last);
+    if (last.kind == Order::Kind::call_function || last.kind == Order::Kind::await_helper)
+      see_to_host_function(last);
     send_answer(buffer.first(answer_to(last, batch.file, buffer.data())));
   }
+}
+
+std::uint64_t converse_in_turn(CallNumber call, std::span<const char> arguments) {
+  // A host function's calls are refused. They must not wait for a call that waits for them.
+  std::unique_lock whole_call(turn, std::defer_lock);
+  if (!can_interrupt(call) && !is_in_host_function()) whole_call.lock();
+  if (call < CallNumber::helper_asks) has_new_calls = true;
+  const std::lock_guard talk(line);
+  if (open_calls == batches.size()) lose_device();
+  const std::uint64_t result = converse(call, arguments, batches[open_calls++]);
+  --open_calls;
+  return result;
 }
 
 }  // namespace
@@ -131,9 +158,11 @@ bool connect_to_device() {
 
 bool has_device() { return device_socket >= 0; }
 
+bool take_news_of_calls() { return has_new_calls && !is_talking && has_new_calls.exchange(false); }
+
 void when_between_calls(void (*use)(void*), void* context) {
-  if (is_talking || !turn.try_lock()) return;
-  const std::lock_guard lock(turn, std::adopt_lock);
+  if (is_talking || !line.try_lock()) return;
+  const std::lock_guard lock(line, std::adopt_lock);
   const Stack waiting = stack_to_blame;
   const bool had_stack = has_stack_to_blame;
   use(context);
@@ -145,11 +174,7 @@ std::uint64_t call_device(CallNumber call, std::span<const char> arguments) {
   if (!has_device()) return cudaErrorInitializationError;
   const int saved_errno = errno;
   const bool was_talking = is_talking.exchange(true);
-  std::unique_lock lock(turn);
-  if (open_calls == batches.size()) lose_device();
-  const std::uint64_t result = converse(call, arguments, batches[open_calls++]);
-  --open_calls;
-  lock.unlock();
+  const std::uint64_t result = converse_in_turn(call, arguments);
   is_talking = was_talking;
   errno = saved_errno;
   return result;

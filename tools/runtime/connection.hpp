@@ -26,6 +26,8 @@ void blame_next_call_on(const Stack& stack);
 bool connect_to_device();
 /// False in a forked child, which has no device, as it has no GPU.
 bool has_device();
+/// Whether the program has called CUDA since this was last true. Never in the middle of a call.
+bool take_news_of_calls();
 /// Runs `use` unless a call is under way, which a timer's signal must not break into.
 void when_between_calls(void (*use)(void*), void* context);
 

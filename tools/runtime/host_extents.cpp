@@ -68,20 +68,25 @@ std::optional<std::uint64_t> room_on_heap(std::uint64_t address) {
   return address <= start + bytes ? std::optional(start + bytes - address) : std::nullopt;
 }
 
-std::optional<std::uint64_t> room_on_stack(std::uint64_t address) {
+std::optional<Room> room_on_stack(std::uint64_t address) {
   struct Search {
     std::uint64_t address;
-    std::optional<std::uint64_t> room;
-  } search{address, std::nullopt};
+    std::uint64_t instruction = 0;
+    std::optional<Room> room = {};
+  } search{address};
   // A stack is a few megabytes above this frame at most, and the heap is nowhere near.
   constexpr std::uint64_t largest_stack = 1ULL << 30;
   if (address - address_of(__builtin_frame_address(0)) > largest_stack) return std::nullopt;
   _Unwind_Backtrace(
       [](_Unwind_Context* frame, void* state) {
         auto& found = *static_cast<Search*>(state);
+        // This is where the frame of the function that it called ends.
         const std::uint64_t end = _Unwind_GetCFA(frame);
-        if (end <= found.address) return _URC_NO_REASON;
-        found.room = end - found.address;
+        if (end <= found.address) {
+          found.instruction = _Unwind_GetIP(frame) - 1;
+          return _URC_NO_REASON;
+        }
+        found.room = {Room::Kind::stack_frame, end - found.address, found.instruction};
         return _URC_END_OF_STACK;
       },
       &search);
@@ -99,7 +104,7 @@ bool is_mapped(std::uint64_t address, std::uint64_t bytes) {
 
 Room room_at(std::uint64_t address, std::uint64_t wanted_bytes) {
   if (const auto room = room_on_heap(address)) return {Room::Kind::heap_block, *room};
-  if (const auto room = room_on_stack(address)) return {Room::Kind::stack_frame, *room};
+  if (const auto room = room_on_stack(address)) return *room;
   return is_mapped(address, wanted_bytes) ? Room{Room::Kind::mapped, wanted_bytes} : Room{};
 }
 

@@ -13,6 +13,7 @@
 
 #include "runtime/connection.hpp"
 #include "runtime/host_extents.hpp"
+#include "runtime/host_functions.hpp"
 
 namespace sim {
 namespace {
@@ -63,6 +64,13 @@ std::uint64_t allocate_with_margins(std::uint64_t bytes, std::uint64_t margin) {
   return start;
 }
 
+bool save_file(const void* path, const void* content, std::size_t bytes) {
+  std::FILE* file = std::fopen(static_cast<const char*>(path), "w");
+  if (file == nullptr) return false;
+  const bool is_written = std::fwrite(content, 1, bytes, file) == bytes;
+  return std::fclose(file) == 0 && is_written;
+}
+
 }  // namespace
 
 Order obey_all_but_last(const Batch& batch) {
@@ -86,6 +94,7 @@ Order obey_all_but_last(const Batch& batch) {
         break;
       case Order::Kind::unmap: munmap(pointer, order.bytes); break;
       case Order::Kind::release: std::free(pointer); break;
+      case Order::Kind::wake_helper: wake_helper(); break;
       default: return order;
     }
   }
@@ -100,6 +109,8 @@ std::size_t answer_to(const Order& order, int file, char* answer) {
     case Order::Kind::map: return put_answer(answer, map_shared(file, pointer, order.bytes));
     case Order::Kind::allocate:
       return put_answer(answer, allocate_with_margins(order.bytes, order.words[0]));
+    case Order::Kind::save:
+      return put_answer(answer, save_file(pointer_to(order.words[0]), pointer, order.bytes));
     default: return 0;
   }
 }

@@ -21,6 +21,7 @@ constexpr std::size_t largest_message = largest_piece + 1024;
 constexpr std::size_t deepest_stack = 64;
 constexpr std::size_t deepest_call = 8;
 constexpr long tick_microseconds = 20'000;
+constexpr long helper_nap_microseconds = 2'000;
 
 inline std::uint64_t address_of(const void* pointer) {
   return reinterpret_cast<std::uint64_t>(pointer);
@@ -35,6 +36,13 @@ struct CallHeader {
   std::uint32_t frames = 0;
   std::uint32_t argument_bytes = 0;
   std::uint64_t window_address = 0;
+  std::uint64_t is_in_host_function = 0;
+};
+
+/// What `cudaLaunchHostFunc` or one of its kin has queued.
+struct HostFunction {
+  std::uint64_t address = 0;
+  std::array<std::uint64_t, 3> arguments{};
 };
 
 struct Order {
@@ -43,16 +51,19 @@ struct Order {
     print,    ///< The bytes follow. Standard output is flushed.
     protect,  ///< With the protection in the first word.
     unmap,
-    release,  ///< What `allocate` gave.
+    release,      ///< What `allocate` gave.
+    wake_helper,  ///< See `host_functions.hpp`.
 
     // These end a batch. All but the last are answered.
     proceed,
     read,
-    measure,        ///< Is answered by a `Room`.
-    locate,         ///< By an object's base address and path, or nothing if it is the system's.
-    map,            ///< The file that came with the batch. By a byte, which is 1 on success.
-    allocate,       ///< With a margin in the first word, which copies may not touch. By an address.
+    measure,   ///< Is answered by a `Room`.
+    locate,    ///< By an object's base address and path, or nothing if it is the system's.
+    map,       ///< The file that came with the batch. By a byte, which is 1 on success.
+    allocate,  ///< With a margin in the first word, which copies may not touch. By an address.
+    save,  ///< The bytes, to the file whose path the first word points to. By a byte, as `map` is.
     call_function,  ///< With the words as arguments.
+    await_helper,   ///< Until it has run as many functions as the first word says.
     finish,         ///< With the call's result in the first word.
   };
 
@@ -67,7 +78,8 @@ struct Room {
   enum class Kind : std::uint64_t { none, heap_block, stack_frame, mapped };
 
   Kind kind = Kind::none;
-  std::uint64_t bytes = 0;  ///< To the end of the block or frame.
+  std::uint64_t bytes = 0;        ///< To the end of the block or frame.
+  std::uint64_t instruction = 0;  ///< Where the frame's function has got to.
 };
 
 }  // namespace sim

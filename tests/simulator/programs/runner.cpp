@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <sstream>
@@ -27,12 +28,15 @@ struct Labels {
   std::string kind;
   std::set<int> lines;
   Words flags;
+  std::map<int, std::string> findings;
+  Words notes;
 };
 
 struct Run {
   int status = 0;
   std::string output;
   json report;
+  std::string errors;
 };
 
 void require(bool holds, const std::string& complaint) {
@@ -52,6 +56,9 @@ Labels labels_of(const fs::path& program) {
     if (line.starts_with("// expect: ")) labels.kind = words_of(line).back();
     if (line.starts_with("// flags: ")) labels.flags = words_of(line.substr(line.find('-')));
     if (line.ends_with("// <- here")) labels.lines.insert(number);
+    if (line.starts_with("// note: ")) labels.notes.push_back(line.substr(line.find(": ") + 2));
+    if (const std::size_t at = line.find("// <- says "); at != std::string::npos)
+      labels.findings[number] = line.substr(at + std::string_view("// <- says ").size());
   }
   return labels;
 }
@@ -64,7 +71,7 @@ Run run(const fs::path& program, const Words& flags) {
   const process::Captured result =
       process::run_captured({.words = arguments, .keeps_errors_apart = true});
   fmt::print("{}{}", result.out, result.err);
-  return {result.status, result.out, json::parse(read_file(report).value())};
+  return {result.status, result.out, json::parse(read_file(report).value()), result.err};
 }
 
 void check_mistake(const Run& run, const Labels& labels) {
@@ -79,6 +86,17 @@ void check_mistake(const Run& run, const Labels& labels) {
   require(labels.lines.contains(line) && std::ranges::includes(named, labels.lines),
           fmt::format("the first finding names the lines {}, not {}", named, labels.lines));
   require(run.status == (labels.kind == "unsupported" ? 2 : 1), "the exit status is wrong");
+}
+
+void check_every_finding(const Run& run, std::map<int, std::string> wanted) {
+  for (const json& finding : run.report.at("findings")) {
+    const int line = finding.at("line");
+    require(wanted.contains(line), fmt::format("line {} has a finding too many", line));
+    require(contains(finding.dump(), wanted[line]),
+            fmt::format("the finding on line {} should say: {}", line, wanted[line]));
+    wanted.erase(line);
+  }
+  require(wanted.empty(), fmt::format("these findings are missing: {}", wanted));
 }
 
 void check_correct(const Run& run) {
@@ -120,7 +138,13 @@ void check(const std::string& mode, fs::path program, Words flags) {
     require(!first.report.at("findings").empty(), "there is no finding");
     require(run(program, flags).report == first.report, "the second report differs");
   }
-  if (mode == "mistakes") check_mistake(first, labels);
+  if (!labels.findings.empty()) {
+    check_every_finding(first, labels.findings);
+  } else if (mode == "mistakes") {
+    check_mistake(first, labels);
+  }
+  for (const std::string& note : labels.notes)
+    require(contains(first.errors, note), "there should be a note that says: " + note);
   if (mode == "correct") check_correct(first);
   if (const auto text = read_file(program.replace_extension(".out"))) check_output(first, *text);
   if (const auto text = read_file(program.replace_extension(".tsv"))) check_counters(first, *text);

@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include "checks/checks.hpp"
+#include "checks/host_pointers.hpp"
 #include "checks/wording.hpp"
 
 namespace sim {
 namespace {
+
+constexpr std::uint64_t null_reach = 1ULL << 30;
 
 class AddressCheck : public Observer {
  public:
@@ -17,6 +20,11 @@ class AddressCheck : public Observer {
                           context_.device.host.has_memory_at(access.address, 1);
     std::string_view kind = is_hosts ? "host-pointer" : "out-of-bounds";
     Site other = is_hosts ? context_.host_calls.site_of(access.warp.grid->operation.call) : no_site;
+    if (access.problem == Problem::nowhere && access.address < null_reach && !is_hosts) {
+      access.warp.core->leave_to_device();
+      const Site use = access.warp.frame->blame(access.instruction);
+      if (context_.findings.blame_failed_allocation(kind, use)) return;
+    }
     if (access.problem == Problem::misaligned) kind = "misaligned";
     if (access.problem == Problem::freed || access.problem == Problem::dead_frame)
       kind = "use-after-free";
@@ -45,13 +53,7 @@ class AddressCheck : public Observer {
     const std::string did = capitalised(thread_name(access.warp, first_lane(access.lanes))) +
                             (reads ? " read" : " wrote");
     const unsigned size = access.instruction.access_bytes;
-    if (is_hosts) {
-      return {"host pointer in a kernel",
-              did + " through a pointer to host memory, which a kernel cannot reach.",
-              "Pass the pointer that cudaMalloc gave, or for a __device__ variable, "
-              "cudaGetSymbolAddress. A pointer inside a struct or a table must be a device pointer "
-              "too: cudaMemcpy does not follow it."};
-    }
+    if (is_hosts) return explain_host_pointer(access, did);
     if (access.problem == Problem::nowhere) return explain_wild(access, action, did);
     if (access.problem == Problem::dead_frame) {
       return {"use of a local variable that is gone",
@@ -82,7 +84,6 @@ class AddressCheck : public Observer {
 
   static Explanation explain_wild(const BadAccess& access, const std::string& action,
                                   const std::string& did) {
-    constexpr std::uint64_t null_reach = 1ULL << 30;
     if (access.address < null_reach) {
       return {action + " through a null pointer", did + " through a null pointer.",
               "The pointer was never given memory: check that cudaMalloc was given its address, as "

@@ -7,6 +7,7 @@
 #include <bit>
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include "report/render.hpp"
 #include "report/stream.hpp"
@@ -81,6 +82,23 @@ void Findings::on_host(std::string_view kind, Site site, Site other, Explanation
   if (std::has_single_bit(found.count) || found.count < 100) flush();
 }
 
+bool Findings::blame_failed_allocation(std::string_view kind, Site use) {
+  if (failed_allocation_.call == 0) return false;
+  if (std::exchange(failed_allocation_.is_reported, true)) return true;
+  const auto bytes = static_cast<std::int64_t>(failed_allocation_.bytes);
+  Tally& found = tally(kind, host_calls_.site_of(failed_allocation_.call), use);
+  found.count = 1;
+  found.explanation = {
+      "allocation failed",
+      fmt::format("This call asked for {} bytes and failed, and a null pointer was then used.",
+                  bytes),
+      bytes < 0 ? "The size is negative, which is how an int comes out when it overflows. Work "
+                  "sizes out in size_t, and check what the call returns."
+                : "The device has less memory free than that. Check the size, and what the call "
+                  "returns."};
+  return true;
+}
+
 /// A barrier out of step or a wrong index explains races; a race explains why a line read what was
 /// not yet written; and any of them can stop a kernel. Otherwise what happened first comes first.
 int Findings::rank_of(const Tally& tally) const {
@@ -139,6 +157,7 @@ void Findings::forget() {
   flush();
   by_place_.clear();
   tallies_.clear();
+  failed_allocation_ = {};
 }
 
 }  // namespace sim

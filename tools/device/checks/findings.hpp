@@ -56,6 +56,14 @@ class Findings {
   /// For a mistake in host code, which is written at once.
   void on_host(std::string_view kind, Site site, Site other, Explanation explanation);
 
+  /// An allocation has failed. A program may look at that and cope, so it is no mistake yet.
+  void note_failed_allocation(HostCall call, std::uint64_t bytes) {
+    if (failed_allocation_.call != call) failed_allocation_ = {call, bytes};
+  }
+  /// For the use of a null pointer. If an allocation has failed, that is reported in its place,
+  /// once for all uses; false if none has.
+  bool blame_failed_allocation(std::string_view kind, Site use);
+
   /// Writes all that is new or has been counted again, causes first.
   void flush();
   /// Later findings are not folded into earlier ones.
@@ -70,6 +78,12 @@ class Findings {
   void spoil_report() const;
 
  private:
+  struct FailedAllocation {
+    HostCall call = 0;
+    std::uint64_t bytes = 0;
+    bool is_reported = false;
+  };
+
   Tally& tally(std::string_view kind, Site site, Site other);
   [[nodiscard]] int rank_of(const Tally& tally) const;
   void write(Tally& tally);
@@ -78,6 +92,7 @@ class Findings {
   HostCalls& host_calls_;
   int file_;
   std::size_t next_id_ = 0;
+  FailedAllocation failed_allocation_;
   std::deque<Tally> tallies_;
   std::map<std::tuple<Site, Site, std::string_view>, Tally*> by_place_;
 };

@@ -21,6 +21,13 @@ struct Resources {
   std::uint64_t stack_bytes = 0;
 };
 
+/// For `malloc` in kernels.
+struct DeviceHeap {
+  std::uint64_t capacity = 8U << 20;
+  std::uint64_t used = 0;
+  bool has_been_used = false;
+};
+
 struct Device : Core {
   static constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max() / 2;
 
@@ -43,8 +50,7 @@ struct Device : Core {
   /// Blocks start swapped in pairs, and warps and the lanes of an atomic go from last to first. A
   /// result that depends on the order then differs.
   bool is_reordered = false;
-  std::uint64_t heap_capacity = 8U << 20;  ///< For `malloc` in kernels.
-  std::uint64_t heap_used = 0;
+  DeviceHeap heap;
 
   /// How many threads may run a launch. Nothing but its speed depends on that.
   unsigned threads = 1;

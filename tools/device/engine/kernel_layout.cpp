@@ -39,7 +39,8 @@ bool calls_through_pointer(const ptx::Statement& statement) {
 void Program::lay_out_parameters(const ptx::Function& source, Kernel& kernel) {
   std::uint64_t end = 0;
   for (const ptx::Variable& parameter : source.parameters) {
-    kernel.parameters.push_back({round_up(end, parameter.alignment), parameter.bytes, {}});
+    kernel.parameters.push_back(
+        {round_up(end, parameter.alignment), parameter.bytes, label_of(parameter)});
     end = kernel.parameters.back().offset + parameter.bytes;
   }
   kernel.parameter_memory = device_.memory.allocate(end, Origin::variable);

@@ -61,6 +61,7 @@ struct Allocation : Region {
   bool is_given_up = false;  ///< The program has tried to free it, with the wrong call.
   bool is_poisoned = false;
   bool is_pitched = false;
+  bool is_stream_ordered = false;  ///< From `cudaMallocAsync`.
   HostCall allocated_by = 0;
   HostCall freed_by = 0;
   Site allocated_at = no_site;  ///< If a kernel made it.

@@ -1,5 +1,5 @@
 /// @file
-/// The order of work across streams. Work runs at once when it is queued; these vector clocks
+/// The order of work across streams. Most work runs at once when it is queued; these vector clocks
 /// keep the weaker order that a GPU would have promised.
 #pragma once
 
@@ -16,6 +16,8 @@ struct Operation {
   Moment moment;
   Clock after;  ///< The work that is certain to end before it begins.
   HostCall call = 0;
+  /// For a call that seems to wait and does not: what to say if it races.
+  const char* advice_on_race = nullptr;
 
   /// The work that is finished once it is.
   [[nodiscard]] Clock done() const;
@@ -36,8 +38,10 @@ class Timeline {
   Clock record(std::uint32_t stream);
   void make_wait(std::uint32_t stream, const Clock& event);
   void host_waits_for(const Clock& event);
-  /// For callbacks, which see a stream's work done while the rest of the host does not.
-  void set_host(const Clock& clock) { host_ = clock; }
+  /// What must end before the stream is idle.
+  [[nodiscard]] const Clock& work_in(std::uint32_t stream) const {
+    return stream == legacy_stream ? blocking_work_ : streams_[stream].clock;
+  }
   [[nodiscard]] const Clock& all_work() const { return all_work_; }
   [[nodiscard]] const Clock& host() const { return host_; }
 

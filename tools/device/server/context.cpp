@@ -48,13 +48,21 @@ bool host_exits(int status) {
   if (!context.has_had_scope) context.host_time.limit(0);
   report_early_timings(context);
   // A program that gives up halfway has not forgotten to free anything.
-  if (status == 0 && context.kernel_fault == cudaSuccess && !context.has_had_scope)
+  const bool has_work_left = context.backlog.has_waiting_work();
+  if (status == 0 && context.kernel_fault == cudaSuccess && !context.has_had_scope &&
+      !has_work_left)
     context.device.tell<&Observer::on_scope_end>();
   context.findings.flush();
   if (!context.device.printed.empty()) {
     std::fputs(
         "note: a kernel's printf output was lost, as it can be on a GPU, because the program ended "
         "without waiting for it. Call cudaDeviceSynchronize() after the launch.\n",
+        stderr);
+  }
+  if (has_work_left) {
+    std::fputs(
+        "note: a host function or the work behind it never ran, as can happen on a GPU, because "
+        "the program ended without waiting for its stream.\n",
         stderr);
   }
   return true;
@@ -78,6 +86,8 @@ Context::Context(Settings its_settings)
                                           settings.traced_blocks.c_str()));
   }
   device.subscribe(work_log);
+  device.subscribe(printf_buffer);
+  device.subscribe(timers);
   device.threads = settings.threads;
   device.card_size = settings.card_size;
   device.target = &target_for(0, settings.card_size);
@@ -136,24 +146,16 @@ void Context::stop_unsupported(const std::string& what) {
 
 void Context::wait_for(const Clock& work) {
   work_log.add_wait(work);
+  backlog.finish(work);
   let_host_see(work);
-}
-
-void Context::call_back(const Operation& operation, std::uint64_t function,
-                        const std::array<std::uint64_t, 3>& arguments) {
-  work_log.add(operation, Step::Kind::other);
-  const Clock before = device.timeline.host();
-  let_host_see(operation.after);
-  host.call_function(function, arguments);
-  device.timeline.set_host(before);
+  is_fault_known = kernel_fault != cudaSuccess;
+  demand(!is_fault_known, kernel_fault);
 }
 
 void Context::let_host_see(const Clock& work) {
   device.timeline.host_waits_for(work);
   device.tell<&Observer::on_host_wait>();
   device.show_printed();
-  is_fault_known = kernel_fault != cudaSuccess;
-  demand(!is_fault_known, kernel_fault);
 }
 
 void Context::release(Allocation& allocation) {
@@ -187,8 +189,15 @@ cudaError_t run_api_call(void (*body)(Context&, const void*), const void* closur
   stop_if_out_of_time(context);
   context.launching_call = 0;
   if (context.is_fault_known) return context.kernel_fault;
-  try {
+  return status_of(context, [&] {
+    context.backlog.note_call();
     body(context, closure);
+  });
+}
+
+cudaError_t status_of(Context& context, const std::function<void()>& body) {
+  try {
+    body();
     context.report_memory_in_use();
     if (context.host_view) context.host_view->before_host_runs();
     return cudaSuccess;

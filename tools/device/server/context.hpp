@@ -4,26 +4,36 @@
 
 #include <cuda_runtime_api.h>
 
+#include <functional>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "checks/checks.hpp"
 #include "checks/counters/writer_log.hpp"
 #include "runtime/calls.hpp"
+#include "server/backlog.hpp"
 #include "server/graphs.hpp"
 #include "server/host_time.hpp"
+#include "server/host_variables.hpp"
 #include "server/host_view.hpp"
 #include "server/modules.hpp"
+#include "server/printf_buffer.hpp"
 #include "server/remote_host.hpp"
 #include "server/sampler.hpp"
 #include "server/settings.hpp"
 #include "server/streams.hpp"
+#include "server/timers.hpp"
 #include "server/work_log.hpp"
 
 namespace sim {
 
 /// No list of nodes, edges or attributes that a call is given can be longer.
 constexpr std::uint64_t longest_list = 1U << 22;
+
+constexpr const char* advice_after_reset =
+    "cudaDeviceReset destroys the device's memory, streams and events. Call it last, after every "
+    "destructor that calls CUDA, or leave it out.";
 
 /// Ends an API call with this status.
 struct ApiError {
@@ -39,7 +49,6 @@ struct HostThread {
 struct Preferences {
   unsigned flags = 0;
   cudaFuncCache cache = cudaFuncCachePreferNone;
-  std::size_t printf_bytes = 1U << 20;
 };
 
 class Context {
@@ -75,9 +84,8 @@ class Context {
   /// light.
   void wait_for(const Clock& work);
   void wait_for_device() { wait_for(Clock(device.timeline.all_work())); }
-  /// A host function may use what came before it in its stream; the rest of the host still may not.
-  void call_back(const Operation& operation, std::uint64_t function,
-                 const std::array<std::uint64_t, 3>& arguments);
+  /// The part of a wait that cannot fail, for work that is not held.
+  void let_host_see(const Clock& work);
   void release(Allocation& allocation);
   /// So that the host's memory is not charged with the device's, though one limit covers both
   /// processes.
@@ -85,6 +93,7 @@ class Context {
 
   /// What CUDA keeps for the host thread that is calling.
   HostThread& thread() { return threads_[host.thread()]; }
+  void forget_threads() { threads_.clear(); }
 
   const Settings settings;
   Preferences preferences;
@@ -96,7 +105,11 @@ class Context {
   Modules modules{device, settings.ptx_file};
   Streams streams{device.timeline};
   Graphs graphs;
+  Backlog backlog{*this};
   WorkLog work_log{for_checks()};
+  PrintfBuffer printf_buffer{device};
+  Timers timers{for_checks()};
+  HostVariables host_variables{host};
   std::optional<Sampler> sampler;
   std::optional<HostView> host_view;
   std::optional<WriterLog> writer_log;  ///< Only once it is asked for, since it is slow.
@@ -105,23 +118,23 @@ class Context {
   cudaError_t kernel_fault = cudaSuccess;
   bool is_fault_known = false;
   bool has_had_scope = false;
-  bool has_been_timed = false;
+  std::set<HostCall> resets;  ///< The calls of `cudaDeviceReset`.
   std::uint64_t launches_in_scope = 0;
   /// What to blame in place of the present call: the `<<<...>>>` behind a stub, or the call that
   /// made the graph node that is running.
   HostCall launching_call = 0;
 
  private:
-  void let_host_see(const Clock& work);
-
   std::map<std::uint32_t, HostThread> threads_;
   std::vector<Check> checks_;
   std::uint64_t reported_mb_ = 0;
 };
 
+/// Runs `body`, and turns what it throws into a status.
+cudaError_t status_of(Context& context, const std::function<void()>& body);
 cudaError_t run_api_call(void (*body)(Context&, const void*), const void* closure);
 
-/// Runs `body(runtime)`, and turns what it throws into a status.
+/// Runs `body(context)` as one call of the CUDA API.
 template <class Body>
 cudaError_t api_call(const Body& body) {
   return run_api_call(

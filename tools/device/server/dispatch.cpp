@@ -62,12 +62,26 @@ std::uint64_t serve_call(Result (*function)(Parameters...), std::string_view byt
   return std::apply(call, arguments);
 }
 
+cudaError_t refuse_in_host_function() {
+  Context& context = Context::current();
+  context.findings.on_host(
+      "bad-launch", context.host_calls.site_of(context.host_calls.capture()), no_site,
+      {"CUDA call in a host function",
+       "A function that a stream runs on the host may not call CUDA, so this call did nothing.",
+       "Queue the call in the stream, after the function, or make it once the stream is waited "
+       "for."});
+  return cudaErrorNotPermitted;
+}
+
 }  // namespace
 
-std::uint64_t dispatch(CallNumber call, std::string_view arguments, bool is_nested) {
-  // A GPU's runtime refuses calls from a host function too. They could pull away what is in use.
-  if (is_nested && call < CallNumber::host_signalled) return cudaErrorNotPermitted;
-  switch (call) {
+std::uint64_t dispatch(const CallHeader& header, std::string_view arguments, bool is_nested) {
+  if (!can_interrupt(header.call)) {
+    if (header.is_in_host_function != 0) return refuse_in_host_function();
+    // It could pull away what the open call is using.
+    if (is_nested) return cudaErrorNotPermitted;
+  }
+  switch (header.call) {
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 #define SIM_SERVE(name) \

@@ -10,7 +10,7 @@
 namespace sim {
 
 /// @param is_nested the device is in the middle of something else, and waits for the program
-std::uint64_t dispatch(CallNumber call, std::string_view arguments, bool is_nested);
+std::uint64_t dispatch(const CallHeader& header, std::string_view arguments, bool is_nested);
 
 /// Removes them from the front of a message, which is damaged if it has too few.
 std::string_view take_bytes(std::string_view& message, std::size_t count);

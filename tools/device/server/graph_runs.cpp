@@ -5,9 +5,7 @@
 #include <algorithm>
 
 #include "checks/wording.hpp"
-#include "server/launch.hpp"
-#include "server/stream_memory.hpp"
-#include "server/transfers.hpp"
+#include "server/work.hpp"
 
 namespace sim {
 namespace {
@@ -61,7 +59,9 @@ std::vector<const Node*> sinks_of(const Graph& graph) {
 void demand_memory_is_free(Context& context, const Executable& executable) {
   for (const Executable::Task& task : executable.tasks) {
     Allocation* allocation = task.work.allocated.get();
-    if (allocation == nullptr || allocation->is_freed) continue;
+    if (allocation == nullptr) continue;
+    if (context.backlog.holds(executable.last_launch)) context.wait_for(executable.last_launch);
+    if (allocation->is_freed) continue;
     if (executable.frees_on_launch) {
       context.release(*allocation);
       continue;
@@ -73,20 +73,6 @@ void demand_memory_is_free(Context& context, const Executable& executable) {
                               words_for(context.for_checks(), *allocation).name()),
                   "Capture a cudaFreeAsync too, or free it between launches."},
                  task.work.call);
-  }
-}
-
-void run_work(Context& context, const Work& work, const Operation& operation) {
-  switch (work.type) {
-    case cudaGraphNodeTypeKernel: return run_kernel_node(context, work, operation);
-    case cudaGraphNodeTypeMemcpy: return run_copy_node(context, work.copy, operation);
-    case cudaGraphNodeTypeMemset: return run_fill_node(context, work.fill, operation);
-    case cudaGraphNodeTypeMemAlloc: return run_allocation_node(context, *work.allocated, operation);
-    case cudaGraphNodeTypeMemFree: return free_in_order(context, work.freed, operation);
-    case cudaGraphNodeTypeHost:
-      return context.call_back(operation, reinterpret_cast<std::uint64_t>(work.host.fn),
-                               {address_of(work.host.userData)});
-    default: context.work_log.add(operation, Step::Kind::other);
   }
 }
 
@@ -172,7 +158,7 @@ void launch_graph(Context& context, Executable& executable, const Stream& stream
     all_done.include(done.emplace_back(operation.done()));
     context.launching_call = task.work.call;
     try {
-      run_work(context, task.is_enabled ? task.work : Work{}, operation);
+      submit_work(context, task.is_enabled ? task.work : Work{}, operation);
     } catch (const ApiError&) {
       continue;  // It has been reported. A GPU would not have told the launch either.
     }

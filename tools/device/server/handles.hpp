@@ -41,11 +41,12 @@ Object& living(Context& context, Object* object, const HandleKind& kind) {
                     kind.if_never_created});
   }
   if (object->destroyed_by != 0) {
-    context.refuse(kind.status, "use-after-free",
-                   {fmt::format("{} used after it was destroyed", kind.name),
-                    fmt::format("The {} given to this call has been destroyed.", kind.name),
-                    kind.if_destroyed},
-                   context.host_calls.site_of(object->destroyed_by));
+    context.refuse(
+        kind.status, "use-after-free",
+        {fmt::format("{} used after it was destroyed", kind.name),
+         fmt::format("The {} given to this call has been destroyed.", kind.name),
+         context.resets.contains(object->destroyed_by) ? advice_after_reset : kind.if_destroyed},
+        context.host_calls.site_of(object->destroyed_by));
   }
   return *object;
 }

@@ -6,6 +6,7 @@
 #include "checks/wording.hpp"
 #include "runtime/calls.hpp"
 #include "server/context.hpp"
+#include "server/transfer_checks.hpp"
 
 namespace sim {
 namespace {
@@ -20,8 +21,10 @@ namespace {
         {"device pointer on the host",
          fmt::format("Host code used byte {} of {}, which is in device memory.", offset,
                      array.name()),
-         "The host cannot follow a pointer from cudaMalloc: move the data with cudaMemcpy, and "
-         "release it with cudaFree."});
+         allocation.origin == Origin::heap ? advice_on_heap_memory
+                                           : "The host cannot follow a pointer from cudaMalloc: "
+                                             "move the data with cudaMemcpy, and "
+                                             "release it with cudaFree."});
   }
   if (allocation.is_freed) {
     context.stop_at(
@@ -68,6 +71,10 @@ bool host_signalled(int signal, const void* address) {
     }
     if (const Allocation* allocation = context.device.memory.near(address_of(address)))
       stop_for_cuda_memory(context, *allocation, address_of(address));
+    if (address_of(address) < with_page_rest(1) &&
+        context.findings.blame_failed_allocation(
+            "crash", context.host_calls.site_of(context.host_calls.capture())))
+      context.stop();
   }
   context.stop_at("crash", explain_crash(signal));
 }

@@ -6,7 +6,9 @@
 
 #include "server/capture.hpp"
 #include "server/dispatch.hpp"
+#include "server/empty_grids.hpp"
 #include "server/progress.hpp"
+#include "server/work.hpp"
 
 namespace sim {
 namespace {
@@ -29,11 +31,10 @@ std::optional<Objection> objection_to_shape(const Grid& grid) {
   const Target& target = *grid.device->target;
   for (unsigned axis = 0; axis < 3; ++axis) {
     if (grid.blocks[axis] != 0 && grid.threads[axis] != 0) continue;
-    return Objection{
-        bad_shape,
-        fmt::format("It asks for {} blocks of {} threads, and no size may be zero.",
-                    shape_name(grid.blocks), shape_name(grid.threads)),
-        "Integer division rounds down: the number of blocks is (n + threads - 1) / threads."};
+    return Objection{bad_shape,
+                     fmt::format("It asks for {} blocks of {} threads, and no size may be zero.",
+                                 shape_name(grid.blocks), shape_name(grid.threads)),
+                     ""};
   }
   const bool is_huge =
       std::max({grid.threads[0], grid.threads[1], grid.threads[2]}) > most_threads_per_block;
@@ -128,8 +129,9 @@ void describe_grid(Context& context, const LaunchRequest& request, Grid& grid) {
   grid.blocks = {request.blocks.x, request.blocks.y, request.blocks.z};
   grid.threads = {request.threads.x, request.threads.y, request.threads.z};
   grid.dynamic_shared_bytes = request.shared_bytes;
-  if (const std::optional<Objection> objection =
-          objection_to(grid, entry, request.is_cooperative)) {
+  if (std::optional<Objection> objection = objection_to(grid, entry, request.is_cooperative)) {
+    if (objection->cause.empty())
+      objection->cause = cause_of_empty_grid(context, grid, request.arguments);
     context.refuse(objection->status, "bad-launch",
                    {"launch refused",
                     fmt::format("`{}` did not run. {}", grid.kernel->name, objection->message),
@@ -223,7 +225,7 @@ std::uint64_t most_dynamic_shared_bytes(const Target& target, const Modules::Ent
 void launch(Context& context, const LaunchRequest& request) {
   context.launching_call = context.host_calls.capture();
   Stream& stream = stream_for_work(context, request.stream);
-  if (stream.capture == nullptr) {
+  if (!defers_work(context, stream)) {
     Grid grid;
     describe_grid(context, request, grid);
     const KernelArguments arguments = read_arguments(context, *grid.kernel, request.arguments);
@@ -231,9 +233,9 @@ void launch(Context& context, const LaunchRequest& request) {
     return run_kernel(context, grid, arguments, request.is_cooperative);
   }
   try {
-    capture_work(context, stream, kernel_node(context, request));
+    defer_work(context, stream, kernel_node(context, request));
   } catch (const ApiError&) {
-    stream.capture->is_invalidated = true;
+    if (stream.capture != nullptr) stream.capture->is_invalidated = true;
     throw;
   }
 }

@@ -54,7 +54,7 @@ void RemoteHost::answer_call(const CallHeader& header, std::string_view body) {
   if (!is_nested) thread_ = header.thread;
   open_calls_.push_back(&request);
   const bool used_own_memory = std::exchange(uses_own_memory, false);
-  const std::uint64_t result = dispatch(header.call, request.arguments, is_nested);
+  const std::uint64_t result = dispatch(header, request.arguments, is_nested);
   uses_own_memory = used_own_memory;
   open_calls_.pop_back();
   send_batch({.kind = Order::Kind::finish, .words = {result}});
@@ -192,10 +192,23 @@ std::uint64_t RemoteHost::allocate(std::uint64_t bytes, std::uint64_t margin) {
 
 void RemoteHost::release(std::uint64_t address) { add({Order::Kind::release, address}); }
 
-void RemoteHost::call_function(std::uint64_t address,
-                               const std::array<std::uint64_t, 3>& arguments) {
+bool RemoteHost::save_file(std::uint64_t path, std::string_view content) {
+  const std::uint64_t copy = allocate(content.size());
+  if (copy == 0) return false;
+  write(copy, content.data(), content.size());
+  const bool is_saved = ask_for<char>({Order::Kind::save, copy, content.size(), {path}}) != 0;
+  release(copy);
+  return is_saved;
+}
+
+void RemoteHost::call_function(const HostFunction& function) {
   for (Request* call : open_calls_) call->window.clear();
-  ask({Order::Kind::call_function, address, 0, arguments});
+  ask({Order::Kind::call_function, function.address, 0, function.arguments});
+}
+
+void RemoteHost::await_helper(std::uint64_t functions) {
+  for (Request* call : open_calls_) call->window.clear();
+  ask({Order::Kind::await_helper, 0, 0, {functions}});
 }
 
 std::uint64_t RemoteHost::origin_of(const void* parameter) const {

@@ -40,7 +40,12 @@ class RemoteHost : public Host {
   /// From the program's `malloc`; 0 if that fails. Copies may not touch `margin` bytes at each end.
   std::uint64_t allocate(std::uint64_t bytes, std::uint64_t margin = 0);
   void release(std::uint64_t address);
-  void call_function(std::uint64_t address, const std::array<std::uint64_t, 3>& arguments);
+  /// The program writes it, with its own folder and rights. False if it cannot.
+  bool save_file(std::uint64_t path, std::string_view content);
+  void call_function(const HostFunction& function);
+  void wake_helper() { add({Order::Kind::wake_helper}); }
+  /// Until it has run so many functions in all.
+  void await_helper(std::uint64_t functions);
   /// Waits until the program has obeyed all orders so far.
   void settle() { ask({}); }
 

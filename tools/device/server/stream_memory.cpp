@@ -5,6 +5,16 @@
 #include "checks/wording.hpp"
 
 namespace sim {
+namespace {
+
+/// To work in other streams, a release is as harmful as a write of every byte.
+void release_in_order(Context& context, Allocation& allocation, const Operation& operation) {
+  context.device.tell<&Observer::on_transfer>(
+      Transfer{operation, &allocation, 0, nullptr, 0, allocation.bytes, true, true});
+  context.release(allocation);
+}
+
+}  // namespace
 
 Allocation& allocation_to_free(Context& context, void* pointer, bool is_pinned) {
   const auto refuse = [&](const char* title, std::string message, const char* cause,
@@ -24,7 +34,10 @@ Allocation& allocation_to_free(Context& context, void* pointer, bool is_pinned) 
     refuse("double free",
            fmt::format("{} was already freed on {}.", capitalised(name()),
                        line_name(context.for_checks(), other)),
-           "Give each buffer one owner, which frees it once.", other);
+           context.resets.contains(allocation->freed_by)
+               ? advice_after_reset
+               : "Give each buffer one owner, which frees it once.",
+           other);
   }
   if (allocation->address != address_of(pointer)) {
     refuse(
@@ -38,7 +51,9 @@ Allocation& allocation_to_free(Context& context, void* pointer, bool is_pinned) 
                 : origin != Origin::device && origin != Origin::managed) {
     allocation->is_given_up = true;
     refuse("free by the wrong call",
-           fmt::format("{} cannot be freed by this call.", capitalised(name())), pairs);
+           fmt::format("{} cannot be freed by this call.", capitalised(name())),
+           origin == Origin::heap ? "What malloc or new gave in a kernel is freed in a kernel too."
+                                  : pairs);
   }
   return *allocation;
 }
@@ -46,17 +61,23 @@ Allocation& allocation_to_free(Context& context, void* pointer, bool is_pinned) 
 void free_in_order(Context& context, void* pointer, const Operation& operation) {
   context.work_log.add(operation, Step::Kind::other);
   Allocation& allocation = allocation_to_free(context, pointer, false);
-  // To work in other streams, a release is as harmful as a write of every byte.
-  context.device.tell<&Observer::on_transfer>(
-      Transfer{operation, &allocation, 0, nullptr, 0, allocation.bytes, true, true});
-  context.release(allocation);
+  release_in_order(context, allocation, operation);
+}
+
+void free_without_wait(Context& context, Allocation& allocation) {
+  release_in_order(context, allocation,
+                   {{},
+                    context.device.timeline.host(),
+                    context.host_calls.capture(),
+                    "cudaFree does not wait before it frees memory from cudaMallocAsync. Use "
+                    "cudaFreeAsync in the stream that uses the memory, or wait first."});
 }
 
 Work allocation_node(Context& context, std::uint64_t bytes) {
   Allocation* allocation = context.device.memory.allocate(bytes, Origin::device);
   demand(allocation != nullptr, cudaErrorMemoryAllocation);
   allocation->allocated_by = allocation->freed_by = context.host_calls.capture();
-  allocation->is_freed = true;
+  allocation->is_freed = allocation->is_stream_ordered = true;
   context.graphs.memory.insert(allocation);
   // Once no graph can allocate it again, it is memory like any other.
   const auto disown = [&context](Allocation* memory) {

@@ -9,6 +9,8 @@ namespace sim {
 /// Reports a pointer that cannot be freed by such a call, and fails the call.
 Allocation& allocation_to_free(Context& context, void* pointer, bool is_pinned);
 void free_in_order(Context& context, void* pointer, const Operation& operation);
+/// `cudaFree` of memory from `cudaMallocAsync`.
+void free_without_wait(Context& context, Allocation& allocation);
 
 /// The memory gets its address now, and counts as freed until the node runs.
 Work allocation_node(Context& context, std::uint64_t bytes);

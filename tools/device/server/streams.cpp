@@ -1,5 +1,6 @@
 #include "server/streams.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "server/handles.hpp"
@@ -30,6 +31,14 @@ cudaEvent_t Streams::add_event(unsigned flags) {
   return newest_handle<cudaEvent_t>(events_, first_event_handle);
 }
 
+void Streams::destroy_all(HostCall call) {
+  const auto destroy = [&](auto& object) {
+    if (object.destroyed_by == 0) object.destroyed_by = call;
+  };
+  std::ranges::for_each(streams_, destroy);
+  std::ranges::for_each(events_, destroy);
+}
+
 Stream* Streams::find(cudaStream_t handle) {
   if (handle == nullptr || handle == cudaStreamLegacy) return &legacy_;
   return find_by_handle(streams_, first_stream_handle, handle);
@@ -49,6 +58,20 @@ Stream& stream_of(Context& context, cudaStream_t handle) {
 }
 Event& event_of(Context& context, cudaEvent_t handle) {
   return living(context, context.streams.find(handle), stream_or_event("event"));
+}
+
+void poll(Context& context, const Clock& work, Polls& polls) {
+  constexpr unsigned polls_until_ready = 3;
+  if (!context.device.timeline.host().covers(work)) {
+    if (!polls.work.covers(work)) polls = {work};
+    demand(++polls.count >= polls_until_ready, cudaErrorNotReady);
+  }
+  // A question must not block, and a host function may.
+  if (context.backlog.holds(work)) {
+    context.backlog.hurry(work);
+    throw ApiError{cudaErrorNotReady};
+  }
+  context.wait_for(work);
 }
 
 void report_early_timing(Context& context, Event& event) {

@@ -16,6 +16,12 @@ namespace sim {
 struct Capture;
 struct Node;
 
+/// The questions that a program has asked about the same unfinished work.
+struct Polls {
+  Clock work;
+  unsigned count = 0;
+};
+
 struct Stream {
   std::uint32_t number = Timeline::legacy_stream;
   unsigned flags = 0;
@@ -23,6 +29,7 @@ struct Stream {
   HostCall destroyed_by = 0;
   std::shared_ptr<Capture> capture = {};
   std::vector<Node*> last_nodes = {};  ///< What the next captured work will depend on.
+  Polls polls = {};
 };
 
 struct Event {
@@ -36,7 +43,12 @@ struct Event {
   HostCall destroyed_by = 0;
   std::shared_ptr<Capture> capture;  ///< If it was last recorded in one; it then stands for nodes.
   std::vector<Node*> last_nodes;
+  Polls polls;
 };
+
+/// As on an A100. A lower number is a higher priority.
+constexpr int least_priority = 0;
+constexpr int greatest_priority = -5;
 
 class Streams {
  public:
@@ -47,6 +59,7 @@ class Streams {
   /// Null for a handle that was never given out.
   Stream* find(cudaStream_t handle);
   Event* find(cudaEvent_t handle);
+  void destroy_all(HostCall call);
   std::deque<Event>& events() { return events_; }
 
   std::vector<std::shared_ptr<Capture>> captures;  ///< Those that are open.
@@ -62,6 +75,10 @@ class Context;
 /// These report a handle that is destroyed or was never made, and fail the call.
 Stream& stream_of(Context& context, cudaStream_t handle);
 Event& event_of(Context& context, cudaEvent_t handle);
+
+/// A GPU may answer any one question with "not ready", so work counts as done only for a program
+/// that keeps asking. Fails the call until then.
+void poll(Context& context, const Clock& work, Polls& polls);
 
 /// Reports it if the event's time was asked for too early, and never again.
 void report_early_timing(Context& context, Event& event);

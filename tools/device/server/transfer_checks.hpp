@@ -39,8 +39,14 @@ struct End {
 /// A node is checked when it is made, and again whenever it runs. Only then must its memory live.
 enum class Timing : std::uint8_t { now, later };
 
+constexpr const char* advice_on_heap_memory =
+    "Only kernels can use what malloc or new gave in a kernel. Let a kernel copy it to memory from "
+    "cudaMalloc.";
+
 void check_copy(Context& context, const End& to, const End& from, CopyShape shape,
                 cudaMemcpyKind kind, Timing timing);
 void check_fill(Context& context, const End& to, CopyShape shape, Timing timing);
+/// Reports a value that a fill, which sets bytes, cannot be meant to cut short. The call goes on.
+void check_fill_value(Context& context, int value);
 
 }  // namespace sim

@@ -4,6 +4,7 @@
 
 #include "server/capture.hpp"
 #include "server/transfer_checks.hpp"
+#include "server/work.hpp"
 
 namespace sim {
 namespace {
@@ -63,6 +64,22 @@ void set_rows(Context& context, const Operation& operation, const End& to,
   }
 }
 
+/// How much of a copy its call waits for, by "API synchronization behavior" in CUDA's manual.
+enum class Wait : std::uint8_t { none, earlier_work, all };
+
+Wait wait_in_copy(const End& to, const End& from, Queue queue) {
+  if (to.allocation == nullptr || (is_on_host(to) && is_on_host(from))) return Wait::all;
+  if (queue || (to.is_device_only() && from.is_device_only())) return Wait::none;
+  return from.allocation == nullptr && to.is_device_only() ? Wait::earlier_work : Wait::all;
+}
+
+/// Whether a host function holds the stream up. A call that must act now waits for that instead.
+bool stays_behind(Context& context, const Stream& stream, bool must_act_now) {
+  if (!context.backlog.holds_up_stream(stream.number)) return false;
+  if (must_act_now) context.wait_for(context.device.timeline.record(stream.number));
+  return !must_act_now;
+}
+
 /// Checks each slice of a copy, and hands its two ends to `visit`.
 template <class Visit>
 void for_each_slice(Context& context, const cudaMemcpy3DParms& copy, cudaMemcpyKind kind,
@@ -104,27 +121,35 @@ void copy_rows(Context& context, Rows to_rows, Rows from_rows, CopyShape shape, 
                Queue queue) {
   if (shape.width == 0 || shape.height == 0) return;
   Stream& stream = stream_for_work(context, queue.value_or(nullptr));
-  if (stream.capture != nullptr) {
-    return capture_work(context, stream,
-                        copy_node(context, as_volume(to_rows, from_rows, shape, kind)));
-  }
   const End to(context, "destination", to_rows);
   const End from(context, "source", from_rows);
+  const Wait wait = wait_in_copy(to, from, queue);
+  // Pageable memory is read before the call returns.
+  if (stream.capture != nullptr ||
+      stays_behind(context, stream, wait != Wait::none || from.allocation == nullptr)) {
+    return defer_work(context, stream,
+                      copy_node(context, as_volume(to_rows, from_rows, shape, kind)));
+  }
   check_copy(context, to, from, shape, kind, Timing::now);
 
-  // A copy within the device never holds the host up, and one to pageable memory always does.
-  const bool is_awaited =
-      to.allocation == nullptr || (!queue && !(to.is_device_only() && from.is_device_only()));
-  const Operation operation =
+  Operation operation =
       context.device.timeline.enqueue(stream.number, context.host_calls.capture());
+  if (wait == Wait::earlier_work) {
+    context.wait_for(operation.after);
+    operation.advice_on_race =
+        "From pageable memory, cudaMemcpy can return before the data has reached the device, and "
+        "a non-blocking stream does not wait for it. Use cudaMemcpyAsync in that stream, or call "
+        "cudaDeviceSynchronize first.";
+  }
   log_copy(context, operation, to, from, shape.width * shape.height);
-  if (is_awaited) context.wait_for(operation.done());
-  move_rows(context, operation, to, from, shape, is_awaited);
+  if (wait == Wait::all) context.wait_for(operation.done());
+  move_rows(context, operation, to, from, shape, wait == Wait::all);
 }
 
 void fill_rows(Context& context, Rows to_rows, int value, CopyShape shape, Queue queue) {
   if (shape.width == 0 || shape.height == 0) return;
   Stream& stream = stream_for_work(context, queue.value_or(nullptr));
+  check_fill_value(context, value);
   const HostCall call = context.host_calls.capture();
   const cudaMemsetParams fill{pointer_to(address_of(to_rows.start)),
                               to_rows.pitch,
@@ -133,14 +158,16 @@ void fill_rows(Context& context, Rows to_rows, int value, CopyShape shape, Queue
                               shape.width,
                               shape.height};
   // As on a GPU, a captured fill is not checked until it runs.
-  if (stream.capture != nullptr) {
-    return capture_work(context, stream,
-                        {.type = cudaGraphNodeTypeMemset, .call = call, .fill = fill});
-  }
+  const Work work{.type = cudaGraphNodeTypeMemset, .call = call, .fill = fill};
+  if (stream.capture != nullptr) return capture_work(context, stream, work);
   const End to(context, "destination", to_rows);
+  const bool is_awaited = !queue && is_on_host(to);
+  if (stays_behind(context, stream, is_awaited)) {
+    check_fill(context, to, shape, Timing::later);
+    return defer_work(context, stream, work);
+  }
   check_fill(context, to, shape, Timing::now);
 
-  const bool is_awaited = !queue && to.allocation->is_host_visible();
   const Operation operation = context.device.timeline.enqueue(stream.number, call);
   context.work_log.add(operation, Step::Kind::fill, shape.width * shape.height);
   if (is_awaited) context.wait_for(operation.done());

@@ -26,12 +26,14 @@ Step& WorkLog::append(Step::Kind kind, HostCall call, const Clock& after) {
 void WorkLog::add(const Operation& operation, Step::Kind kind, std::uint64_t amount,
                   bool is_pinned) {
   if (!is_logging_) return;
-  Step& step = append(kind, operation.call, operation.after);
+  const auto [index, is_new] =
+      step_by_moment_.try_emplace(moment_key(operation.moment), steps_.size());
+  Step& step = is_new ? append(kind, operation.call, operation.after) : steps_[index->second];
+  step.kind = kind;
   step.stream = operation.moment.stream;
   step.amount = amount;
   step.is_pinned = is_pinned;
   step.is_in_graph = context_.device.timeline.is_graph_lane(step.stream);
-  step_by_moment_[moment_key(operation.moment)] = steps_.size() - 1;
 }
 
 void WorkLog::add_wait(const Clock& work) {

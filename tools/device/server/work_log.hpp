@@ -12,7 +12,8 @@ class WorkLog : public Observer {
  public:
   explicit WorkLog(CheckContext context) : context_(context) {}
 
-  /// Every operation of the timeline must be told, since later ones refer to it.
+  /// Every operation of the timeline must be told, since later ones refer to it. One that is held
+  /// is told again when it runs.
   void add(const Operation& operation, Step::Kind kind, std::uint64_t amount = 0,
            bool is_pinned = false);
   /// The present call is about to wait for `work`.

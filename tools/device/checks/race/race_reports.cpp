@@ -102,12 +102,13 @@ void RaceReports::thread_with_transfer(const Access& access, unsigned lane,
                   capitalised(thread_name(access.warp, lane)), past_tense(touch_of(access)),
                   element_name(context_, access, access.offsets[lane]), line_name(context_, other),
                   copy.writes ? "writing" : "reading"),
-      stream_cause};
+      copy.advice_on_race != nullptr ? copy.advice_on_race : stream_cause};
 }
 
 void RaceReports::between_transfers(const TransferEnd& end,
                                     const PendingTransfers::Entry& copy) const {
-  report_transfer(end, context_.host_calls.site_of(copy.call), "the call", copy.writes);
+  report_transfer(end, context_.host_calls.site_of(copy.call), "the call", copy.writes,
+                  copy.advice_on_race);
 }
 
 void RaceReports::transfer_with_kernel(const TransferEnd& end, Record past) const {
@@ -115,14 +116,15 @@ void RaceReports::transfer_with_kernel(const TransferEnd& end, Record past) cons
 }
 
 void RaceReports::report_transfer(const TransferEnd& end, Site other, const char* rival,
-                                  bool rival_writes) const {
+                                  bool rival_writes, const char* advice) const {
+  if (end.operation.advice_on_race != nullptr) advice = end.operation.advice_on_race;
   context_.findings.on_host(
       "race", context_.host_calls.site_of(end.operation.call), other,
       {"race with a copy",
        fmt::format("This call {} {}, which {} on {} may still be {} in another stream.",
                    end.writes ? "writes" : "reads", words_for(context_, end.allocation).name(),
                    rival, line_name(context_, other), rival_writes ? "writing" : "reading"),
-       stream_cause});
+       advice != nullptr ? advice : stream_cause});
 }
 
 }  // namespace sim

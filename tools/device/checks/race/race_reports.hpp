@@ -27,8 +27,8 @@ class RaceReports {
   void transfer_with_kernel(const TransferEnd& end, Record past) const;
 
  private:
-  void report_transfer(const TransferEnd& end, Site other, const char* rival,
-                       bool rival_writes) const;
+  void report_transfer(const TransferEnd& end, Site other, const char* rival, bool rival_writes,
+                       const char* advice = nullptr) const;
   [[nodiscard]] const char* cause_within_launch(const Access& access, Record past,
                                                 std::uint64_t block) const;
   [[nodiscard]] Site site_of(Record past) const;

@@ -15,6 +15,7 @@ class PendingTransfers {
     HostCall call;
     bool writes;
     std::uint64_t end;
+    const char* advice_on_race;
   };
 
   void add(const Operation& operation, bool writes, std::uint64_t offset, std::uint64_t bytes);

@@ -9,8 +9,6 @@
 namespace sim {
 namespace {
 
-constexpr std::size_t most_held_output = 8U << 20;
-
 std::string string_at(Warp& warp, unsigned lane, std::uint64_t address) {
   const std::span<const std::uint8_t> bytes = bytes_from(warp, lane, address);
   return bytes.empty() ? "(null)" : std::string(bytes.begin(), std::ranges::find(bytes, 0));
@@ -20,6 +18,10 @@ void device_printf(Warp& warp, const Instruction& instruction, Lanes lanes) {
   warp.core->leave_to_device();
   Device& device = *warp.grid->device;
   for (const unsigned lane : EachLane{lanes}) {
+    if (warp.source(instruction, 0)[lane] == 0) {
+      warp.result(instruction)[lane] = ~0U;
+      continue;
+    }
     const Printed printed =
         format_printf(string_at(warp, lane, warp.source(instruction, 0)[lane]),
                       bytes_from(warp, lane, warp.source(instruction, 1)[lane]),
@@ -31,7 +33,6 @@ void device_printf(Warp& warp, const Instruction& instruction, Lanes lanes) {
     device.tell<&Observer::on_printf>(warp, lane, warp.frame->blame(instruction),
                                       printed.text.size());
   }
-  if (device.printed.size() > most_held_output) device.show_printed();
 }
 
 void failed_assertion(Warp& warp, const Instruction& instruction, Lanes lanes) {
@@ -42,15 +43,16 @@ void failed_assertion(Warp& warp, const Instruction& instruction, Lanes lanes) {
 
 void device_malloc(Warp& warp, const Instruction& instruction, Lanes lanes) {
   Device& device = *warp.grid->device;
+  device.heap.has_been_used = true;
   for (const unsigned lane : EachLane{lanes}) {
     const std::uint64_t bytes = warp.source(instruction, 0)[lane];
     Allocation* allocation =
-        bytes <= device.heap_capacity - std::min(device.heap_used, device.heap_capacity)
+        bytes <= device.heap.capacity - std::min(device.heap.used, device.heap.capacity)
             ? device.memory.allocate(bytes, Origin::heap)
             : nullptr;
     warp.result(instruction)[lane] = allocation != nullptr ? allocation->address : 0;
     if (allocation == nullptr) continue;
-    device.heap_used += bytes;
+    device.heap.used += bytes;
     allocation->allocated_by = warp.grid->operation.call;
     allocation->allocated_at = warp.frame->blame(instruction);
   }
@@ -68,7 +70,7 @@ void device_free(Warp& warp, const Instruction& instruction, Lanes lanes) {
                        ""};
     }
     device.tell<&Observer::on_free>(*allocation);
-    device.heap_used -= allocation->bytes;
+    device.heap.used -= allocation->bytes;
     device.memory.free(*allocation);
   }
 }

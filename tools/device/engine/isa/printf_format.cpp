@@ -8,6 +8,7 @@ namespace sim {
 namespace {
 
 constexpr int widest_field = 1 << 16;
+constexpr unsigned most_arguments = 32;
 
 class PackedArguments {
  public:
@@ -56,6 +57,10 @@ Printed format_printf(const std::string& format, std::span<const std::uint8_t> p
       continue;
     }
     at = end;
+    if (arguments.taken >= most_arguments && format[end] != '%') {
+      text += format.substr(start, end + 1 - start);
+      continue;
+    }
     std::string flags;
     for (const char c : format.substr(start, size_start - start)) {
       flags += c == '*'

@@ -1,6 +1,7 @@
 // Allocating and freeing.
 #include "server/capture.hpp"
 #include "server/stream_memory.hpp"
+#include "server/work.hpp"
 
 using namespace sim;
 
@@ -13,8 +14,12 @@ void allocate(Context& context, void** pointer, std::uint64_t bytes, Origin orig
   give(pointer, nullptr);
   if (bytes == 0) return;
   Allocation* allocation = context.device.memory.allocate(bytes, origin);
-  demand(allocation != nullptr, cudaErrorMemoryAllocation);
-  allocation->allocated_by = context.host_calls.capture();
+  const HostCall call = context.host_calls.capture();
+  if (allocation == nullptr) {
+    context.findings.note_failed_allocation(call, bytes);
+    throw ApiError{cudaErrorMemoryAllocation};
+  }
+  allocation->allocated_by = call;
   *pointer = pointer_to(allocation->address);
 }
 
@@ -35,8 +40,10 @@ cudaError_t wait_and_free(void* pointer, bool is_pinned) {
     forbid_in_strict_capture(context);
     if (pointer == nullptr) return;
     Allocation& allocation = allocation_to_free(context, pointer, is_pinned);
+    if (allocation.is_stream_ordered) return free_without_wait(context, allocation);
     context.wait_for_device();
-    context.release(allocation);
+    // Work that was held may have freed it meanwhile.
+    context.release(allocation_to_free(context, pointer, is_pinned));
   });
 }
 
@@ -73,7 +80,11 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* volume, cudaExtent extent) {
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t handle) {
   return api_call([&](Context& context) {
     Stream& stream = stream_for_work(context, handle);
-    if (stream.capture == nullptr) return allocate(context, pointer, bytes, Origin::device);
+    if (stream.capture == nullptr) {
+      allocate(context, pointer, bytes, Origin::device);
+      if (bytes != 0) context.device.memory.near(address_of(*pointer))->is_stream_ordered = true;
+      return;
+    }
     give(pointer, nullptr);
     if (bytes == 0) return;
     Work work = allocation_node(context, bytes);
@@ -92,8 +103,9 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
     if (stream.capture != nullptr)
       return capture_work(context, stream, free_node(context, pointer));
     forbid_in_strict_capture(context);
-    free_in_order(context, pointer,
-                  context.device.timeline.enqueue(stream.number, context.host_calls.capture()));
+    defer_work(
+        context, stream,
+        {.type = cudaGraphNodeTypeMemFree, .call = context.host_calls.capture(), .freed = pointer});
   });
 }
 

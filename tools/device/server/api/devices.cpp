@@ -15,9 +15,9 @@ cudaError_t accept() {
 }
 
 size_t& limit_of(Context& context, cudaLimit limit) {
-  if (limit == cudaLimitMallocHeapSize) return context.device.heap_capacity;
+  if (limit == cudaLimitMallocHeapSize) return context.device.heap.capacity;
   if (limit == cudaLimitStackSize) return context.device.stack_bytes;
-  if (limit == cudaLimitPrintfFifoSize) return context.preferences.printf_bytes;
+  if (limit == cudaLimitPrintfFifoSize) return context.printf_buffer.capacity;
   throw Unsupported("device limit " + std::to_string(limit));
 }
 
@@ -47,20 +47,35 @@ cudaError_t cudaDeviceSynchronize() {
 
 cudaError_t cudaDeviceReset() {
   Context& context = Context::current();
-  context.kernel_fault = cudaSuccess;
+  context.launching_call = 0;
   while (!context.streams.captures.empty())
     close_capture(context, *context.streams.captures.back());
-  context.wait_for_device();
+  // Work that was held may fault too, and the reset clears that as well.
+  status_of(context, [&] { context.wait_for_device(); });
+  context.kernel_fault = cudaSuccess;
+  context.is_fault_known = false;
   for (Allocation& allocation : context.device.memory.allocations()) {
-    if (!allocation.is_freed && !is_variable(allocation.origin)) context.release(allocation);
+    if (!allocation.is_freed && !is_variable(allocation.origin) && !allocation.is_stream_ordered)
+      context.release(allocation);
   }
-  context.device.heap_used = 0;
+  const HostCall call = context.host_calls.capture();
+  context.resets.insert(call);
+  context.streams.destroy_all(call);
+  context.forget_threads();
+  context.preferences = {};
+  context.printf_buffer.reset();
+  context.device.heap = {};
   context.modules.initialise_variables();
   return cudaSuccess;
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
-  return api_call([&](Context& context) { limit_of(context, limit) = value; });
+  return api_call([&](Context& context) {
+    // These two are set aside when a kernel first uses them.
+    demand(limit != cudaLimitPrintfFifoSize || !context.printf_buffer.has_been_used);
+    demand(limit != cudaLimitMallocHeapSize || !context.device.heap.has_been_used);
+    limit_of(context, limit) = value;
+  });
 }
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
   return api_call([&](Context& context) { give(value, limit_of(context, limit)); });
@@ -87,8 +102,8 @@ cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* width) {
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
-  if (least != nullptr) *least = 0;
-  if (greatest != nullptr) *greatest = -1;
+  if (least != nullptr) *least = least_priority;
+  if (greatest != nullptr) *greatest = greatest_priority;
   return accept();
 }
 

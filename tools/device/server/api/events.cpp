@@ -1,5 +1,4 @@
-// Events. Their work is done by the time that it is asked about, so a question counts as a wait.
-#include <cstdio>
+// Events.
 #include <utility>
 
 #include "server/capture.hpp"
@@ -56,6 +55,10 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t handle, cudaStream_t stream_han
     event.moment = operation.moment;
     event.work = operation.done();
     event.time = std::chrono::steady_clock::now();
+    if (!context.backlog.holds(operation.after)) return;
+    context.backlog.add_work(operation, [&event, done = event.work] {
+      if (done.covers(event.moment)) event.time = std::chrono::steady_clock::now();
+    });
   });
 }
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
@@ -85,7 +88,15 @@ cudaError_t cudaEventSynchronize(cudaEvent_t handle) {
     context.wait_for(event.work);
   });
 }
-cudaError_t cudaEventQuery(cudaEvent_t event) { return cudaEventSynchronize(event); }
+
+cudaError_t cudaEventQuery(cudaEvent_t handle) {
+  return api_call([&](Context& context) {
+    Event& event = event_of(context, handle);
+    forbid_captured_event(context, event, true);
+    forbid_in_strict_capture(context);
+    poll(context, event.work, event.polls);
+  });
+}
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
   bool is_ready = true;
@@ -101,10 +112,7 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
     if (!is_ready) return;
     give(milliseconds, std::chrono::duration<float, std::milli>(last.time - first.time).count());
     context.work_log.add_elapsed_time(first.moment, last.moment, *milliseconds);
-    if (!std::exchange(context.has_been_timed, true)) {
-      std::fputs("note: this program times the simulator. Its figures say nothing about a GPU.\n",
-                 stderr);
-    }
+    context.timers.note_timing();
   });
   return is_ready ? status : cudaErrorNotReady;
 }

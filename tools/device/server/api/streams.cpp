@@ -1,12 +1,16 @@
-// Streams. Their work is done by the time that it is asked about, so a question counts as a wait.
+// Streams, and the host functions in them.
+#include <algorithm>
+
 #include "server/capture.hpp"
+#include "server/work.hpp"
 
 using namespace sim;
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
   return api_call([&](Context& context) {
     demand(flags == cudaStreamDefault || flags == cudaStreamNonBlocking);
-    give(stream, context.streams.add_stream(flags, priority));
+    give(stream, context.streams.add_stream(
+                     flags, std::clamp(priority, greatest_priority, least_priority)));
   });
 }
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
@@ -36,7 +40,14 @@ cudaError_t cudaStreamSynchronize(cudaStream_t handle) {
     context.wait_for(context.device.timeline.record(stream.number));
   });
 }
-cudaError_t cudaStreamQuery(cudaStream_t stream) { return cudaStreamSynchronize(stream); }
+
+cudaError_t cudaStreamQuery(cudaStream_t handle) {
+  return api_call([&](Context& context) {
+    Stream& stream = uncaptured_stream(context, handle, wait_after_capture);
+    forbid_in_strict_capture(context);
+    poll(context, context.device.timeline.work_in(stream.number), stream.polls);
+  });
+}
 
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
   return api_call([&](Context& context) { give(flags, stream_of(context, stream).flags); });
@@ -47,23 +58,23 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t function, void* data) {
   return api_call([&](Context& context) {
-    Stream& stream = stream_for_work(context, handle);
-    const HostCall call = context.host_calls.capture();
-    if (stream.capture != nullptr) {
-      return capture_work(context, stream,
-                          {.type = cudaGraphNodeTypeHost, .call = call, .host = {function, data}});
-    }
-    context.call_back(context.device.timeline.enqueue(stream.number, call),
-                      reinterpret_cast<std::uint64_t>(function), {address_of(data)});
+    demand(function != nullptr);
+    defer_work(context, stream_for_work(context, handle),
+               {.type = cudaGraphNodeTypeHost,
+                .call = context.host_calls.capture(),
+                .host = {function, data}});
   });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t function, void* data,
-                                  unsigned /*flags*/) {
+                                  unsigned flags) {
   return api_call([&](Context& context) {
+    demand(function != nullptr && flags == 0);
     const Stream& stream = uncaptured_stream(context, handle, "Use cudaLaunchHostFunc instead.");
-    context.call_back(context.device.timeline.enqueue(stream.number, context.host_calls.capture()),
-                      reinterpret_cast<std::uint64_t>(function),
-                      {address_of(handle), cudaSuccess, address_of(data)});
+    context.backlog.add_function(
+        context.device.timeline.enqueue(stream.number, context.host_calls.capture()),
+        {reinterpret_cast<std::uint64_t>(function),
+         {address_of(handle), cudaSuccess, address_of(data)}},
+        true);
   });
 }

@@ -1,0 +1,116 @@
+#include "server/backlog.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "server/context.hpp"
+
+namespace sim {
+namespace {
+
+constexpr std::size_t most_held = 4096;
+constexpr unsigned most_calls_while_held = 2000;
+
+}  // namespace
+
+bool helper_asks(HostFunction* next) {
+  return next != nullptr && Context::current().backlog.serve_helper(*next);
+}
+
+bool Backlog::holds(const Clock& work) const {
+  return std::ranges::any_of(
+      entries_, [&](const Entry& entry) { return work.covers(entry.operation.moment); });
+}
+
+bool Backlog::holds_up_stream(std::uint32_t stream) const {
+  return !entries_.empty() && holds(context_.device.timeline.record(stream));
+}
+
+bool Backlog::has_waiting_work() const {
+  return !std::ranges::all_of(entries_, &Entry::is_with_helper);
+}
+
+void Backlog::add_work(const Operation& operation, std::function<void()> work) {
+  add({operation, std::move(work)});
+}
+
+void Backlog::add_function(const Operation& operation, HostFunction function, bool gets_status) {
+  add({operation, nullptr, function, gets_status});
+}
+
+void Backlog::add(Entry entry) {
+  context_.work_log.add(entry.operation, Step::Kind::other);
+  if (entries_.empty()) calls_while_held_ = 0;
+  entries_.push_back(std::move(entry));
+  if (!std::exchange(is_helper_awake_, true)) context_.host.wake_helper();
+}
+
+std::list<Backlog::Entry>::iterator Backlog::first_of(const Clock& work) {
+  return std::ranges::find_if(
+      entries_, [&](const Entry& entry) { return work.covers(entry.operation.moment); });
+}
+
+void Backlog::run_work(const Entry& entry) {
+  const HostCall waiting_call = std::exchange(context_.launching_call, entry.operation.call);
+  status_of(context_, entry.work);
+  context_.launching_call = waiting_call;
+}
+
+bool Backlog::prepare_function(Entry& entry) {
+  context_.let_host_see(entry.operation.after);
+  if (entry.gets_status) entry.function.arguments[1] = context_.kernel_fault;
+  return entry.gets_status || context_.kernel_fault == cudaSuccess;
+}
+
+void Backlog::finish(const Clock& work) {
+  for (auto first = first_of(work); first != entries_.end(); first = first_of(work)) {
+    Entry entry = std::move(*first);
+    entries_.erase(first);
+    if (entry.work) {
+      run_work(entry);
+    } else if (entry.is_with_helper) {
+      context_.host.await_helper(given_to_helper_);
+    } else if (prepare_function(entry)) {
+      context_.host.call_function(entry.function);
+    }
+  }
+}
+
+void Backlog::note_call() {
+  naps_since_call_ = 0;
+  ++calls_while_held_;
+  if (entries_.size() > most_held) context_.wait_for(entries_.front().operation.done());
+}
+
+void Backlog::hurry_if_left_for_long() {
+  const bool is_host_idle = ++naps_since_call_ > naps_allowed_;
+  if (!is_host_idle && calls_while_held_ < most_calls_while_held) return;
+  // A program that has waited in this way once will do so again.
+  if (is_host_idle) naps_allowed_ /= 2;
+  naps_since_call_ = calls_while_held_ = 0;
+  hurry(context_.device.timeline.all_work());
+}
+
+bool Backlog::serve_helper(HostFunction& next) {
+  entries_.remove_if([](const Entry& entry) { return entry.is_with_helper; });
+  if (!entries_.empty() && !holds(due_)) hurry_if_left_for_long();
+  for (auto first = first_of(due_); first != entries_.end(); first = first_of(due_)) {
+    if (first->work) {
+      run_work(*first);
+    } else {
+      // The function may be how the host learns that the earlier work is done.
+      context_.work_log.add_wait(first->operation.after);
+      if (prepare_function(*first)) {
+        first->is_with_helper = true;
+        ++given_to_helper_;
+        next = first->function;
+        break;
+      }
+    }
+    entries_.erase(first);
+  }
+  is_helper_awake_ = !entries_.empty();
+  return is_helper_awake_;
+}
+
+}  // namespace sim
