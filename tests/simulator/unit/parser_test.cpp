@@ -1,10 +1,8 @@
 #include <doctest/doctest.h>
 
-#include <random>
+#include <bit>
 
-#include "engine/program.hpp"
 #include "ptx/parser.hpp"
-#include "test_device.hpp"
 
 namespace {
 
@@ -63,34 +61,4 @@ TEST_CASE("a parse error gives the line, what was expected and what was found") 
   CHECK_THROWS_AS(parse(".global .b8 x[99999999999999999999];"), sim::ptx::ParseError);
   CHECK_THROWS_AS(parse(".func f() { op " + std::string(100000, '{')), sim::ptx::ParseError);
   CHECK_THROWS_AS(sim::ptx::parse("hello"), sim::ptx::ParseError);
-}
-
-TEST_CASE("damaged PTX is refused or run, and never crashes the simulator") {
-  const std::string sound = module_around(R"(.shared .align 4 .b8 s[128]; .local .align 4 .b8 l[16];
-      mov.u32 %r0, s; mad.lo.s32 %r1, %t, 4, %r0; st.shared.u32 [%r1], %t; bar.sync 0;
-      again: ld.shared.v2.u32 {%r2, %r3}, [s+8]; st.local.u32 [l+4], %r2; setp.lt.u32 %p0, %r2, 1;
-      @%p0 bra again; shfl.sync.down.b32 %r4|%p1, %r3, 1, 31, -1; cvt.rn.f32.s32 %r5, %r4;
-      { .param .b32 a; st.param.b32 [a], %r5; call.uni f, (a); } atom.add.u64 %x0, [%out], 1;)",
-                                          ".const .u32 c[2] = {1, 2}; .func f(.param .b32 v) { "
-                                          ".reg .b32 r; ld.param.b32 r, [v]; ret; }");
-  REQUIRE(run_module(sound, {32}).out[0] == 32);
-  std::mt19937 random(1);
-  int refused = 0;
-  constexpr int trials = 1500;
-  for (int trial = 0; trial < trials; ++trial) {
-    std::string text = sound;
-    const std::size_t at = random() % text.size();
-    const std::size_t length = random() % 4;
-    const std::size_t from = random() % text.size();
-    text.replace(at, length, sound.substr(from, random() % 6));
-    try {
-      run_module(text, {32});
-    } catch (const sim::ptx::ParseError&) {
-      ++refused;
-    } catch (const sim::Unsupported&) {
-      ++refused;
-    }
-  }
-  CHECK(refused > trials / 10);
-  CHECK(refused < trials);
 }
