@@ -20,7 +20,7 @@ std::uint64_t Dice::awkward_number() {
 }
 
 int status_in_child(const std::function<int()>& work) {
-  constexpr unsigned most_seconds = 60;
+  constexpr unsigned most_seconds = 30;
   constexpr std::uint64_t most_mb = 1024;
   std::fflush(nullptr);
   const pid_t child = fork();

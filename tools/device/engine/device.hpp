@@ -30,6 +30,7 @@ struct DeviceHeap {
 
 struct Device : Core {
   static constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max() / 2;
+  static constexpr std::uint64_t default_stack_bytes = 1024;
 
   explicit Device(Host& its_host = Host::none()) : host(its_host), memory(its_host) {}
 
@@ -38,7 +39,7 @@ struct Device : Core {
   const Target* target = &target_for(0);
   CardSize card_size = CardSize::usual;
   std::map<std::string, Resources, std::less<>> resources;  ///< By the function's symbol.
-  std::uint64_t stack_bytes = 1024;                         ///< For each thread's recursion.
+  std::uint64_t stack_bytes = default_stack_bytes;          ///< For each thread's recursion.
   /// Of each launch, only the start of a few blocks is run. See `server/sampler.hpp`.
   bool runs_samples = false;
   Memory memory;

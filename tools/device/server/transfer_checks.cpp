@@ -241,6 +241,24 @@ void check_fill(Context& context, const End& to, CopyShape shape, Timing timing)
   });
 }
 
+void check_slices(Context& context, const cudaPitchedPtr& volume, const cudaExtent& extent) {
+  std::uint64_t bytes = 0;
+  if (extent.depth == 1) return;
+  if (volume.ysize < extent.height) {
+    context.refuse(cudaErrorInvalidValue, "bad-copy",
+                   {"slices that overlap",
+                    fmt::format("Each slice has {} rows, but the pitched pointer's ysize is {}.",
+                                extent.height, volume.ysize),
+                    "The ysize is the number of rows from one slice to the next."});
+  }
+  if (__builtin_mul_overflow(volume.pitch, volume.ysize, &bytes) ||
+      __builtin_mul_overflow(bytes, extent.depth, &bytes)) {
+    context.refuse(cudaErrorInvalidValue, "bad-copy",
+                   {"copy outside its buffer", "The volume is larger than any memory.",
+                    "Check that no side of the extent is negative."});
+  }
+}
+
 void check_fill_value(Context& context, int value) {
   // 0xffff and 0x3f3f3f3f say what each element is to hold, and it will.
   const auto bits = static_cast<unsigned>(value);

@@ -46,6 +46,8 @@ constexpr const char* advice_on_heap_memory =
 void check_copy(Context& context, const End& to, const End& from, CopyShape shape,
                 cudaMemcpyKind kind, Timing timing);
 void check_fill(Context& context, const End& to, CopyShape shape, Timing timing);
+/// That the slices of a 3-D copy or fill follow each other in `volume`.
+void check_slices(Context& context, const cudaPitchedPtr& volume, const cudaExtent& extent);
 /// Reports a value that a fill, which sets bytes, cannot be meant to cut short. The call goes on.
 void check_fill_value(Context& context, int value);
 

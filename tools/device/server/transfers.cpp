@@ -85,7 +85,10 @@ template <class Visit>
 void for_each_slice(Context& context, const cudaMemcpy3DParms& copy, cudaMemcpyKind kind,
                     Timing timing, const Visit& visit) {
   const CopyShape shape{copy.extent.width, copy.extent.height};
+  check_slices(context, copy.dstPtr, copy.extent);
+  check_slices(context, copy.srcPtr, copy.extent);
   for (std::size_t slice = 0; slice < copy.extent.depth; ++slice) {
+    stop_if_out_of_time(context);
     const End to(context, "destination", slice_of(copy.dstPtr, copy.dstPos, slice));
     const End from(context, "source", slice_of(copy.srcPtr, copy.srcPos, slice));
     check_copy(context, to, from, shape, kind, timing);
@@ -94,7 +97,8 @@ void for_each_slice(Context& context, const cudaMemcpy3DParms& copy, cudaMemcpyK
 }
 
 End checked_fill(Context& context, const cudaMemsetParams& fill, Timing timing) {
-  const CopyShape shape{fill.width * fill.elementSize, fill.height};
+  CopyShape shape{0, fill.height};
+  demand(!__builtin_mul_overflow(fill.width, fill.elementSize, &shape.width));
   // The pitch of a single row is not looked at.
   const End to(context, "destination", {fill.dst, fill.height == 1 ? shape.width : fill.pitch});
   check_fill(context, to, shape, timing);

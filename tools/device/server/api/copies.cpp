@@ -1,5 +1,6 @@
 // The many spellings of copy and fill.
 #include "server/capture.hpp"
+#include "server/transfer_checks.hpp"
 #include "server/transfers.hpp"
 
 using namespace sim;
@@ -51,7 +52,10 @@ cudaError_t copy_volume(const cudaMemcpy3DParms* job, Queue queue) {
     if (job->extent.width == 0 || job->extent.height == 0 || job->extent.depth == 0) return;
     if (Stream& stream = stream_for_work(context, queue.value_or(nullptr)); stream.capture)
       return capture_work(context, stream, copy_node(context, *job));
+    check_slices(context, job->dstPtr, job->extent);
+    check_slices(context, job->srcPtr, job->extent);
     for (size_t slice = 0; slice < job->extent.depth; ++slice) {
+      stop_if_out_of_time(context);
       copy_rows(context, slice_of(job->dstPtr, job->dstPos, slice),
                 slice_of(job->srcPtr, job->srcPos, slice), {job->extent.width, job->extent.height},
                 job->kind, queue);
@@ -62,7 +66,15 @@ cudaError_t copy_volume(const cudaMemcpy3DParms* job, Queue queue) {
 cudaError_t fill_volume(const cudaPitchedPtr& volume, int value, const cudaExtent& extent,
                         Queue queue) {
   return api_call([&](Context& context) {
+    if (extent.width == 0 || extent.height == 0 || extent.depth == 0) return;
+    check_slices(context, volume, extent);
+    // A capture would take any number of slices unchecked.
+    if (extent.depth > 1) {
+      check_fill(context, {context, "destination", slice_of(volume, {}, extent.depth - 1)},
+                 {extent.width, extent.height}, Timing::later);
+    }
     for (size_t slice = 0; slice < extent.depth; ++slice) {
+      stop_if_out_of_time(context);
       fill_rows(context, slice_of(volume, {}, slice), value, {extent.width, extent.height}, queue);
     }
   });

@@ -65,6 +65,7 @@ cudaError_t cudaDeviceReset() {
   context.preferences = {};
   context.printf_buffer.reset();
   context.device.heap = {};
+  context.device.stack_bytes = Device::default_stack_bytes;
   context.modules.initialise_variables();
   return cudaSuccess;
 }
