@@ -9,19 +9,21 @@
 
 namespace harness {
 
-/// The common matrices, with other extremes: every row is an allocation, and allocations are
-/// slow on either backend, so only a large case has the most rows.
-inline Shapes table_shapes() {
+enum class Side { host, device };
+
+/// The common matrices, with other extremes. Every row is an allocation, and from the host each
+/// takes several calls, so a large table there has only a quarter of the rows that are allowed.
+inline Shapes table_shapes(Side side) {
   constexpr int many_rows = 2048;
   Shapes shapes = matrix_shapes();
   std::erase_if(shapes, [](const Shape& shape) { return shape.rows > many_rows; });
-  return shapes + large_matrices() +
+  Shapes large = large_matrices();
+  if (side == Side::host) large.back() = matrix(8209, 2053, "past 2^24 cells").large();
+  return shapes + large +
          Shapes{matrix(4097, 3, "one row past whole blocks"),
                 matrix(1, 6145, "one column past whole blocks"),
                 matrix(2, 32'768, "the longest rows allowed")};
 }
-
-enum class Side { host, device };
 
 template <class Function, class... Cells>
 void call_with_tables(Case& test, Side side, Cells... tables) {

@@ -4,7 +4,7 @@
 using namespace harness;
 
 TEST_CASE("row_pointers_add") {
-  for_each_case(table_shapes(), [](Case& test) {
+  for_each_case(table_shapes(Side::device), [](Case& test) {
     call_table_sum<decltype(row_pointers_add)>(test, Side::device);
     test.require(parallel_work());
   });

@@ -20,7 +20,7 @@ Shapes rows_to_sort() {
           matrix(1, 1023),
           matrix(2, 1024, "the widest allowed"),
           matrix(16, 1000).measured(),
-          matrix(longest_side, 515, "the tallest allowed").large()};
+          matrix(16'411, 1023, "past 2^24 cells").large()};
 }
 
 std::vector<int> values_for(Case& test) {

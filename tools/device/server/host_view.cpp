@@ -12,8 +12,9 @@ namespace sim {
 void HostView::set_mode(Mode mode) {
   mode_ = mode;
   next_sight_ = 0;
+  has_news_ = true;
   if (mode != Mode::plain && mode != Mode::recorded) return;
-  show_truth();
+  disguises_.clear();
   sights_.clear();
   recorded_bytes_ = 0;
 }

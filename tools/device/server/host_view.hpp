@@ -31,7 +31,11 @@ class HostView : public Observer {
   void before_host_runs();
 
   void on_scope_begin() override { is_in_scope_ = true; }
-  void on_scope_end() override { is_in_scope_ = false; }
+  /// A pinned output keeps what the host was last shown.
+  void on_scope_end() override {
+    is_in_scope_ = false;
+    disguises_.clear();
+  }
   [[nodiscard]] bool watches(Space /*space*/) const override { return false; }
   void on_launch_begin(const Grid& /*grid*/) override { show_truth(); }
   void on_free(Allocation& /*allocation*/) override { show_truth(); }

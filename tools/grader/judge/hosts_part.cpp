@@ -86,6 +86,7 @@ class Experiment {
     const std::optional<Outputs> fresh = outputs_of(other, layout, HostView::plain, runner_);
     if (!fresh || !outputs_of(call_, layout_, HostView::recorded, runner_)) return std::nullopt;
     const std::optional<Outputs> replayed = outputs_of(other, layout, view, runner_);
+    runner_.dismiss();  // The answer may have kept something of what it was shown.
     if (!replayed) return std::nullopt;
     return *replayed == *fresh && !has_host_output() ? Tally{} : tally(call_, *fresh, *replayed);
   }

@@ -62,7 +62,6 @@ cudaError_t PlacedMemory::write(int allocation, std::size_t offset,
 }
 
 cudaError_t PlacedMemory::read(int allocation, std::size_t offset, std::string& piece) const {
-  if (piece.empty()) return cudaSuccess;
   return backend::copy(request_.allocations[allocation], piece.data(), starts_[allocation] + offset,
                        piece.size(), cudaMemcpyDeviceToHost);
 }
@@ -108,17 +107,18 @@ cudaError_t PlacedMemory::collect(std::FILE* reply, cudaError_t error) {
   for (int index = 0; index < std::ssize(request_.allocations); ++index) {
     const std::size_t bytes = request_.allocations[index].bytes;
     const std::string guard = guard_band(index);
+    written_guards += '\0';
     for (std::size_t at = 0; at < bytes; at += piece_bytes) {
-      piece.resize(std::min(piece_bytes, bytes - at));
-      if (error == cudaSuccess) error = read(index, guard.size() + at, piece);
+      // The bands travel with the first and the last piece, since each transfer is a round trip.
+      const std::size_t before = at == 0 ? guard.size() : 0;
+      const std::size_t after = at + piece_bytes >= bytes ? guard.size() : 0;
+      piece.resize(before + std::min(piece_bytes, bytes - at) + after);
+      if (error == cudaSuccess) error = read(index, guard.size() + at - before, piece);
+      if ((before > 0 && !piece.starts_with(guard)) || (after > 0 && !piece.ends_with(guard)))
+        written_guards.back() = '\1';
+      piece.erase(piece.size() - after).erase(0, before);
       if (error == cudaSuccess) toggle_addresses(index, at, piece);
       std::fwrite(piece.data(), piece.size(), 1, reply);
-    }
-    written_guards += '\0';
-    for (const std::size_t at : {std::size_t{0}, guard.size() + bytes}) {
-      std::string band = guard;
-      if (error == cudaSuccess) error = read(index, at, band);
-      if (band != guard) written_guards.back() = '\1';
     }
     // So that the grader's copy of a large case grows no faster than this one shrinks.
     if (error == cudaSuccess) release_next();
