@@ -47,6 +47,15 @@ std::optional<sim::Finding> overworked_thread(const Measurement& run, std::uint6
                        fmt::format("at most {}", allowed), spread_advice);
 }
 
+sim::SourceLine first_library_call(const Measurement& run) {
+  auto launch = run.launches.begin();
+  for (const sim::Step& step : run.steps) {
+    if (step.kind != sim::Step::Kind::kernel || launch == run.launches.end()) continue;
+    if ((launch++)->library) return step.where;
+  }
+  return {};
+}
+
 }  // namespace
 
 std::vector<Budget> parallel_work() { return {own_kernels(), spread_over_threads(one_block)}; }
@@ -55,7 +64,7 @@ Budget own_kernels() {
   return [](const Measurement& run) -> std::optional<sim::Finding> {
     const auto launches = std::ranges::count_if(run.launches, &sim::Launch::library);
     if (launches == 0) return std::nullopt;
-    return missed_budget("a library's kernel does the work", run.main_kernel(),
+    return missed_budget("a library's kernel does the work", first_library_call(run),
                          fmt::format("{} launches of library kernels", launches), "none",
                          "This exercise is about writing the kernel yourself.");
   };

@@ -19,7 +19,9 @@
   DO(minimum_f32) DO(maximum_f32) DO(negate_f32) DO(magnitude_f32) DO(float_of_s32) \
   DO(float_of_u32) DO(truncate_f32) DO(saturate_f32) DO(fused_down_f32) DO(power_of_two_f32) \
   DO(reciprocal_root_f32) DO(float_of_f16) DO(half_of_f32) DO(high_word) \
-  DO(with_low_word) DO(with_high_word) DO(address_in_tile)
+  DO(with_low_word) DO(with_high_word) DO(address_in_tile) DO(extend_short_s) \
+  DO(extend_short_u) DO(multiply_add_wide_s16) DO(multiply_add_wide_u16) \
+  DO(multiply_add_high_s32) DO(multiply_add_high_u32)
 // clang-format on
 
 namespace sim {

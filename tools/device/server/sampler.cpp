@@ -107,7 +107,7 @@ void Sampler::on_scope_end() {
     const ArrayLabel& label = allocation->label;
     context_.findings.once("unwritten-output", widest_.site).explanation = {
         "the grid cannot cover the output",
-        fmt::format("`{}` needs {} {}, and the {} threads of the largest launch have no loop. All "
+        fmt::format("`{}` needs {} {}. No kernel has a loop, and with at most {} threads each, all "
                     "launches together can store at most {:.0f}.",
                     label.name, buffer->bytes_to_write / label.element_bytes, label.elements,
                     widest_.threads, storable_bytes_ / static_cast<double>(label.element_bytes)),

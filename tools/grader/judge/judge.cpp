@@ -243,6 +243,7 @@ CaseResult judge_sampled(Case& test, Runner& sampled) {
                                "unwritten-output"};
     return std::ranges::find(kinds, finding.kind) == kinds.end();
   });
+  if (certain.size() > 1) certain.resize(1);  // The rest may only follow from it.
   return result_of({test, layout, run, sampled}, certain, {});
 }
 

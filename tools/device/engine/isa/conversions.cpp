@@ -116,6 +116,9 @@ void decode_convert(Decoder& decoder) {
     use(instruction, from.is_signed() ? Operator::extend_s32 : Operator::extend_u32);
   } else if (to.bits >= 32 && to.bits <= from.bits && fills_register) {
     use(instruction, for_width(to.bits, Operator::copy_32, Operator::copy_64));
+  } else if (const Type shorter = to.bits <= from.bits ? to : from;
+             shorter.bits < 32 && (fills_register || to.bits <= from.bits)) {
+    use(instruction, shorter.is_signed() ? Operator::extend_short_s : Operator::extend_short_u).mode = shorter.bits;
   }
 }
 

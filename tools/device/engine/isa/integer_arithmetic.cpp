@@ -19,10 +19,6 @@ Word clamp_to_s32(Exact value) {
   return static_cast<Word>(std::clamp<Exact>(value, INT32_MIN, INT32_MAX));
 }
 
-Word multiply_add_wide(const Instruction& in, const Operands& x) {
-  return widen(x[0], in.type) * widen(x[1], in.type) + x[2];
-}
-
 Word multiply_add_high(const Instruction& in, const Operands& x) {
   const auto product = static_cast<UnsignedExact>(exact(x[0], in.type)) * exact(x[1], in.type);
   const auto high = static_cast<Word>(product >> in.type.bits);
@@ -100,9 +96,13 @@ void decode_multiply(Decoder& decoder) {
   const Slot result = carries ? decoder.temporary() : decoder.result();
 
   if (part == high) {
-    decoder.emit(multiply_add_high, type, result, {a, b, c}).saturate = decoder.take("sat");
+    Instruction& instruction = decoder.emit(multiply_add_high, type, result, {a, b, c});
+    instruction.saturate = decoder.take("sat");
+    if (type.bits == 32 && !instruction.saturate) {
+      use(instruction, type.is_signed() ? Operator::multiply_add_high_s32 : Operator::multiply_add_high_u32);
+    }
   } else if (part == wide && type.bits == 16) {
-    decoder.emit(multiply_add_wide, type, result, {a, b, c});
+    decoder.emit(type.is_signed() ? Operator::multiply_add_wide_s16 : Operator::multiply_add_wide_u16, type, result, {a, b, c});
   } else if (part == low) {
     const Operator operation =
         for_width(type.bits, Operator::multiply_add_32, Operator::multiply_add_64);

@@ -40,6 +40,10 @@ HWY_INLINE Value shifted(Value a, unsigned distance) {
 
 HWY_INLINE Value with_sign(Value a) { return {a.low, static_cast<U32>(a.s32() >> 31)}; }
 
+HWY_INLINE U32 signed_low_bits(Value a, unsigned count) {
+  return static_cast<U32>(static_cast<S32>(a.low << (32 - count)) >> (32 - count));
+}
+
 HWY_INLINE U32 holds(unsigned outcomes, bool is_less, bool is_equal, bool is_greater) {
   // As it happens, each of these outcomes is a shift away from bit 0.
   const U32 is_unordered = ~(ones_if(is_less) | ones_if(is_equal) | ones_if(is_greater));
@@ -205,6 +209,12 @@ SIM_OPERATION(remainder_s32, a.low - signed_quotient(a, b) * b.low)
 SIM_OPERATION(remainder_u32, a.low - quotient(a.low, b.low) * b.low)
 SIM_OPERATION(extend_s32, with_sign(a))
 SIM_OPERATION(extend_u32, (Value{a.low, 0}))
+SIM_OPERATION(extend_short_s, with_sign({signed_low_bits(a, mode), 0}))
+SIM_OPERATION(extend_short_u, (Value{a.low & ((1U << mode) - 1), 0}))
+SIM_OPERATION(multiply_add_wide_s16, signed_low_bits(a, 16) * signed_low_bits(b, 16) + c.low)
+SIM_OPERATION(multiply_add_wide_u16, (a.low & 0xffff) * (b.low & 0xffff) + c.low)
+SIM_OPERATION(multiply_add_high_s32, wide(static_cast<U64>(std::int64_t{a.s32()} * b.s32())).high + c.low)
+SIM_OPERATION(multiply_add_high_u32, wide(U64{a.low} * b.low).high + c.low)
 SIM_OPERATION(high_word, (Value{a.high, 0}))
 SIM_OPERATION(with_low_word, (Value{b.low, a.high}))
 SIM_OPERATION(with_high_word, (Value{a.low, b.low}))
