@@ -27,6 +27,21 @@ TEST_CASE("one wrong cell is traced to its thread and line, through a copy") {
   CHECK(pattern_of(graded) == "none");
 }
 
+TEST_CASE("a wrong NaN is traced to its birth, through calls, shuffles and shared memory") {
+  const Graded graded = grade_code(
+      "__device__ float unused(float x) { return x / x; }\n"
+      "__device__ float huge(float x) { return (fabsf(x) + 1e30F) * 1e30F; }\n"
+      "__device__ float spoilt(float x) { return huge(x) - huge(x + 1); }\n" +
+      answer("__shared__ float s[256]; s[threadIdx.x] = spoilt(a[i]);"
+             "const float other = unused(a[i] - a[i]);"
+             "c[i] = __shfl_sync(__activemask(), s[threadIdx.x], 0) + (other > 0 ? other : 1);",
+             launch));
+  CHECK(graded.outcome() == "failed wrong-value");
+  CHECK(graded.line() == 3);
+  CHECK(contains(graded.result.at("findings").at(0).at("message").get<std::string>(),
+                 "born on this line, as infinity minus infinity. An infinity came from line 2."));
+}
+
 TEST_CASE("a cell that a memset wrote last is traced to the host") {
   const Graded graded =
       grade_code(answer(right_store, std::string(launch) + "cudaMemset(c, 0, 4);"));

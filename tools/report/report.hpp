@@ -118,6 +118,9 @@ struct Writer {
   std::uint64_t block = 0;
   bool is_atomic = false;
   bool follows_another_block = false;  ///< Another block of the same launch wrote it before.
+  /// What the value came from, if that had gone wrong: "a NaN that was born on this line".
+  std::string flaw;
+  SourceLine flaw_at;
 };
 
 /// One thing that a program queued or waited for between `begin_scope` and `end_scope`. Two steps

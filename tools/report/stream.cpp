@@ -15,7 +15,7 @@ using nlohmann::json;
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, title, where, message, cause, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Writer, where, thread, launch, block, is_atomic,
-                                   follows_another_block)
+                                   follows_another_block, flaw, flaw_at)
 // NOLINTEND(misc-use-internal-linkage)
 
 namespace {

@@ -82,7 +82,8 @@ TEST_CASE("data is handed to another block only by a device-wide fence and the r
   const auto with = [](const std::string& fence, const std::string& flag_read) {
     return run_ptx("setp.eq.u32 %p0, %b, 0; @%p0 st.u32 [%out], 7; " + fence +
                        " @%p0 st.volatile.u32 [%out+8], 1; @%p0 ret;\n" +
-                       "ld.volatile.u32 %r0, [%out+" + flag_read + "]; ld.u32 %r1, [%out];",
+                       "ld.volatile.u32 %r0, [%out+" + flag_read +
+                       "]; membar.gl; ld.u32 %r1, [%out];",
                    {1, 2})
         .findings();
   };
@@ -109,6 +110,58 @@ TEST_CASE("an unset value may be copied, and is blamed on its load once it matte
   CHECK(run_ptx("mov.u32 %r1, %r0;\n add.u32 %r1, %r1, 1;\n st.u32 [%out], %r1;").findings() ==
         "uninitialized@2,3");
   CHECK(run_ptx("red.add.u32 [%raw], 1;").findings() == "uninitialized@1");
+}
+
+TEST_CASE("a variable that was never set may not even be copied to global memory") {
+  const std::string copy = "setp.lt.u32 %p0, %t, 2; @%p0 mov.u32 %r0, 7;\n st.u32 [%mine], %r0;";
+  CHECK(run_ptx(copy, {2}).findings() == "");
+  CHECK(run_ptx(copy, {3}).findings() == "uninitialized@2");
+}
+
+TEST_CASE("an atomic on local memory stops the kernel") {
+  const Outcome outcome = run_ptx(
+      ".local .align 4 .b8 l[4]; st.local.u32 [l], 0; cvta.local.u64 %x0, l;\n red.add.u32 [%x0], "
+      "1;");
+  CHECK(outcome.findings() == "crash@2");
+  CHECK(outcome.stop.has_value());
+}
+
+TEST_CASE("a shared array of bytes is aligned only as far as ptxas leaves it") {
+  const auto with = [](const std::string& own, const std::string& at_file_level = "") {
+    return run_ptx(own +
+                       "st.shared.u8 [a], 1; mov.u32 %r0, b; mad.lo.u32 %r0, %t, 8, %r0;\n"
+                       "st.shared.u64 [%r0], %mine; bar.sync 0; ld.shared.u64 %x0, [b];",
+                   {32, 1, at_file_level})
+        .findings();
+  };
+  CHECK(with(".shared .b8 a[3]; .shared .b8 b[256];") == "misaligned@2");
+  CHECK(with(".shared .b8 a[3]; .shared .align 8 .b8 b[256];") == "");
+  CHECK(with(".shared .b8 b[256]; .shared .b8 a[3];") == "");
+  CHECK(with("", ".shared .b8 a[3]; .shared .b8 b[256];") == "");
+}
+
+TEST_CASE("extern shared arrays may share memory, unless one spoils the other") {
+  const auto with = [](const std::string& second_line) {
+    return run_ptx("st.shared.u32 [a], 1;\n" + second_line +
+                       "\n mov.u32 %r0, a; ld.shared.u32 %r1, [%r0];",
+                   {1, 1, ".extern .shared .align 16 .b8 a[]; .extern .shared .align 16 .b8 b[];"})
+        .findings();
+  };
+  CHECK(with("st.shared.u32 [b], 2;") == "out-of-bounds@2,3");
+  CHECK(with("st.shared.u32 [b+4], 2;") == "");
+  CHECK(with("ld.shared.u32 %r2, [b]; st.shared.u32 [b], 2;") == "");
+  CHECK(with("st.shared.u32 [b], 2; st.shared.u32 [a], 3;") == "");
+}
+
+TEST_CASE("a negative index is put down to overflow only if the array is that long") {
+  const auto cause = [](std::uint64_t bytes, const std::string& offset) {
+    return run_ptx("ld.u8 %r0, [%raw+" + offset + "];", {.is_thorough = false, .raw_bytes = bytes})
+        .report.findings.at(0)
+        .cause;
+  };
+  CHECK(cause(3ULL << 30, "-2000000000").find("largest int") != std::string::npos);
+  CHECK(cause(3ULL << 30, "-1").find("neighbour") != std::string::npos);
+  CHECK(cause(1ULL << 30, "-2000000000").find("largest int") == std::string::npos);
 }
 
 TEST_CASE("the set bytes of a partly set word stay usable") {

@@ -12,7 +12,7 @@ namespace {
 constexpr unsigned threads = 64;
 constexpr unsigned blocks = 3;
 
-enum class Kind : std::uint8_t { load, store, atomic };
+enum class Kind : std::uint8_t { load, store, atomic, block_atomic };
 enum class Sync : std::uint8_t { none, warp, block };
 
 /// Some threads access a cell each, and then all synchronise.
@@ -34,8 +34,8 @@ std::vector<Step> random_steps(std::mt19937& random) {
   std::vector<Step> steps(2 + random() % 3);
   const unsigned usual_bytes = one_of({1, 2, 4, 4, 4, 8});
   for (Step& step : steps) {
-    step.kind = Kind(one_of({0, 0, 0, 1, 1, 2}));
-    step.bytes = step.kind == Kind::atomic ? 4 : one_of({usual_bytes, usual_bytes, usual_bytes, 4});
+    step.kind = Kind(one_of({0, 0, 0, 0, 1, 1, 1, 2, 3}));
+    step.bytes = step.kind >= Kind::atomic ? 4 : one_of({usual_bytes, usual_bytes, usual_bytes, 4});
     step.start = step.bytes * one_of({0, 0, 0, 0, 1, 16, 32, 64});
     step.per_thread =
         step.bytes * (step.kind == Kind::store ? one_of({1, 1, 2}) : one_of({0, 1, 1, 1, 2}));
@@ -61,13 +61,17 @@ std::string kernel_of(const std::vector<Step>& steps, bool is_shared) {
     if (step.kind == Kind::load) text += fmt::format("ld.u{} %x3, [%x2+{}];", bits, step.start);
     if (step.kind == Kind::store) text += fmt::format("st.u{} [%x2+{}], %x1;", bits, step.start);
     if (step.kind == Kind::atomic) text += fmt::format("red.add.u32 [%x2+{}], 0;", step.start);
+    if (step.kind == Kind::block_atomic)
+      text += fmt::format("red.cta.add.u32 [%x2+{}], 0;", step.start);
     text += std::array{"", "bar.warp.sync -1;", "bar.sync 0;"}[static_cast<unsigned>(step.sync)];
   }
   return text;
 }
 
 bool have_race(const Step& early, const Step& late, Sync between, bool is_shared) {
-  if (early.kind == late.kind && early.kind != Kind::store) return false;
+  if (early.kind == late.kind && (early.kind == Kind::load || early.kind == Kind::atomic))
+    return false;
+  if (early.kind >= Kind::atomic && late.kind >= Kind::atomic) between = Sync::block;
   const auto place = [&](const Step& step, unsigned number) {
     return step.start + number % threads * step.per_thread +
            number / threads * step.per_block * (is_shared ? 0 : 1);

@@ -36,7 +36,7 @@ TEST_CASE("each lane has its own depth of recursion") {
 TEST_CASE("a lock passes between lanes, warps and blocks") {
   const Outcome outcome =
       run_ptx(R"(spin: atom.cas.b32 %r0, [%out], 0, 1; setp.ne.u32 %p0, %r0, 0; @%p0 bra spin;
-      ld.u32 %r1, [%out+8]; add.u32 %r1, %r1, 1; st.u32 [%out+8], %r1;
+      membar.gl; ld.u32 %r1, [%out+8]; add.u32 %r1, %r1, 1; st.u32 [%out+8], %r1;
       membar.gl; atom.exch.b32 %r0, [%out], 0;)",
               {64, 3});
   CHECK(outcome.findings() == "");
@@ -137,7 +137,7 @@ TEST_CASE("a fence counts in a function that is reached only through a pointer")
       { .param .b64 a; st.param.b64 [a], %out; shape: .callprototype _ (.param .b64 _); call %x0, (a), shape; })",
       {1, 3, R"(.func first(.param .b64 words) { ret; }
           .func second(.param .b64 words) { .reg .b64 w; .reg .b32 v; .reg .pred p; ld.param.b64 w, [words];
-          spin: atom.cas.b32 v, [w], 0, 1; setp.ne.u32 p, v, 0; @p bra spin;
+          spin: atom.cas.b32 v, [w], 0, 1; setp.ne.u32 p, v, 0; @p bra spin; membar.gl;
           ld.u32 v, [w+8]; add.u32 v, v, 1; st.u32 [w+8], v; membar.gl; atom.exch.b32 v, [w], 0; ret; })"});
   CHECK(outcome.findings() == "");
   CHECK(outcome.out[1] == 3);

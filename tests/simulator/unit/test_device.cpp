@@ -35,7 +35,7 @@ Outcome run_once(const std::string& text, const Setup& setup, std::uint64_t at_a
   device.instructions_per_block = setup.budget;
   device.threads = setup.cores;
   device.is_reordered = setup.is_reordered;
-  device.memory.capacity = 64U << 20;
+  device.memory.capacity = (64U << 20) + setup.raw_bytes;
   sim::HostCalls host_calls(device.host, device.sites);
   sim::Findings findings(device, host_calls, file.descriptor);
   const std::vector<sim::Check> checks =
@@ -56,6 +56,7 @@ Outcome run_once(const std::string& text, const Setup& setup, std::uint64_t at_a
   std::memcpy(grid.kernel->parameter_memory->data, arguments.data(), sizeof arguments);
   grid.threads[0] = setup.threads;
   grid.blocks[0] = setup.blocks;
+  grid.dynamic_shared_bytes = grid.kernel->dynamic_shared_names == 0 ? 0 : 256;
   grid.operation = device.timeline.enqueue(0, 0);
 
   Outcome outcome;

@@ -26,6 +26,7 @@ class AddressCheck : public Observer {
       if (context_.findings.blame_failed_allocation(kind, use)) return;
     }
     if (access.problem == Problem::misaligned) kind = "misaligned";
+    if (access.problem == Problem::local_atomic) kind = "crash";
     if (access.problem == Problem::freed || access.problem == Problem::dead_frame)
       kind = "use-after-free";
     if (access.problem == Problem::freed)
@@ -78,6 +79,14 @@ class AddressCheck : public Observer {
             "write to read-only memory",
             fmt::format("{} {}, which kernels can only read.", did, array.element(access.offset)),
             "Constant memory is set from the host, with cudaMemcpyToSymbol."};
+      case Problem::local_atomic:
+        return {
+            "atomic on a local variable",
+            fmt::format("{} used an atomic on {}, and a GPU has none for local memory.",
+                        capitalised(thread_name(access.warp, first_lane(access.lanes))),
+                        array.element(access.offset)),
+            "Each thread has its own local variables, so plain arithmetic will do. What threads "
+            "share must be in shared or global memory."};
       default: return explain_overrun(access, array, action, did);
     }
   }
@@ -104,10 +113,26 @@ class AddressCheck : public Observer {
            "its size.";
   }
 
+  /// Whether the index lies far below the array, and as an unsigned one would lie inside it.
+  static bool has_overflowed_int(const BadAccess& access) {
+    constexpr std::int64_t farthest_neighbour = 1 << 24;
+    if (access.offset >= -farthest_neighbour) return false;
+    // The access may be to a part of an element, or to several.
+    for (unsigned shift = 0; shift <= 4; ++shift) {
+      const std::int64_t meant = access.offset + (std::int64_t{1} << (32 + shift));
+      if (meant >= -access.offset) return static_cast<std::uint64_t>(meant) < access.array_bytes;
+    }
+    return false;
+  }
+
   static const char* overrun_cause(const BadAccess& access) {
     if (access.instruction.carrier == Carrier::matrix) {
       return "A fragment is always loaded or stored whole. Check its corner and ldm, and at the "
              "edge of a matrix go by way of a whole tile in shared memory.";
+    }
+    if (has_overflowed_int(access)) {
+      return "The index is negative because it passed 2,147,483,647, the largest int, and wrapped "
+             "round. Compute it in size_t, as in size_t(row) * width + col.";
     }
     if (access.offset < 0)
       return "The index is negative. Usually the first thread or row looks for a neighbour before "

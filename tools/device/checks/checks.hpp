@@ -24,6 +24,7 @@ Check make_early_host_access_check(CheckContext context);
 Check make_host_overrun_check(CheckContext context);
 Check make_leak_check(CheckContext context);
 Check make_race_check(CheckContext context);
+Check make_shared_alias_check(CheckContext context);
 Check make_skipped_barrier_check(CheckContext context);
 Check make_stop_check(CheckContext context);
 Check make_unset_check(CheckContext context);

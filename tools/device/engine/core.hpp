@@ -18,6 +18,7 @@ struct CannotScout {};
 struct Core : Subscriptions {
   /// Warp instructions so far. Budgets are counted in these, so that they hold on any machine.
   std::uint64_t instructions = 0;
+  bool tells_steps = false;  ///< That is many times slower.
   struct LastAccess {
     Shape* shape = nullptr;
     std::uintptr_t data = 0;

@@ -129,8 +129,13 @@ struct Instruction {
   Carrier carrier = Carrier::plain;
   bool is_strong = false;  ///< Volatile, relaxed, acquire or release.
   bool is_volatile = false;
+  bool is_block_scoped = false;  ///< Strong only towards its own block, as `atomicAdd_block` is.
+  bool acquires = false;
+  bool is_awaited = false;  ///< A strong read or a call, whose result decides when a loop ends.
   std::uint8_t access_bytes = 0;
   std::uint16_t known_place = 0;  ///< From 1, for a kernel's access whose address never changes.
+  /// The `extern __shared__` array that an access names: its place in the module, from 1.
+  std::uint16_t dynamic_name = 0;
   std::uint64_t offset = 0;
 
   /// Where a branch goes, or an index into one of the function's lists.
@@ -144,6 +149,19 @@ struct Instruction {
 constexpr bool swaps(const Instruction& instruction) {
   return instruction.atomic == AtomicOperation::compare_and_swap ||
          instruction.atomic == AtomicOperation::exchange;
+}
+
+/// Whether it is an atomic that adds or takes away.
+constexpr bool counts(const Instruction& instruction) {
+  return instruction.access == AccessKind::atomic && instruction.atomic <= AtomicOperation::dec;
+}
+
+/// Whether it is one of the accesses of which an atomic on one or two bytes is made. They take the
+/// whole aligned word, and leave the other bytes as they are.
+constexpr bool may_be_widened(const Instruction& instruction) {
+  return instruction.is_strong && !instruction.is_volatile && instruction.access_bytes <= 4 &&
+         (instruction.access == AccessKind::load ||
+          instruction.atomic == AtomicOperation::compare_and_swap);
 }
 
 /// Consecutive registers that carry one argument or result of a call, eight bytes each.
@@ -170,8 +188,10 @@ struct Function {
   /// Of a kernel: what each of its warps would compute alike in every block, and so does only once.
   std::vector<Instruction> prologue;
   std::uint16_t known_places = 0;
+  bool reads_by_atomics = false;  ///< As with `atomicAdd(p, 0)`.
   Slot registers = 1;
   std::vector<Slot> starts_unset;  ///< The variables that may be read before they are written.
+  Site unset_use = no_site;  ///< The one line on which the compiler saw such a read, if it did.
   Call signature;
   std::vector<Call> calls;
   std::vector<std::vector<std::uint32_t>> branch_tables;

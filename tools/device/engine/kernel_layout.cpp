@@ -1,5 +1,6 @@
 // Where a kernel's parameters and shared variables lie.
 #include <algorithm>
+#include <bit>
 #include <set>
 
 #include "engine/device.hpp"
@@ -21,6 +22,9 @@ void note_use(const ptx::Statement& statement, Kernel& kernel) {
   kernel.uses_collectives |= !is_barrier && has("sync");
   kernel.uses_fences |= opcode == "membar" || opcode == "fence" || opcode == "mbarrier" ||
                         has("mbarrier") || has("release") || has("acq_rel");
+  kernel.uses_strong_loads |=
+      opcode == "ld" && (has("volatile") || has("relaxed") || has("acquire"));
+  kernel.uses_unsigned_maximum |= opcode == "max" && has("u32");
   kernel.uses_async_copies |= opcode == "cp";
   kernel.uses_choosing_atomics |=
       (opcode == "atom" || opcode == "red") && !has("add") && !has("inc") && !has("dec");
@@ -32,6 +36,18 @@ bool calls_through_pointer(const ptx::Statement& statement) {
          std::ranges::any_of(statement.operands, [](const ptx::Operand& operand) {
            return operand.kind == ptx::Operand::Kind::name && operand.name.starts_with('%');
          });
+}
+
+std::map<const ptx::Variable*, std::uint64_t> packed_skews(
+    const std::vector<const ptx::Variable*>& variables) {
+  std::map<const ptx::Variable*, std::uint64_t> skews;
+  std::uint64_t end = 0;
+  for (const ptx::Variable* variable : variables) {
+    end = round_up(end, variable->alignment);
+    skews[variable] = end % widest_shared_access;
+    end += variable->bytes;
+  }
+  return skews;
 }
 
 }  // namespace
@@ -49,12 +65,24 @@ void Program::lay_out_parameters(const ptx::Function& source, Kernel& kernel) {
   kernel.parameter_memory->space = Space::param;
 }
 
-/// Gives each array the alignment that it would have on a GPU, and no more.
+/// Gives each array the alignment that it would have on a GPU, and no more. In optimised code,
+/// ptxas packs variables in the order of their declaration. With `-G` it sorts them, and there an
+/// array is only as far off as it is in both builds, since the optimiser may yet remove a variable.
 void Program::skew_shared_arrays(const ptx::Function& source, Kernel& kernel) {
+  std::vector<const ptx::Variable*> variables;
   for (const ptx::Variable& variable : source.variables) {
-    if (variable.space != Space::shared || variable.is_extern) continue;
-    Array& array = kernel.shared_arrays[shared_numbers_.at(&variable)];
-    array.skew = shared_skews_[&variable] = array.offset % widest_shared_access;
+    if (variable.space == Space::shared && !variable.is_extern) variables.push_back(&variable);
+  }
+  const std::map<const ptx::Variable*, std::uint64_t> optimised = packed_skews(variables);
+  if (module_.is_debug) {
+    std::ranges::stable_sort(variables, {}, [](const ptx::Variable* variable) {
+      return std::pair(~variable->alignment, variable->bytes);
+    });
+  }
+  for (const auto& [variable, skew] : packed_skews(variables)) {
+    const std::uint64_t other = optimised.at(variable);
+    kernel.shared_arrays[shared_numbers_.at(variable)].skew = shared_skews_[variable] =
+        std::countr_zero(skew) > std::countr_zero(other) ? skew : other;
   }
 }
 
@@ -68,6 +96,7 @@ void Program::lay_out_shared_memory(const ptx::Function& source, Kernel& kernel)
     if (!name.empty() && !is_register && seen.insert(name).second) waiting.push_back(name);
   };
   const auto reach = [&](const ptx::Variable& variable) {
+    if (variable.space == Space::shared && variable.is_extern) ++kernel.dynamic_shared_names;
     if (variable.space == Space::shared) reached[shared_numbers_.at(&variable)] = &variable;
     for (const ptx::Relocation& relocation : variable.initial.relocations) visit(relocation.symbol);
   };
@@ -95,22 +124,31 @@ void Program::lay_out_shared_memory(const ptx::Function& source, Kernel& kernel)
   }
 
   kernel.shared_arrays.resize(shared_variables_.size());
-  // In optimised code, ptxas packs the variables that a kernel declares and uses in the order of
-  // their declaration. Any other layout would be a guess, so there every array starts aligned.
-  bool is_layout_known = !module_.is_debug && !seen.contains(reserved_shared_name);
+  // Only the variables that a kernel itself declares and uses have a known order. Any other layout
+  // would be a guess, so there every array starts aligned.
+  bool is_layout_known = !seen.contains(reserved_shared_name);
   for (const auto& [number, variable] : reached) {
     Array& array = kernel.shared_arrays[number];
     array.label = label_of(*variable);
     if (number == dynamic_shared_array || variable->name == reserved_shared_name) continue;
-    array.offset = round_up(kernel.static_shared_bytes, variable->alignment);
     array.bytes = variable->bytes;
-    kernel.static_shared_bytes = array.offset + array.bytes;
+    kernel.static_shared_bytes =
+        round_up(kernel.static_shared_bytes, variable->alignment) + array.bytes;
     const bool is_kernels_own = std::ranges::any_of(
         source.variables, [wanted = variable](const ptx::Variable& own) { return &own == wanted; });
     is_layout_known &= is_kernels_own && seen.contains(variable->name);
   }
   if (is_layout_known) skew_shared_arrays(source, kernel);
-  kernel.dynamic_shared_offset = round_up(kernel.static_shared_bytes, dynamic_shared_alignment);
+  // Checks go by offsets, so an offset must be aligned wherever its address is.
+  std::uint64_t end = 0;
+  for (const auto& [number, variable] : reached) {
+    if (number == dynamic_shared_array || variable->name == reserved_shared_name) continue;
+    Array& array = kernel.shared_arrays[number];
+    end = round_up(end, variable->alignment);
+    array.offset = end + (array.skew - end) % widest_shared_access;
+    end = array.offset + array.bytes;
+  }
+  kernel.dynamic_shared_offset = round_up(end, dynamic_shared_alignment);
   if (!seen.contains(reserved_shared_name)) return;
   const ptx::Variable* reserved = variables_.at(reserved_shared_name);
   kernel.reserved_shared = {kernel.dynamic_shared_offset, reserved->bytes, {}};

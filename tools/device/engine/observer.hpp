@@ -77,7 +77,15 @@ using Mover = void (*)(const Access&);
 
 /// Lanes whose access was not carried out. The details are those of the first.
 struct BadAccess {
-  enum class Problem : std::uint8_t { outside, misaligned, freed, dead_frame, read_only, nowhere };
+  enum class Problem : std::uint8_t {
+    outside,
+    misaligned,
+    freed,
+    dead_frame,
+    read_only,
+    local_atomic,
+    nowhere
+  };
 
   const Warp& warp;
   const Instruction& instruction;
@@ -132,6 +140,12 @@ struct MatrixMisuse {
   Lanes lanes;              ///< Those that are missing, or that differ from lane 0.
   std::uint64_t value = 0;  ///< The stride, or how far the pointer is off.
   std::uint64_t limit = 0;
+};
+
+struct Fence {
+  bool is_device_wide = false;
+  bool releases = true;  ///< What came before it, to whoever sees a later strong write.
+  bool acquires = true;  ///< What was released to an earlier strong read.
 };
 
 /// One phase of an `mbarrier` in a block's shared memory.
@@ -201,7 +215,7 @@ class Observer {
   [[nodiscard]] virtual bool watches(Space /*space*/) const { return true; }
   virtual void on_access(const Access& /*access*/) {}
   virtual void on_bad_access(const BadAccess& /*access*/) {}
-  virtual void on_fence(Warp& /*warp*/, bool /*is_device_wide*/) {}
+  virtual void on_fence(Warp& /*warp*/, Fence /*fence*/) {}
   virtual void on_printf(Warp& /*warp*/, unsigned /*lane*/, Site /*site*/, std::size_t /*bytes*/) {}
 
   /// An asynchronous copy is told as a load and a store when it starts, and its bytes move at once.
@@ -222,6 +236,11 @@ class Observer {
   virtual void on_collective_deadlock(const Warp& /*warp*/, const Path& /*path*/) {}
   virtual void on_matrix_product(Site /*site*/, unsigned /*multiply_adds*/) {}
   virtual void on_matrix_misuse(const MatrixMisuse& /*misuse*/) {}
+
+  /// Before every instruction, and after each one that is not for the scheduler. Told only while
+  /// `Core::tells_steps` is set.
+  virtual void on_step(Warp& /*warp*/, const Instruction& /*instruction*/, Lanes /*lanes*/) {}
+  virtual void on_step_done(Warp& /*warp*/, const Instruction& /*instruction*/, Lanes /*lanes*/) {}
 
   /// An instruction is about to read values marked in `Frame::unset`. Whoever set
   /// `Device::tracks_unset` must mark or clear its results in `lanes`.

@@ -19,7 +19,7 @@ constexpr int read_write = PROT_READ | PROT_WRITE;
 
 Pages::Pages(std::size_t bytes) {
   if (bytes < smallest_mapping) {
-    data_ = std::calloc(bytes + 1, 1);
+    data_ = std::calloc(bytes + 4, 1);  // An atomic may take the whole word of the last byte.
     if (data_ == nullptr) throw std::bad_alloc();
     return;
   }

@@ -82,6 +82,14 @@ Destination local_target(Warp& warp, unsigned lane, std::uint64_t address) {
   return target;
 }
 
+/// An atomic on an array's last byte takes the word around it, for which a GPU always has room.
+bool may_take_last_word(const Destination& target, const Instruction& instruction) {
+  return may_be_widened(instruction) &&
+         (target.space == Space::global ||
+          (target.space == Space::shared &&
+           round_up(target.offset + target.bytes, 4) <= target.region->bytes));
+}
+
 /// Why one lane's access cannot go ahead, if it cannot.
 [[gnu::always_inline]] inline std::optional<Problem> problem_of(const Destination& target,
                                                                 const Instruction& instruction,
@@ -90,9 +98,12 @@ Destination local_target(Warp& warp, unsigned lane, std::uint64_t address) {
   const std::uint64_t offset = address - target.address;
   if (offset >= target.bytes) return Problem::outside;
   if ((address & (instruction.access_bytes - 1)) != 0) return Problem::misaligned;
-  if (target.bytes - offset < instruction.access_bytes) return Problem::outside;
+  if (target.bytes - offset < instruction.access_bytes && !may_take_last_word(target, instruction))
+    return Problem::outside;
   const bool is_read_only = target.space == Space::constant || target.space == Space::param;
   if (is_read_only && instruction.access != AccessKind::load) return Problem::read_only;
+  if (target.space == Space::local && instruction.access == AccessKind::atomic)
+    return Problem::local_atomic;
   return std::nullopt;
 }
 

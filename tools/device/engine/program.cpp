@@ -118,17 +118,20 @@ std::vector<Array> Program::arrays_in(std::string_view symbol) const {
   return arrays;
 }
 
-bool Program::uses_unset_variable(const ptx::Function& function) {
-  if (!module_.is_debug) return false;
+std::set<Site> Program::unset_uses_in(const ptx::Function& function) {
+  std::set<Site> sites;
+  if (!module_.is_debug) return sites;
   const auto name_of = [](const std::string& file) {
     return std::filesystem::path(file).filename();
   };
-  return std::ranges::any_of(device_.unset_uses, [&](const SourceLine& use) {
-    return std::ranges::any_of(function.statements, [&](const ptx::Statement& statement) {
+  for (const SourceLine& use : device_.unset_uses) {
+    for (const ptx::Statement& statement : function.statements) {
       const ptx::Location& place = module_.locations[statement.location];
-      return place.line == use.line && name_of(module_.files[place.file]) == name_of(use.file);
-    });
-  });
+      if (place.line == use.line && name_of(module_.files[place.file]) == name_of(use.file))
+        sites.insert(site_of(statement.location));
+    }
+  }
+  return sites;
 }
 
 Site Program::site_of(std::uint32_t location) {

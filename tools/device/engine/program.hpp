@@ -5,6 +5,7 @@
 #include <atomic>
 #include <map>
 #include <memory>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <unordered_map>
@@ -32,11 +33,14 @@ struct Kernel {
   bool in_library = false;
   bool uses_barriers = false;
   bool uses_collectives = false;
-  bool uses_fences = false;  ///< Of any kind, such as a release.
+  bool uses_fences = false;        ///< Of any kind, such as a release.
+  bool uses_strong_loads = false;  ///< Volatile or atomic ones.
   bool uses_async_copies = false;
   bool uses_choosing_atomics = false;  ///< Those that do more than count.
   bool uses_flags = false;             ///< It swaps atomically or fences, as locks and flags do.
   bool uses_grid_group = false;
+  bool uses_unsigned_maximum = false;
+  unsigned dynamic_shared_names = 0;  ///< How many `extern __shared__` arrays it can reach.
   std::uint64_t max_threads = 0;
   std::uint64_t registers = 0;    ///< For each thread, as ptxas gave them.
   std::uint64_t local_bytes = 0;  ///< Likewise: arrays that are not in registers, and spills.
@@ -82,8 +86,8 @@ class Program {
   [[nodiscard]] std::vector<Array> arrays_in(std::string_view symbol) const;
   /// The innermost line of the student's at a location.
   Site site_of(std::uint32_t location);
-  /// Whether it is `-G` code, and the compiler warned that it uses a variable before setting it.
-  [[nodiscard]] bool uses_unset_variable(const ptx::Function& function);
+  /// In `-G` code, the lines on which the compiler warned that a variable is used before it is set.
+  std::set<Site> unset_uses_in(const ptx::Function& function);
 
  private:
   /// From sm_80 on, cooperative groups keep their scratch where this register points.

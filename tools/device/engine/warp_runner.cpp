@@ -15,7 +15,7 @@ constexpr std::uint64_t instructions_per_turn = 50'000;
 constexpr unsigned idle_loops_per_turn = 8;
 
 bool may_run_ahead(const Core& core, const Frame& frame, std::uint64_t suspend_at) {
-  return !frame.has_unset && core.instructions + frame.length < suspend_at;
+  return !frame.has_unset && !core.tells_steps && core.instructions + frame.length < suspend_at;
 }
 
 class WarpRunner {
@@ -101,6 +101,7 @@ class WarpRunner {
       std::uint32_t next = position + 1;
       if (lanes != 0) {
         if (frame.has_unset) follow_unset_values(instruction, lanes);
+        if (core_.tells_steps) core_.tell<&Observer::on_step>(warp_, instruction, lanes);
         const Control control = instruction.control;
         if (control == Control::branch && lanes == all) {
           next = instruction.target;
@@ -110,6 +111,7 @@ class WarpRunner {
             return std::nullopt;
           }
           instruction.execute(warp_, instruction, lanes);
+          if (core_.tells_steps) core_.tell<&Observer::on_step_done>(warp_, instruction, lanes);
         } else if (control != Control::collective || lanes != all ||
                    !meet_at_once(warp_, {&frame, position, all})) {
           if (lanes != all) add_path(warp_, {&frame, next, all & ~lanes});

@@ -9,9 +9,9 @@
 namespace sim {
 namespace {
 
-WriterLog& writer_log(Context& context) {
+WriterLog& writer_log(Context& context, Flaws::Kind followed = Flaws::Kind::wrapped_clamp) {
   if (!context.writer_log)
-    context.device.subscribe(context.writer_log.emplace(context.for_checks()));
+    context.device.subscribe(context.writer_log.emplace(context.for_checks(), followed));
   return *context.writer_log;
 }
 
@@ -101,8 +101,10 @@ void end_scope() {
   context.findings.forget();
 }
 
-void log_writers() {
-  api_call([](Context& context) { writer_log(context); });
+void log_writers(bool follows_non_finite) {
+  api_call([&](Context& context) {
+    writer_log(context, follows_non_finite ? Flaws::Kind::non_finite : Flaws::Kind::wrapped_clamp);
+  });
 }
 
 void report_writer(const void* address) {

@@ -68,7 +68,8 @@ void begin_scope(const Scope& scope);
 void end_scope();
 
 /// From now on, remembers what writes each byte. This is slow and takes much memory.
-void log_writers();
+/// @param follows_non_finite also finds where each NaN and infinity was born, which is slower still
+void log_writers(bool follows_non_finite);
 
 /// Writes a `Writer` for the byte at `address`, on the device or in a copy on the host.
 void report_writer(const void* address);

@@ -44,7 +44,11 @@ std::optional<WrongOutput> first_wrong_output(const Hearing& hearing) {
 void blame(sim::Finding& finding, const sim::Writer& writer, const std::string& cell) {
   if (writer.where.line == 0) return;
   finding.where = writer.where;
-  if (writer.thread.empty()) {
+  if (!writer.flaw.empty()) {
+    finding.where = writer.flaw_at;
+    finding.message += fmt::format(" {} comes from {}.", cell, writer.flaw);
+    finding.cause.clear();  // It lists guesses.
+  } else if (writer.thread.empty()) {
     finding.message += fmt::format(" No kernel wrote {}: this line's copy or memset did.", cell);
   } else {
     const char* deed = writer.is_atomic ? "had its last atomic" : "was written";

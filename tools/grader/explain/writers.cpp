@@ -1,6 +1,7 @@
 #include "grader/explain/writers.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 namespace harness {
@@ -55,6 +56,8 @@ sim::Writer ask_for_writers(Mismatch& mismatch, const Placement& placement, cons
   for (std::size_t row = 0; row < down; ++row) ask(row * mismatch.cols);
   ask(last_written);
   ask(cell);
+  request.follows_non_finite =
+      mismatch.states[cell] == CellState::wrong && !std::isfinite(mismatch.value(cell));
 
   const Run again = hearing.runner.run(request);
   hearing.runner.dismiss();  // A worker that logs writers stays slow.
@@ -69,7 +72,9 @@ sim::Writer ask_for_writers(Mismatch& mismatch, const Placement& placement, cons
   });
   mismatch.first_writer = writers.front();
   mismatch.last_writer = writers[across + down];
-  return writers.back();
+  sim::Writer writer = writers.back();
+  if (mismatch.states[cell] != CellState::wrong) writer.flaw.clear();
+  return writer;
 }
 
 }  // namespace harness

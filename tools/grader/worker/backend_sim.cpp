@@ -56,7 +56,7 @@ void name(const void* device, const Allocation& allocation) {
 void mark_unset(const void* device) { sim::mark_unset(device); }
 
 void before_call(const Request& request) {
-  if (!request.questioned.empty()) sim::log_writers();
+  if (!request.questioned.empty()) sim::log_writers(request.follows_non_finite);
   sim::begin_scope({.instructions = request.instructions,
                     .stalled_instructions = request.stalled_instructions,
                     .host_seconds = request.host_seconds,

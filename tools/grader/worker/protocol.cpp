@@ -79,6 +79,7 @@ void code_fields(Coder& coder, AnyRequest& request) {
       coder.field(word.allocation);
     }
   }
+  coder.field(request.follows_non_finite);
   coder.field(request.instructions);
   coder.field(request.host_seconds);
   coder.field(request.stalled_instructions);

@@ -61,6 +61,7 @@ struct Request {
   std::vector<Word> arguments;
   /// Bytes whose last writers are wanted; `bits` is the offset in the allocation.
   std::vector<Word> questioned;
+  bool follows_non_finite = false;  ///< One of those is part of a wrong NaN or infinity.
   std::uint64_t instructions = 0;
   std::uint64_t stalled_instructions = 0;  ///< Allowed while no block ends; 0 for no limit.
   double host_seconds = 0;

@@ -11,9 +11,10 @@ namespace {
 constexpr unsigned follows_bit = warp_size;
 constexpr unsigned event_shift = 6;
 constexpr std::size_t most_events = std::size_t{1} << 24;
+constexpr std::uint64_t most_steps = 2'000'000;  // Well under a second.
 
 struct WriterMarks {
-  explicit WriterMarks(std::uint64_t bytes) : pages((bytes + 1) * sizeof(std::uint32_t)) {}
+  explicit WriterMarks(std::uint64_t bytes) : pages((bytes + 4) * sizeof(std::uint32_t)) {}
   Pages pages;
 };
 
@@ -31,10 +32,18 @@ WriterLog::Mark WriterLog::add(const Event& event) {
 
 void WriterLog::on_launch_begin(const Grid& grid) {
   launches_.push_back({grid.blocks, grid.threads});
+  context_.device.tells_steps = steps_ < most_steps && flaws_.can_happen_in(*grid.kernel);
+}
+
+void WriterLog::on_step(Warp& warp, const Instruction& instruction, Lanes lanes) {
+  flaws_.before_step(warp, instruction, lanes);
+  context_.device.tells_steps = ++steps_ < most_steps;
 }
 
 void WriterLog::on_access(const Access& access) {
-  if (access.kind() == AccessKind::load) return;
+  const bool follows_flaws = context_.device.tells_steps;
+  if (follows_flaws) flaws_.follow(access);
+  if (access.kind() == AccessKind::load || access.region.space != Space::global) return;
   const Event event{.launch = static_cast<std::uint32_t>(launches_.size()),
                     .site = access.site(),
                     .block = access.warp.block->index,
@@ -47,6 +56,8 @@ void WriterLog::on_access(const Access& access) {
     const bool follows = before.launch == event.launch &&
                          (before.block != event.block || (*marks & follows_bit) != 0);
     std::fill_n(marks, access.bytes(), mark | (follows ? follows_bit : 0) | lane);
+    if (!follows_flaws) continue;
+    if (const Flaws::Number flaw = flaws_.written_by(access, lane)) written_flaws_[*marks] = flaw;
   }
 }
 
@@ -101,6 +112,10 @@ Writer WriterLog::writer_of(std::uint64_t address) {
   writer.block = event.block;
   writer.is_atomic = event.is_atomic;
   writer.follows_another_block = (mark & follows_bit) != 0;
+  if (const auto found = written_flaws_.find(mark); found != written_flaws_.end()) {
+    writer.flaw = flaws_[found->second].story;
+    writer.flaw_at = context_.device.sites[flaws_[found->second].site];
+  }
   return writer;
 }
 

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <string>
+#include <unordered_map>
 #include <vector>
 
+#include "checks/counters/flaws.hpp"
 #include "checks/findings.hpp"
 
 namespace sim {
@@ -12,13 +14,21 @@ namespace sim {
 /// It takes four bytes for each byte written, so it is added only to explain a wrong result.
 class WriterLog : public Observer {
  public:
-  explicit WriterLog(CheckContext context) : context_(context) {}
+  WriterLog(CheckContext context, Flaws::Kind followed)
+      : context_(context), flaws_(context, followed) {}
 
   void on_launch_begin(const Grid& grid) override;
   void on_replay_planned(const Grid& /*grid*/, ReplayPlan& plan) override {
     plan.events.subscribe(*this);
+    plan.is_possible &= !context_.device.tells_steps;
   }
-  [[nodiscard]] bool watches(Space space) const override { return space == Space::global; }
+  [[nodiscard]] bool watches(Space space) const override {
+    return space == Space::global || context_.device.tells_steps;
+  }
+  void on_step(Warp& warp, const Instruction& instruction, Lanes lanes) override;
+  void on_step_done(Warp& warp, const Instruction& instruction, Lanes lanes) override {
+    flaws_.after_step(warp, instruction, lanes);
+  }
   void on_access(const Access& access) override;
   void on_transfer(const Transfer& transfer) override;
 
@@ -53,6 +63,9 @@ class WriterLog : public Observer {
   Mark mark_at(std::uint64_t address);
 
   CheckContext context_;
+  Flaws flaws_;
+  std::uint64_t steps_ = 0;
+  std::unordered_map<Mark, Flaws::Number> written_flaws_;
   std::vector<Event> events_{Event{}};
   std::vector<Geometry> launches_;
   std::vector<Download> downloads_;

@@ -8,7 +8,7 @@ void learn(Knowledge& knowledge, const Knowledge& more) {
   for (const auto& [flag, seen] : more) knowledge[flag] = std::max(knowledge[flag], seen);
 }
 
-void Flag::release(std::uint64_t block, unsigned warp, const PublishedByScope& published,
+void Flag::release(std::uint64_t block, unsigned warp, const Published& published,
                    const Knowledge& known) {
   const std::size_t old_hearsay = hearsay.size();
   for (const auto& [flag, seen] : known) {
@@ -28,10 +28,8 @@ bool was_released(const Knowledge& knowledge, const Deed& deed) {
     const auto found = known.first->by_block.find(deed.block);
     if (found == known.first->by_block.end()) return false;
     return std::any_of(found->second.rbegin(), found->second.rend(), [&](const auto& release) {
-      const Published& published = release.published[deed.is_in_same_block ? 0 : 1];
-      const Time before =
-          std::max(published.by_block, release.warp == deed.warp ? published.by_warp : 0);
-      return release.number < known.second && deed.time < before;
+      return release.number < known.second &&
+             release.published.covers(deed.time, release.warp == deed.warp);
     });
   });
 }

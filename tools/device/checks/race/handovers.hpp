@@ -23,17 +23,24 @@ struct Published {
   Time by_warp = 0;
   Time by_block = 0;
 
+  [[nodiscard]] bool covers(Time time, bool is_same_warp) const {
+    return time < by_block || (is_same_warp && time < by_warp);
+  }
   bool operator==(const Published&) const = default;
 };
-/// To the fence's own block, and to the whole device.
-using PublishedByScope = std::array<Published, 2>;
 
-/// A word through which things are handed over.
+/// For the threads of one block, and for the whole device.
+template <class Value>
+using ByScope = std::array<Value, 2>;
+constexpr unsigned block_scope = 0;
+constexpr unsigned device_scope = 1;
+
+/// A word through which things are handed over, in one scope.
 struct Flag {
   struct Release {
     std::uint32_t number;
     unsigned warp;
-    PublishedByScope published;
+    Published published;
   };
   struct Hearsay {
     std::uint32_t number;  ///< Of the release that passed it on.
@@ -42,7 +49,7 @@ struct Flag {
   };
 
   /// @param known what the warp has itself been handed, which it passes on
-  void release(std::uint64_t block, unsigned warp, const PublishedByScope& published,
+  void release(std::uint64_t block, unsigned warp, const Published& published,
                const Knowledge& known);
 
   std::uint32_t releases = 0;
@@ -56,7 +63,6 @@ struct Deed {
   std::uint64_t block;
   unsigned warp;
   Time time;
-  bool is_in_same_block;  ///< As whoever asks about it.
 
   bool operator==(const Deed&) const = default;
 };

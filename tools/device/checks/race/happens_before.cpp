@@ -1,10 +1,26 @@
 #include "checks/race/happens_before.hpp"
 
-#include <limits>
+#include <utility>
 
+#include "engine/addresses.hpp"
 #include "engine/program.hpp"
 
 namespace sim {
+
+std::uint64_t flag_address(const Access& access, unsigned lane) {
+  const std::uint64_t start = access.region.space == Space::shared
+                                  ? 1ULL << 63 | access.warp.block->index
+                                                     << addresses::shared_offset_bits
+                                  : access.allocation().address;
+  return start + access.offsets[lane];
+}
+
+bool only_reads(const Access& access, unsigned lane) {
+  if (access.kind() != AccessKind::atomic) return access.kind() == AccessKind::load;
+  const AtomicOperation operation = access.instruction.atomic;
+  return (operation == AtomicOperation::add || operation == AtomicOperation::bit_or) &&
+         access.instruction.result_count != 0 && access.value(0, lane) == 0;
+}
 
 void LaneOrder::join(Lanes lanes, bool is_whole_warp, Time time) {
   if (is_whole_warp) {
@@ -21,11 +37,10 @@ void LaneOrder::join(Lanes lanes, bool is_whole_warp, Time time) {
   for (const unsigned lane : EachLane{lanes}) (*pairs_)[lane] = pooled;
 }
 
-/// A time after every record so far, and no later than any to come.
 Time HappensBefore::tick() {
   if (!has_records_) return now_;
-  if (now_ == std::numeric_limits<Time>::max()) {
-    throw Unsupported("checking for races across more than four billion barriers and blocks");
+  if (now_ == last_time) {
+    throw Unsupported("checking for races across more than two billion barriers and blocks");
   }
   has_records_ = false;
   return ++now_;
@@ -35,7 +50,7 @@ void HappensBefore::begin_launch(const Grid& grid) {
   grid_ = &grid;
   turns_.clear();
   flags_.clear();
-  global_flags_.clear();
+  device_flags_.clear();
   const PastLaunch launch{tick(), grid.operation.moment, grid.operation.call};
   // All that an earlier launch came after, this one comes after too if it covers that one's clock,
   // as the next in a stream always does. So the search need not start from the beginning.
@@ -55,14 +70,14 @@ void HappensBefore::begin_block(Block& block) {
   resume_block(block);
   block_->began = block_->last_barrier = now_;
   block_->last_fence = block_->fence_before_barrier = {};
-  block_->knowledge.clear();
-  block_->shared_flags.clear();
+  block_->receipts.clear();
+  block_->flags.clear();
   block_->warps.resize(block.warps.size());
   for (WarpOrder& warp : block_->warps) {
     warp.synchronised.reset();
     warp.converged.reset();
     warp.published = {};
-    warp.knowledge.clear();
+    warp.receipts.clear();
   }
 }
 
@@ -81,8 +96,11 @@ void HappensBefore::pass_barrier() {
   if (flags_.empty()) return;
   last_search_ = {};
   for (WarpOrder& warp : block_->warps) {
-    learn(block_->knowledge, warp.knowledge);
-    warp.knowledge.clear();
+    learn(block_->receipts.acquired, warp.receipts.acquired);
+    learn(block_->receipts.acquired, warp.receipts.tickets);
+    for (const unsigned scope : {block_scope, device_scope})
+      learn(block_->receipts.observed[scope], warp.receipts.observed[scope]);
+    warp.receipts.clear();
   }
 }
 
@@ -98,48 +116,77 @@ void HappensBefore::converge(const Warp& warp, const Party& party) {
   if (is_syncwarp) order.synchronised.join(party.lanes, is_whole_warp, now_);
 }
 
-void HappensBefore::fence(const Warp& warp, bool is_device_wide) {
+void HappensBefore::fence(const Warp& warp, Fence fence) {
   WarpOrder& order = block_->warps[warp.index];
   order.last_sync = tick();
-  for (unsigned scope = 0; scope < (is_device_wide ? 2U : 1U); ++scope) {
+  last_search_ = {};
+  for (unsigned scope = 0; scope <= (fence.is_device_wide ? device_scope : block_scope); ++scope) {
+    if (fence.acquires) {
+      learn(order.receipts.acquired, std::exchange(order.receipts.observed[scope], {}));
+      learn(order.receipts.acquired, block_->receipts.observed[scope]);
+    }
+    if (!fence.releases) continue;
     order.published[scope] = {now_, block_->last_barrier};
     block_->last_fence[scope] = now_;
   }
 }
 
-Flag* HappensBefore::flag_at(const Access& access, unsigned lane, bool makes_one) {
-  const bool is_shared = access.region.space == Space::shared;
-  auto& flags = is_shared ? block_->shared_flags : global_flags_;
-  const std::uint64_t address =
-      access.offsets[lane] + (is_shared ? 0 : access.allocation().address);
+Flag* HappensBefore::flag_at(const Access& access, unsigned lane, unsigned scope, bool makes_one) {
+  const bool is_for_block =
+      access.region.space == Space::shared || access.instruction.is_block_scoped;
+  if (scope == device_scope && is_for_block) return nullptr;
+  auto& flags = scope == block_scope ? block_->flags : device_flags_;
+  const std::uint64_t address = flag_address(access, lane);
   if (const auto found = flags.find(address); found != flags.end()) return found->second;
   return makes_one ? flags[address] = &flags_.emplace_back() : nullptr;
 }
 
-void HappensBefore::acquire(const Access& access) {
-  if (flags_.empty()) return;
+void HappensBefore::observe(const Access& access) {
+  const Instruction& instruction = access.instruction;
+  if (flags_.empty() || (instruction.result_count == 0 && !instruction.acquires)) return;
   last_search_ = {};
+  Receipts& receipts = block_->warps[access.warp.index].receipts;
   for (const unsigned lane : EachLane{access.lanes}) {
-    if (const Flag* flag = flag_at(access, lane, false))
-      block_->warps[access.warp.index].knowledge[flag] = flag->releases;
+    for (const unsigned scope : {block_scope, device_scope}) {
+      const Flag* flag = flag_at(access, lane, scope, false);
+      if (flag == nullptr) continue;
+      (instruction.acquires ? receipts.acquired : receipts.observed[scope])[flag] = flag->releases;
+      if (!only_reads(access, lane) && counts(instruction)) receipts.tickets[flag] = flag->releases;
+    }
   }
 }
 
-void HappensBefore::release(const Access& access) {
-  if (block_->last_fence[0] == 0) return;
-  const WarpOrder& order = block_->warps[access.warp.index];
-  PublishedByScope published = order.published;
+ByScope<Published> HappensBefore::published_by(const Warp& warp) const {
+  ByScope<Published> published = block_->warps[warp.index].published;
   // It is as good if each thread fences, all meet at a barrier, and then one raises the flag.
-  for (unsigned scope = 0; scope < published.size(); ++scope) {
+  for (const unsigned scope : {block_scope, device_scope}) {
     published[scope].by_block =
         std::max(published[scope].by_block, block_->fence_before_barrier[scope]);
   }
-  if (published == PublishedByScope{}) return;
-  for (const unsigned lane : EachLane{access.lanes}) {
-    Flag& flag = *flag_at(access, lane, true);
-    flag.release(block_index_, access.warp.index, published, order.knowledge);
-    flag.release(block_index_, access.warp.index, published, block_->knowledge);
+  return published;
+}
+
+void HappensBefore::release(const Access& access) {
+  if (block_->last_fence[block_scope] == 0) return;
+  const unsigned warp = access.warp.index;
+  const ByScope<Published> published = published_by(access.warp);
+  for (const unsigned scope : {block_scope, device_scope}) {
+    if (published[scope] == Published{}) continue;
+    for (const unsigned lane : EachLane{access.lanes}) {
+      Flag* flag = flag_at(access, lane, scope, true);
+      if (flag == nullptr) return;
+      flag->release(block_index_, warp, published[scope], block_->warps[warp].receipts.acquired);
+      flag->release(block_index_, warp, published[scope], block_->receipts.acquired);
+    }
   }
+}
+
+bool HappensBefore::lacks_only_acquire(Record past, const Warp& warp) const {
+  const auto has_it = [deed = deed_of(past)](const Knowledge& observed) {
+    return was_released(observed, deed);
+  };
+  return std::ranges::any_of(block_->warps[warp.index].receipts.observed, has_it) ||
+         std::ranges::any_of(block_->receipts.observed, has_it);
 }
 
 const PastLaunch& HappensBefore::launch_at(Time time) const {
@@ -158,13 +205,13 @@ bool HappensBefore::is_ordered_from_elsewhere(Record past, const Warp& warp, boo
 
 bool HappensBefore::is_handed_over(Record past, const Warp& warp, std::uint64_t block,
                                    bool may_race) const {
-  const Deed deed{block, past.thread() / warp_size, past.time(), block == block_index_};
-  const Knowledge& own = block_->warps[warp.index].knowledge;
-  if (was_released(own, deed) || was_released(block_->knowledge, deed)) return true;
+  const Deed deed{block, past.thread() / warp_size, past.time()};
+  const Knowledge& own = block_->warps[warp.index].receipts.acquired;
+  if (was_released(own, deed) || was_released(block_->receipts.acquired, deed)) return true;
   if (!may_race) return false;
   if (last_search_.asker != &warp || last_search_.deed != deed) {
     Knowledge known = own;
-    learn(known, block_->knowledge);
+    learn(known, block_->receipts.acquired);
     last_search_ = {&warp, deed, was_handed_over(std::move(known), deed)};
   }
   return last_search_.was_found;

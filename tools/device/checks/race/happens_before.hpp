@@ -14,6 +14,11 @@
 
 namespace sim {
 
+/// Where a lane's bytes are, as a number that no other block's shared memory has.
+std::uint64_t flag_address(const Access& access, unsigned lane);
+/// Whether it is a load, or an atomic that stands for one, such as `atomicAdd(p, 0)`.
+bool only_reads(const Access& access, unsigned lane);
+
 /// When each lane of a warp last caught up with each other lane.
 class LaneOrder {
  public:
@@ -32,23 +37,38 @@ class LaneOrder {
   std::unique_ptr<std::array<std::array<Time, warp_size>, warp_size>> pairs_;
 };
 
+/// What a warp or a block has of other threads' releases.
+struct Receipts {
+  Knowledge acquired;
+  ByScope<Knowledge> observed;  ///< By strong reads, which a fence has yet to follow.
+  /// Observed by an atomic that counts. NVIDIA's own "last block" code has no fence after that, and
+  /// goes on to a strong read or a barrier. So either of those is taken to acquire.
+  Knowledge tickets;
+
+  void clear() {
+    for (Knowledge* knowledge :
+         {&acquired, &observed[block_scope], &observed[device_scope], &tickets})
+      knowledge->clear();
+  }
+};
+
 struct WarpOrder {
   LaneOrder synchronised;  ///< By `__syncwarp`, which orders memory.
   /// By any `*_sync` operation. Loads have delivered by then, but stores need not have landed.
   LaneOrder converged;
   Time last_sync = 0;
-  PublishedByScope published;
-  Knowledge knowledge;
+  ByScope<Published> published;
+  Receipts receipts;
 };
 
 struct BlockOrder {
   Time began = 0;
   Time resumed = 0;
   Time last_barrier = 0;
-  std::array<Time, 2> last_fence{};
-  std::array<Time, 2> fence_before_barrier{};
-  Knowledge knowledge;
-  std::unordered_map<std::uint64_t, Flag*> shared_flags;
+  ByScope<Time> last_fence{};
+  ByScope<Time> fence_before_barrier{};
+  Receipts receipts;
+  std::unordered_map<std::uint64_t, Flag*> flags;  ///< Of the block's scope.
   std::vector<WarpOrder> warps;
 };
 
@@ -66,12 +86,27 @@ class HappensBefore {
   void resume_block(Block& block);
   void pass_barrier();
   void converge(const Warp& warp, const Party& party);
-  void fence(const Warp& warp, bool is_device_wide);
-  /// For a strong access: learns what its flags carry, before it is checked.
-  void acquire(const Access& access);
+  void fence(const Warp& warp, Fence fence);
+  /// For a strong read: learns what its flags carry, before it is checked.
+  void observe(const Access& access);
   /// For a strong write: adds what its warp has fenced to its flags.
   void release(const Access& access);
 
+  /// What a strong write of this warp would release.
+  [[nodiscard]] ByScope<Published> published_by(const Warp& warp) const;
+  [[nodiscard]] bool has_fenced_since_barrier(const Warp& warp) const {
+    const Time fenced = block_->warps[warp.index].published[block_scope].by_warp;
+    return fenced != 0 && fenced >= block_->last_barrier;
+  }
+  /// Whether a fence would now order it before the warp.
+  [[nodiscard]] bool lacks_only_acquire(Record past, const Warp& warp) const;
+  [[nodiscard]] bool is_released_to_ticket(Record past, const Warp& warp) const {
+    return was_released(block_->warps[warp.index].receipts.tickets, deed_of(past));
+  }
+
+  /// A time after every record so far, and no later than any to come.
+  Time tick();
+  [[nodiscard]] Time last_barrier() const { return block_->last_barrier; }
   /// The time to put in a record.
   Time stamp() {
     has_records_ = true;
@@ -134,11 +169,13 @@ class HappensBefore {
   [[nodiscard]] std::uint64_t block_at(Time time) const;
 
  private:
-  Time tick();
+  [[nodiscard]] Deed deed_of(Record past) const {
+    return {block_at(past.time()), past.thread() / warp_size, past.time()};
+  }
   [[nodiscard]] bool is_ordered_from_elsewhere(Record past, const Warp& warp, bool may_race) const;
   [[nodiscard]] bool is_handed_over(Record past, const Warp& warp, std::uint64_t block,
                                     bool may_race) const;
-  Flag* flag_at(const Access& access, unsigned lane, bool makes_one);
+  Flag* flag_at(const Access& access, unsigned lane, unsigned scope, bool makes_one);
 
   struct Turn {
     Time began;
@@ -166,7 +203,7 @@ class HappensBefore {
   Clock last_after_;
   std::vector<Turn> turns_;
   std::deque<Flag> flags_;
-  std::unordered_map<std::uint64_t, Flag*> global_flags_;
+  std::unordered_map<std::uint64_t, Flag*> device_flags_;
 };
 
 }  // namespace sim

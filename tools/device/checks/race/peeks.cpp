@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "checks/race/word_check.hpp"
-
 namespace sim {
 namespace {
 
@@ -52,10 +50,7 @@ void Peeks::notice(const Access& access) {
   LastLoads& loads =
       access.warp.attached<LoadsBySpace>()[access.region.space == Space::shared ? 1 : 0];
   if (access.kind() == AccessKind::load) loads.note(access);
-  const AtomicOperation operation = access.instruction.atomic;
-  const bool counts = operation == AtomicOperation::add || operation == AtomicOperation::inc ||
-                      operation == AtomicOperation::dec;
-  if (access.kind() != AccessKind::atomic || counts) return;
+  if (access.kind() != AccessKind::atomic || counts(access.instruction)) return;
   const LastLoad* last = loads.find(access.region);
   if (last == nullptr) return;
   for (const unsigned lane : EachLane{last->lanes & access.lanes}) {
@@ -65,12 +60,9 @@ void Peeks::notice(const Access& access) {
   }
 }
 
-void Peeks::note_race(Tally& tally, const Access& access, Record past, bool is_same_launch) {
-  const Touch touch = touch_of(access);
-  if (is_same_launch && touch == Touch::read && past.touch() == Touch::strong_write) {
-    reads_against_atomics_.emplace(&tally, access.site());
-  } else if (is_same_launch && touch == Touch::strong_write && past.touch() == Touch::read) {
-    reads_against_atomics_.emplace(&tally, past.site());
+void Peeks::note_race(Tally& tally, std::optional<Site> read) {
+  if (read) {
+    reads_against_atomics_.emplace(&tally, *read);
   } else {
     certain_.insert(&tally);
   }

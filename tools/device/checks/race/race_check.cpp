@@ -7,6 +7,7 @@
 #include "checks/race/first_touches.hpp"
 #include "checks/race/peeks.hpp"
 #include "checks/race/race_reports.hpp"
+#include "checks/race/signals.hpp"
 #include "checks/race/transfers.hpp"
 #include "checks/race/word_check.hpp"
 #include "engine/program.hpp"
@@ -38,7 +39,7 @@ class RaceCheck : public Observer {
       : context_(context),
         is_helper_(is_helper),
         copies_(context, order_),
-        reports_(context, order_, copies_) {}
+        reports_(context, order_, copies_, signals_) {}
 
   void on_replay_planned(const Grid& grid, ReplayPlan& plan) override {
     plan.events.subscribe(*this);
@@ -55,13 +56,19 @@ class RaceCheck : public Observer {
   void on_launch_begin(const Grid& grid) override {
     kernel_ = grid.kernel;
     resident_blocks_ = 0;
+    follows_signals_ =
+        !kernel_->in_library &&
+        (kernel_->uses_fences || kernel_->uses_strong_loads || kernel_->function->reads_by_atomics);
     order_.begin_launch(grid);
+    signals_.begin_launch();
+    reports_.begin_launch();
   }
   void on_block_begin(Block& block) override {
     catch_up();
     ++resident_blocks_;
     order_.begin_block(block);
     copies_.begin_block(block);
+    if (follows_signals_) Signals::begin_block(block);
     if (kernel_->uses_choosing_atomics) Peeks::begin_block(block);
   }
   void on_block_resume(Block& block) override {
@@ -72,17 +79,18 @@ class RaceCheck : public Observer {
     --resident_blocks_;
     forget_deferred();
   }
-  void on_barrier(Block& /*block*/) override {
+  void on_barrier(Block& block) override {
     forget_deferred();
     order_.pass_barrier();
+    if (follows_signals_) signals_.pass_barrier(block);
   }
   void on_collective(Warp& warp, const Party& party) override {
     catch_up();
     order_.converge(warp, party);
   }
-  void on_fence(Warp& warp, bool is_device_wide) override {
+  void on_fence(Warp& warp, Fence fence) override {
     catch_up();
-    order_.fence(warp, is_device_wide);
+    order_.fence(warp, fence);
   }
 
   void on_copies_committed(Warp& warp, Lanes lanes) override {
@@ -106,7 +114,11 @@ class RaceCheck : public Observer {
   void on_access(const Access& access) override {
     const Grid& grid = *access.warp.grid;
     auto& history = access.region.attached<RegionHistory>(access.region.bytes);
-    const Touch touch = touch_of(access);
+    Touch touch = touch_of(access);
+    // After a fence, a volatile store to shared memory raises a flag.
+    if (access.instruction.is_volatile && touch == Touch::write &&
+        order_.has_fenced_since_barrier(access.warp))
+      touch = Touch::strong_write;
     const bool is_shared = access.region.space == Space::shared;
     if (!is_shared && history.looked_at_in != grid.serial) {
       history.looked_at_in = grid.serial;
@@ -119,14 +131,16 @@ class RaceCheck : public Observer {
     const Lanes lanes = is_shared ? defer_in_shared(access, touch, history)
                                   : defer_in_global(access, touch, history);
     if (lanes == 0) return;
-    const bool may_hand_over = is_strong(touch) && kernel_->uses_fences;
-    if (may_hand_over) catch_up();
+    const bool hands_over = may_hand_over(touch, access.region.space);
+    const bool signals = hands_over && follows_signals_;
+    if (hands_over) catch_up();
     copies_.check(access, history.records);
 
-    if (may_hand_over && access.kind() != AccessKind::store) order_.acquire(access);
-    check_words(access, lanes, history.records, order_, conflicts_);
-    if (may_hand_over && touch == Touch::strong_write) order_.release(access);
-    for (const Conflict& conflict : conflicts_) report(access, conflict);
+    if (signals) signals_.notice(access);
+    if (hands_over && access.kind() != AccessKind::store) order_.observe(access);
+    check_words(access, touch, lanes, history.records, order_, conflicts_, signals);
+    if (hands_over && writes(touch)) order_.release(access);
+    for (const Conflict& conflict : conflicts_) judge(access, conflict);
     conflicts_.clear();
   }
 
@@ -137,14 +151,21 @@ class RaceCheck : public Observer {
   }
 
  private:
+  /// Without fences, what a block does in shared memory is left to the scout that runs it.
+  [[nodiscard]] bool may_hand_over(Touch touch, Space space) const {
+    return is_strong(touch) &&
+           (kernel_->uses_fences || (follows_signals_ && space != Space::shared));
+  }
+
   /// Whether the region is still touched in one way only, and that one cannot race with itself.
-  bool stays_harmless(RegionHistory& history, Touch touch, DeferredAccesses& deferred) {
+  bool stays_harmless(RegionHistory& history, Touch touch, Space space) {
     // A copy that is in flight across a barrier needs its records afterwards.
     const bool may_wait =
-        !kernel_->uses_async_copies && !(is_strong(touch) && kernel_->uses_fences);
+        !kernel_->uses_async_copies && touch != Touch::narrow_write && !may_hand_over(touch, space);
     const bool was_harmless = history.only_touch != Touch::write;
     if (history.only_touch != touch || !may_wait) history.only_touch = Touch::write;
     const bool is_harmless = history.only_touch != Touch::write;
+    DeferredAccesses& deferred = space == Space::shared ? deferred_shared_ : deferred_global_;
     if ((was_harmless && !is_harmless) || deferred.is_full()) catch_up(deferred);
     return is_harmless;
   }
@@ -156,7 +177,7 @@ class RaceCheck : public Observer {
       history.only_touch = touch;
       if (!kernel_->uses_async_copies) history.records.forget_all();
     }
-    if (!stays_harmless(history, touch, deferred_shared_)) return access.lanes;
+    if (!stays_harmless(history, touch, Space::shared)) return access.lanes;
     order_.stamp();
     deferred_shared_.add(access);
     return 0;
@@ -167,7 +188,7 @@ class RaceCheck : public Observer {
   Lanes defer_in_global(const Access& access, Touch touch, RegionHistory& history) {
     const bool first_stands_for_all = resident_blocks_ == 1 && !kernel_->uses_fences &&
                                       !(touch == Touch::read && kernel_->uses_choosing_atomics);
-    if (!stays_harmless(history, first_stands_for_all ? touch : Touch::write, deferred_global_))
+    if (!stays_harmless(history, first_stands_for_all ? touch : Touch::write, Space::global))
       return access.lanes;
     const Lanes first = history.first_touches.note(access);
     if (first == access.lanes) return first;
@@ -181,7 +202,7 @@ class RaceCheck : public Observer {
   void catch_up(DeferredAccesses& deferred) {
     deferred.catch_up([&](const Access& access) {
       RecordTable& records = access.region.find_attached<RegionHistory>()->records;
-      check_words(access, access.lanes, records, order_, conflicts_);
+      check_words(access, touch_of(access), access.lanes, records, order_, conflicts_);
     });
   }
   void catch_up() {
@@ -193,14 +214,73 @@ class RaceCheck : public Observer {
     deferred_global_.forget();
   }
 
-  void report(const Access& access, const Conflict& conflict) {
+  void judge(const Access& access, const Conflict& conflict) {
     access.warp.core->leave_to_device();
     const Record past = conflict.past;
-    const bool is_same_launch = order_.is_from_running_launch(past.time());
-    if (is_same_launch && access.warp.grid->kernel->in_library && access.site() == no_site &&
-        past.site() == no_site)
+    if (!order_.is_from_running_launch(past.time())) {
+      if (!conflict.is_strong) report(access, conflict, std::nullopt);
       return;
-    peeks_.note_race(reports_.between_threads(access, conflict), access, past, is_same_launch);
+    }
+    if (conflict.is_strong) return judge_strong(access, conflict);
+    if (is_allowed(access, conflict)) return;
+    std::optional<Site> peek;
+    const Touch touch = touch_of(access);
+    if (touch == Touch::read && is_strong(past.touch())) peek = access.site();
+    if (is_strong(touch) && past.touch() == Touch::read) peek = past.site();
+    report(access, conflict, peek);
+  }
+
+  /// For a conflict within one launch.
+  [[nodiscard]] bool is_allowed(const Access& access, const Conflict& conflict) const {
+    const Record past = conflict.past;
+    const bool is_plain = !access.instruction.is_strong;
+    if (kernel_->in_library && access.site() == no_site && past.site() == no_site) return true;
+    // An atomic on a part of a word takes all of it, so a plain access may be to another part.
+    if (kernel_->uses_choosing_atomics &&
+        (is_strong(past.touch())
+             ? is_plain && access.bytes() < 4 && past.bytes() == Record::whole_word
+             : may_be_widened(access.instruction) && past.bytes() != Record::whole_word))
+      return true;
+    if (!is_plain || access.kind() != AccessKind::load) {
+      if (order_.is_released_to_ticket(past, access.warp)) return true;
+    }
+    // Whoever has seen a flag change comes after that change, and so may put the flag back.
+    if (!is_plain || !follows_signals_ || past.touch() != Touch::strong_write) return false;
+    const Signals::Look* look = signals_.look_before(access, conflict.lane);
+    return look != nullptr && look->time >= past.time() &&
+           (access.kind() == AccessKind::store || look->was_ever_awaited);
+  }
+
+  /// Strong accesses may meet in any order. They are wrong only where the program counts on one: in
+  /// a read of data that a flag has failed to hand over, and in a store that follows a load.
+  void judge_strong(const Access& access, const Conflict& conflict) {
+    const Record past = conflict.past;
+    const bool reads = only_reads(access, conflict.lane);
+    if (!writes(past.touch())) {
+      const bool may_be_peek = !reads && !peeks_.allows(past.site()) &&
+                               !signals_.is_flag(access, conflict.lane) &&
+                               !signals_.is_late(access.warp);
+      if (may_be_peek && !is_ordered_by_any_means(access, conflict)) peeks_.allow(past.site());
+      return;
+    }
+    if (!reads && access.kind() != AccessKind::store) return;
+    const Signals::Look* look = signals_.look_before(access, conflict.lane);
+    if (look == nullptr || !look->was_load || look->was_ever_awaited ||
+        (reads && peeks_.allows(access.site())) || is_ordered_by_any_means(access, conflict))
+      return;
+    if (!reads) return report(access, conflict, std::nullopt);
+    if (signals_.gap(access, conflict.lane, past) == Gap::no_flag)
+      return peeks_.allow(access.site());
+    report(access, conflict, access.site());
+  }
+
+  [[nodiscard]] bool is_ordered_by_any_means(const Access& access, const Conflict& conflict) const {
+    return order_.is_released_to_ticket(conflict.past, access.warp) ||
+           order_.is_ordered(conflict.past, access.warp, conflict.lane, true);
+  }
+
+  void report(const Access& access, const Conflict& conflict, std::optional<Site> peek) {
+    peeks_.note_race(reports_.between_threads(access, conflict), peek);
   }
 
   void check_against_transfers(const Access& access, const PendingTransfers& transfers) {
@@ -257,8 +337,10 @@ class RaceCheck : public Observer {
   CheckContext context_;
   bool is_helper_;
   const Kernel* kernel_ = nullptr;
+  bool follows_signals_ = false;
   HappensBefore order_;
   AsyncCopyCheck copies_;
+  Signals signals_{order_};
   RaceReports reports_;
   Peeks peeks_;
   // Apart, so that what happens in one space has no effect on the other's records.

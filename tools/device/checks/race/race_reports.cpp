@@ -16,17 +16,64 @@ constexpr const char* stream_cause =
     "the other.";
 
 const char* past_tense(Touch touch) {
-  if (touch == Touch::strong_write) return "updated";
+  if (is_strong(touch) && writes(touch)) return "updated";
   return writes(touch) ? "wrote" : "read";
+}
+
+const char* verb_of(const Access& access, unsigned lane) {
+  if (only_reads(access, lane)) return "read";
+  return access.kind() == AccessKind::atomic ? "updated" : "wrote";
+}
+
+const char* cause_of_gap(Gap gap) {
+  switch (gap) {
+    case Gap::writers_fence:
+      return "A flag or a counter hands data over only if __threadfence() comes between the access "
+             "to "
+             "the data and the change of the flag. volatile does not keep the two in order.";
+    case Gap::narrow_fence:
+      return "The fence before the flag holds only within its block. To hand data to another "
+             "block, "
+             "use __threadfence().";
+    case Gap::readers_fence:
+      return "The thread that sees the flag or takes the lock needs a fence too: put "
+             "__threadfence() "
+             "between that and its use of the data, or read the flag with memory_order_acquire.";
+    case Gap::early_signal:
+      return "One thread signals for its whole block before the others are done, and a fence waits "
+             "for nobody. Put __syncthreads() before the signal.";
+    case Gap::no_flag: break;
+  }
+  return nullptr;
 }
 
 }  // namespace
 
-Tally& RaceReports::between_threads(const Access& access, const Conflict& conflict) const {
+/// Unrolled code that lacks its barriers races on every pair of its lines. That is one mistake.
+std::pair<Site, Site> RaceReports::first_of_idiom(const Access& access, const Conflict& conflict) {
+  std::pair sites{access.site(), site_of(conflict.past)};
+  const std::vector<Array>& arrays = access.warp.grid->shared_arrays;
+  const auto array = std::ranges::find_if(arrays, [&](const Array& candidate) {
+    return access.offsets[conflict.lane] - candidate.offset < candidate.bytes;
+  });
+  // A race with an atomic may yet be withdrawn, and must not hide another.
+  const bool is_plain =
+      access.kind() != AccessKind::atomic && conflict.past.touch() != Touch::strong_write;
+  if (access.region.space != Space::shared || array == arrays.end() || !is_plain) return sites;
+  const std::array lines{sites.first, sites.second};
+  for (const Site line : lines) {
+    if (const auto known = idioms_.find({&*array, line}); known != idioms_.end())
+      sites = known->second;
+  }
+  for (const Site line : lines) idioms_.try_emplace({&*array, line}, sites);
+  return sites;
+}
+
+Tally& RaceReports::between_threads(const Access& access, const Conflict& conflict) {
   const Record past = conflict.past;
-  const Site other = site_of(past);
-  Tally& tally = context_.findings.in_kernel("race", access.warp, lane_bit(conflict.lane),
-                                             access.site(), other);
+  const auto [site, other] = first_of_idiom(access, conflict);
+  Tally& tally =
+      context_.findings.in_kernel("race", access.warp, lane_bit(conflict.lane), site, other);
   if (!tally.needs_explanation()) return tally;
 
   const bool is_same_launch = order_.is_from_running_launch(past.time());
@@ -39,20 +86,32 @@ Tally& RaceReports::between_threads(const Access& access, const Conflict& confli
       access.region.space == Space::shared ? "race on shared memory" : "race on global memory";
   tally.explanation.message =
       fmt::format("{} {} {}, which {} {} on {}, and nothing orders the two.",
-                  capitalised(thread_name(warp, conflict.lane)), past_tense(touch_of(access)),
+                  capitalised(thread_name(warp, conflict.lane)), verb_of(access, conflict.lane),
                   element_name(context_, access, offset), rival, past_tense(past.touch()),
                   other == tally.site ? "this line too" : line_name(context_, other));
   tally.explanation.cause =
-      is_same_launch ? cause_within_launch(access, past, block) : stream_cause;
+      is_same_launch ? cause_within_launch(access, conflict, block) : stream_cause;
   return tally;
 }
 
-const char* RaceReports::cause_within_launch(const Access& access, Record past,
+const char* RaceReports::cause_within_launch(const Access& access, const Conflict& conflict,
                                              std::uint64_t block) const {
+  const Record past = conflict.past;
   const bool is_other_block = block != access.warp.block->index;
   if (access.region.space == Space::shared &&
       (copies_.starts_copies(access.site()) || copies_.starts_copies(past.site()))) {
     return AsyncCopyCheck::between_threads_cause;
+  }
+  if (is_other_block && (is_narrow(past.touch()) || is_narrow(touch_of(access))) &&
+      !can_race(past.touch(), touch_of(access))) {
+    return "An atomic with the scope of a block, such as atomicAdd_block, is atomic only among "
+           "that "
+           "block's threads. Use the plain one, or thread_scope_device.";
+  }
+  if (const char* cause = cause_of_gap(signals_.gap(access, conflict.lane, past))) return cause;
+  if (conflict.is_strong) {
+    return "A load and then a store are two steps, even if they are volatile or atomic, and what "
+           "another thread stores between them is lost. Use one atomic, such as atomicAdd.";
   }
   if (is_other_block && access.warp.grid->grid_workspace != 0 && past.site() != access.site()) {
     return "__syncthreads() holds only one block. This launch is cooperative, so put grid.sync() "
@@ -60,8 +119,9 @@ const char* RaceReports::cause_within_launch(const Access& access, Record past,
   }
   if (access.warp.grid->kernel->uses_flags &&
       (is_other_block || access.region.space == Space::global)) {
-    return "A flag or a lock orders other data only if __threadfence() comes between writing the "
-           "data and setting the flag. Without a flag, use an atomic or a second launch.";
+    return "A flag or a lock orders other data only with __threadfence() between writing the "
+           "data and setting the flag, and again after reading the flag. Without a flag, use an "
+           "atomic or a second launch.";
   }
   if (!is_other_block && past.thread() / warp_size == access.warp.index &&
       access.instruction.is_volatile) {

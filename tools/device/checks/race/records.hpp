@@ -11,14 +11,24 @@
 
 namespace sim {
 
-/// The race check's own clock. It moves at launches, blocks, barriers and fences.
+/// The race check's own clock. It moves at launches, blocks, barriers, fences and signals.
 using Time = std::uint32_t;
+constexpr Time last_time = (1U << 31) - 1;
 
-/// Strong accesses are atomics and volatile global ones. They do not race with each other.
-enum class Touch : std::uint8_t { read, write, strong_read, strong_write };
+/// Strong accesses are atomic or volatile. Narrow ones are strong only towards their own block.
+enum class Touch : std::uint8_t {
+  read,
+  write,
+  strong_read,
+  strong_write,
+  narrow_read = 6,
+  narrow_write
+};
 
 constexpr bool writes(Touch touch) { return (static_cast<unsigned>(touch) & 1U) != 0; }
 constexpr bool is_strong(Touch touch) { return (static_cast<unsigned>(touch) & 2U) != 0; }
+constexpr bool is_narrow(Touch touch) { return (static_cast<unsigned>(touch) & 4U) != 0; }
+/// Within one block.
 constexpr bool can_race(Touch a, Touch b) {
   return (writes(a) || writes(b)) && !(is_strong(a) && is_strong(b));
 }
@@ -27,22 +37,22 @@ constexpr bool can_race(Touch a, Touch b) {
 struct Record {
   static constexpr unsigned whole_word = 0xf;
 
-  /// From the top: time 32, site 16, thread 10, touch 2, and one bit for each byte.
+  /// From the top: time 31, touch 3, site 16, thread 10, and one bit for each byte.
   std::uint64_t bits;
 
   static constexpr Record of(Time time, Site site, unsigned thread, Touch touch, unsigned bytes) {
-    return {std::uint64_t{time} << 32 | std::uint64_t{site} << 16 | thread << 6 |
-            static_cast<unsigned>(touch) << 4 | bytes};
+    return {std::uint64_t{time} << 33 | static_cast<std::uint64_t>(touch) << 30 |
+            std::uint64_t{site} << 14 | thread << 4 | bytes};
   }
-  [[nodiscard]] constexpr Time time() const { return bits >> 32; }
-  [[nodiscard]] constexpr Site site() const { return static_cast<Site>(bits >> 16); }
-  [[nodiscard]] constexpr unsigned thread() const { return (bits >> 6) & 0x3ff; }
-  [[nodiscard]] constexpr Touch touch() const { return static_cast<Touch>((bits >> 4) & 3); }
+  [[nodiscard]] constexpr Time time() const { return bits >> 33; }
+  [[nodiscard]] constexpr Touch touch() const { return static_cast<Touch>((bits >> 30) & 7); }
+  [[nodiscard]] constexpr Site site() const { return static_cast<Site>(bits >> 14); }
+  [[nodiscard]] constexpr unsigned thread() const { return (bits >> 4) & 0x3ff; }
   /// None if the record is unused.
   [[nodiscard]] constexpr unsigned bytes() const { return bits & whole_word; }
-  [[nodiscard]] constexpr Record by_lane(unsigned lane) const { return {bits + (lane << 6)}; }
+  [[nodiscard]] constexpr Record by_lane(unsigned lane) const { return {bits + (lane << 4)}; }
   [[nodiscard]] constexpr Record with_thread(unsigned thread) const {
-    return {(bits & ~std::uint64_t{0x3ff << 6}) | (thread & 0x3ff) << 6};
+    return {(bits & ~std::uint64_t{0x3ff << 4}) | (thread & 0x3ff) << 4};
   }
   constexpr void drop(unsigned gone) { bits &= ~std::uint64_t{gone}; }
 };

@@ -23,13 +23,14 @@ using AgreedBySpace = std::array<AgreedStores, 2>;
 /// all but contrived cases ordered after those in between.
 class WordCheck {
  public:
-  WordCheck(const Access& access, RecordTable& table, HappensBefore& order,
-            std::vector<Conflict>& conflicts)
+  WordCheck(const Access& access, Touch touch, RecordTable& table, HappensBefore& order,
+            std::vector<Conflict>& conflicts, bool lists_strong)
       : access_(access),
         table_(table),
         order_(order),
         conflicts_(conflicts),
-        touch_(touch_of(access)),
+        touch_(touch),
+        lists_strong_(lists_strong),
         horizon_(order.horizon(access.region.space)),
         last_sync_(order.last_sync(access.warp)),
         is_shared_(access.region.space == Space::shared),
@@ -202,7 +203,7 @@ class WordCheck {
   }
 
   void check(unsigned lane, std::uint64_t word, unsigned bytes) {
-    if (touch_ == Touch::read && agreed_ != nullptr && has_agreed(lane, word)) return;
+    if (!writes(touch_) && agreed_ != nullptr && has_agreed(lane, word)) return;
     const Record present{first_lanes_record_.by_lane(lane).bits | bytes};
     const std::size_t old_conflicts = conflicts_.size();
     Record* unused = nullptr;
@@ -220,13 +221,14 @@ class WordCheck {
           return;
         }
         if (past.time() < horizon_ ||
-            order_.is_ordered(past, access_.warp, lane, can_race(past.touch(), touch_))) {
+            order_.is_ordered(past, access_.warp, lane, can_race_with(past))) {
           if (touch_ == Touch::write || past.touch() == touch_) past.drop(bytes);
-        } else if (can_race(past.touch(), touch_) && !is_agreed_store(past, lane, word, bytes)) {
+        } else if (can_race_with(past) && !is_agreed_store(past, lane, word, bytes)) {
           conflicts_.push_back({lane, past, word});
-          if (touch_ == Touch::write) past.drop(bytes);
-        } else if (past.touch() == touch_) {
-          keep_oldest(rival, past, bytes);
+          if (touch_ == Touch::write || past.touch() == touch_) past.drop(bytes);
+        } else {
+          if (lists_strong_) list_if_strong_conflict(past, lane, word, bytes);
+          if (past.touch() == touch_) keep_oldest(rival, past, bytes);
         }
       }
       if (past.bytes() != 0 && (past.bits ^ present.bits) <= Record::whole_word) unused = &past;
@@ -243,6 +245,18 @@ class WordCheck {
     } else {
       *expendable = present;
     }
+  }
+
+  [[nodiscard]] bool can_race_with(Record past) const {
+    if (!is_narrow(past.touch()) && !is_narrow(touch_)) return can_race(past.touch(), touch_);
+    return can_race(past.touch(), touch_) ||
+           ((writes(past.touch()) || writes(touch_)) && !order_.is_from_running_block(past.time()));
+  }
+
+  void list_if_strong_conflict(Record past, unsigned lane, std::uint64_t word, unsigned bytes) {
+    if (!writes(past.touch()) && !writes(touch_)) return;
+    if (access_.kind() == AccessKind::store && !changes(lane, word, bytes & past.bytes())) return;
+    conflicts_.push_back({lane, past, word, true});
   }
 
   /// Of two rivals, the newer gives way to the present access. `rival` is left at the one that did.
@@ -282,13 +296,20 @@ class WordCheck {
     return access_.region.data[offset];
   }
 
-  bool is_agreed_store(Record past, unsigned lane, std::uint64_t word, unsigned bytes) {
-    if (touch_ != Touch::write || past.touch() != Touch::write) return false;
-    for (const unsigned byte : EachLane{bytes & past.bytes()}) {
+  /// Whether a lane of a store gives any of these bytes a new value.
+  [[nodiscard]] bool changes(unsigned lane, std::uint64_t word, unsigned bytes) const {
+    for (const unsigned byte : EachLane{bytes}) {
       const std::uint64_t offset = word * word_bytes + byte;
       if (access_.stored_byte(lane, offset - access_.offsets[lane]) != byte_before(lane, offset))
-        return false;
+        return true;
     }
+    return false;
+  }
+
+  bool is_agreed_store(Record past, unsigned lane, std::uint64_t word, unsigned bytes) {
+    if (touch_ != Touch::write || past.touch() != Touch::write ||
+        changes(lane, word, bytes & past.bytes()))
+      return false;
     if (agreed_ == nullptr) {
       agreed_ = &access_.warp.attached<AgreedBySpace>()[is_shared_ ? 1 : 0];
       agreed_->by_word.clear();
@@ -303,6 +324,7 @@ class WordCheck {
   HappensBefore& order_;
   std::vector<Conflict>& conflicts_;
   Touch touch_;
+  bool lists_strong_;
   Time horizon_;
   Time last_sync_;
   bool is_shared_;
@@ -313,17 +335,20 @@ class WordCheck {
 }  // namespace
 
 Touch touch_of(const Access& access) {
-  if (access.kind() == AccessKind::atomic) return Touch::strong_write;
+  const Instruction& instruction = access.instruction;
+  const bool loads = access.kind() == AccessKind::load;
+  if (!instruction.is_strong) return loads ? Touch::read : Touch::write;
+  const bool is_shared = access.region.space == Space::shared;
+  if (instruction.is_block_scoped && !is_shared)
+    return loads ? Touch::narrow_read : Touch::narrow_write;
+  if (loads) return Touch::strong_read;
   // `volatile` on shared memory is the old way to do without __syncwarp, and it no longer holds.
-  const bool strong = access.instruction.is_strong &&
-                      !(access.instruction.is_volatile && access.region.space == Space::shared);
-  if (access.kind() == AccessKind::load) return strong ? Touch::strong_read : Touch::read;
-  return strong ? Touch::strong_write : Touch::write;
+  return instruction.is_volatile && is_shared ? Touch::write : Touch::strong_write;
 }
 
-void check_words(const Access& access, Lanes lanes, RecordTable& table, HappensBefore& order,
-                 std::vector<Conflict>& conflicts) {
-  WordCheck(access, table, order, conflicts).run(lanes);
+void check_words(const Access& access, Touch touch, Lanes lanes, RecordTable& table,
+                 HappensBefore& order, std::vector<Conflict>& conflicts, bool lists_strong) {
+  WordCheck(access, touch, table, order, conflicts, lists_strong).run(lanes);
 }
 
 }  // namespace sim

@@ -29,7 +29,9 @@ void UnsetOrigins::forget() {
 
 std::uint16_t UnsetOrigins::of_variable(const Warp& warp, const Instruction& instruction,
                                         unsigned lane) {
-  return number(Kind::variable, warp.frame->blame(instruction), [&] {
+  // The compiler may have folded away the line that used it.
+  const Site warned = warp.frame->function->unset_use;
+  return number(Kind::variable, warned != no_site ? warned : warp.frame->blame(instruction), [&] {
     return capitalised(thread_name(warp, lane)) + " used a variable that had been given no value";
   });
 }

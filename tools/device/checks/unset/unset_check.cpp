@@ -208,6 +208,7 @@ class UnsetCheck : public Observer {
   Taint read(const Access& access, const SetBits& bits, unsigned lane, std::uint64_t offset) {
     Taint taint = bits.read(offset, access.instruction.type.bytes());
     if (taint.bits == 0) return taint;
+    if (may_be_widened(access.instruction) && taint.bits != low_bits(8 * access.bytes())) return {};
     if (access.region.space == Space::global && access.allocation().is_host_visible() &&
         !still_holds_poison(access.allocation(), offset))
       return {};
@@ -242,10 +243,14 @@ class UnsetCheck : public Observer {
     mark_as_set(access, bits);
     for (const unsigned lane : EachLane{unset_values(access)}) {
       for (unsigned index = 1; index < instruction.source_count; ++index) {
-        const Taint taint = taint_of(frame, instruction.sources[index], lane);
+        Taint taint = taint_of(frame, instruction.sources[index], lane);
         if (taint.bits == 0 || (in_library_ && taint.origin == 0)) continue;
+        // With `-G`, structs and their padding are in memory. So this is a variable of its own.
+        const bool is_variable =
+            taint.origin == 0 && !is_optimised_ && taint.bits == low_bits(instruction.type.bits);
         if (access.region.space == Space::global &&
-            (taint.is_computed || origins_.is_absent_lane(taint))) {
+            (taint.is_computed || is_variable || origins_.is_absent_lane(taint))) {
+          taint = with_origin(taint, access.warp, instruction, lane);
           origins_.report(access.warp, instruction, lane, taint, "was stored to global memory");
         } else {
           bits.write(access.offsets[lane] + (index - 1) * instruction.type.bytes(),

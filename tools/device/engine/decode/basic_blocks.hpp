@@ -2,6 +2,8 @@
 /// A function's control-flow graph.
 #pragma once
 
+#include <optional>
+
 #include "engine/instruction.hpp"
 
 namespace sim {
@@ -18,7 +20,12 @@ struct BasicBlock {
   std::vector<std::uint32_t> key;
 };
 
-/// In the order of the code. Their `order` and `key` are left for `assign_ranks`.
+/// In the order of the code. Their `order` and `key` are left for `find_loops`.
 std::vector<BasicBlock> find_blocks(const Function& function);
+/// Gives each block its `order` and `key`, and returns those that can be reached, in that order.
+std::vector<std::uint32_t> find_loops(std::vector<BasicBlock>& blocks);
+/// The order of the head of the innermost loop that a block is in, if it is in any.
+std::optional<std::uint32_t> loop_of(const std::vector<BasicBlock>& blocks,
+                                     const BasicBlock& block);
 
 }  // namespace sim

@@ -107,6 +107,17 @@ const ptx::Label& Decoder::label(std::string_view name) const {
   return builder_.label(name, statement_.scope);
 }
 
+/// Even with `-G`, arithmetic on a variable that is certainly unset is folded: to one particular
+/// NaN, or for an integer's product, mask or shift, to all zeros or all ones.
+bool Decoder::stands_for_unset(std::uint64_t literal, Type type) const {
+  const std::set<Site>& uses = builder_.unset_uses();
+  if (uses.empty()) return false;
+  if (literal == (type.bits == 64 ? 0x7ff8ULL << 48 : 0x7fc00000)) return true;
+  const std::uint64_t ones = low_bits(type.bits);
+  return opcode() == "mov" && !type.is_float() && uses.contains(common_.site) &&
+         (literal == 0 || (literal & ones) == ones);
+}
+
 Source Decoder::source(const ptx::Operand& operand, Type type) {
   if (operand.kind == Kind::vector && operand.items.size() == 1)
     return source(operand.items[0], type);
@@ -115,9 +126,7 @@ Source Decoder::source(const ptx::Operand& operand, Type type) {
             operand.kind == Kind::float64);
     const std::uint64_t bits = ptx::literal_bits(operand, type);
     const Source literal{builder_.constant(bits), type.bits};
-    // Even with `-G`, arithmetic on a variable that is certainly unset is folded to this one NaN.
-    const bool is_folded_nan = bits == (type.bits == 64 ? 0x7ff8ULL << 48 : 0x7fc00000);
-    if (!is_folded_nan || !builder_.uses_unset_variable()) return literal;
+    if (!stands_for_unset(bits, type)) return literal;
     const Slot marked = temporary();
     emit(Operator::copy_64, type, marked, {literal, {builder_.add_registers(1, true), type.bits}});
     return {marked, type.bits};

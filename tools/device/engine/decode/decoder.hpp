@@ -77,6 +77,7 @@ class Decoder {
   [[nodiscard]] FunctionBuilder& builder() const { return builder_; }
 
  private:
+  [[nodiscard]] bool stands_for_unset(std::uint64_t literal, Type type) const;
   [[nodiscard]] const Primitives& primitives() const { return builder_.primitives(); }
 
   FunctionBuilder& builder_;

@@ -6,9 +6,11 @@
 
 #include "engine/addresses.hpp"
 #include "engine/decode/decoder.hpp"
+#include "engine/decode/dynamic_names.hpp"
 #include "engine/decode/ranks.hpp"
 #include "engine/decode/steps.hpp"
 #include "engine/decode/tidy.hpp"
+#include "engine/decode/waits.hpp"
 #include "engine/device.hpp"
 
 namespace sim {
@@ -111,7 +113,14 @@ std::unique_ptr<Function> FunctionBuilder::build() {
   resolve_branches(decode_statements());
   function_->code.emplace_back().control = Control::ret;
   function_->local_bytes = round_up(function_->local_bytes, 16);
+  if (unset_uses_.size() == 1) function_->unset_use = *unset_uses_.begin();
+  follow_dynamic_names(*function_);
+  mark_awaited(*function_);
   tidy(*function_, kernel_ != nullptr, [&](std::uint64_t value) { return constant(value); });
+  function_->reads_by_atomics =
+      std::ranges::any_of(function_->code, [&](const Instruction& instruction) {
+        return counts(instruction) && instruction.sources[1].slot == constant(0);
+      });
   assign_ranks(*function_);
   assign_steps(*function_, program_.device().tracks_unset);
   return std::make_unique<Function>(std::move(*function_));
@@ -124,6 +133,11 @@ void FunctionBuilder::decode(const ptx::Statement& statement) {
     decoder.read_guard();
     primitives_.decode_instruction(decoder);
     decoder.finish();
+    if (function_->code.size() > start &&
+        (kernel_ == nullptr || kernel_->dynamic_shared_names > 1)) {
+      if (const std::uint16_t name = dynamic_name_in(statement, program_.module()))
+        function_->code.back().dynamic_name = name;
+    }
   } catch (const Unsupported& problem) {
     // Headers hold much that never runs, so only reaching this is an error.
     function_->code.resize(start);

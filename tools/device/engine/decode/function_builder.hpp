@@ -4,6 +4,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <unordered_map>
 
 #include "engine/decode/primitives.hpp"
@@ -51,7 +52,7 @@ class FunctionBuilder {
   [[nodiscard]] const Primitives& primitives() const { return primitives_; }
   [[nodiscard]] Program& program() const { return program_; }
   [[nodiscard]] const Kernel* kernel() const { return kernel_; }
-  [[nodiscard]] bool uses_unset_variable() const { return uses_unset_variable_; }
+  [[nodiscard]] const std::set<Site>& unset_uses() const { return unset_uses_; }
 
  private:
   using ScopedName = std::pair<std::uint32_t, std::string_view>;
@@ -75,7 +76,7 @@ class FunctionBuilder {
   Program& program_;
   const ptx::Function& source_;
   const Kernel* kernel_;
-  bool uses_unset_variable_ = program_.uses_unset_variable(source_);
+  std::set<Site> unset_uses_ = program_.unset_uses_in(source_);
   struct Product {
     Function function;
     std::unordered_map<std::uint64_t, Slot> constants;

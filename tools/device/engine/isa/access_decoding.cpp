@@ -5,11 +5,15 @@
 
 namespace sim {
 
-void emit_fence(Decoder& decoder, bool is_device_wide) {
+void emit_fence(Decoder& decoder, Fence fence) {
   const Handler handler = [](Warp& warp, const Instruction& instruction, Lanes /*lanes*/) {
-    warp.core->tell<&Observer::on_fence>(warp, instruction.mode != 0);
+    warp.core->tell<&Observer::on_fence>(
+        warp, Fence{!instruction.is_block_scoped, instruction.mode != 0, instruction.acquires});
   };
-  decoder.emit(handler, Type{}, discard_slot, {}).mode = is_device_wide ? 1 : 0;
+  Instruction& instruction = decoder.emit(handler, Type{}, discard_slot, {});
+  instruction.is_block_scoped = !fence.is_device_wide;
+  instruction.mode = fence.releases ? 1 : 0;
+  instruction.acquires = fence.acquires;
 }
 
 void skip_cache_hints(Decoder& decoder) {

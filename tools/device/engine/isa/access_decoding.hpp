@@ -3,10 +3,11 @@
 #pragma once
 
 #include "engine/decode/decoder.hpp"
+#include "engine/observer.hpp"
 
 namespace sim {
 
-void emit_fence(Decoder& decoder, bool is_device_wide);
+void emit_fence(Decoder& decoder, Fence fence);
 void skip_cache_hints(Decoder& decoder);
 const ptx::Operand& address_operand(Decoder& decoder, std::size_t index);
 /// An address less its constant offset.

@@ -1,5 +1,5 @@
-// To observers, arriving is a fence and then an atomic, and testing is a strong load. So the order
-// that a barrier makes is that of any other flag.
+// To observers, arriving is a release and then an atomic, and testing is a load that acquires. So
+// the order that a barrier makes is that of any other flag.
 #include "engine/isa/mbarriers.hpp"
 
 #include <cstring>
@@ -100,7 +100,7 @@ BarrierAddress take_barrier_address(Decoder& decoder, std::size_t index) {
 
 void emit_arrival(Decoder& decoder, const BarrierAddress& barrier, Slot state, Source count,
                   bool drops) {
-  emit_fence(decoder, false);
+  emit_fence(decoder, {.acquires = false});
   Instruction& arrival = decoder.emit(arrive_at_barrier, ptx::b64, state, {barrier.base, count});
   describe_access(arrival, AccessKind::atomic, barrier.space, barrier.offset, 1);
   arrival.is_strong = true;
@@ -123,7 +123,7 @@ void decode_barrier_test(Decoder& decoder) {
   const Slot state = decoder.temporary();
   Instruction& load = decoder.emit(load_handler(ptx::b64), ptx::b64, state, {barrier.base});
   describe_access(load, AccessKind::load, barrier.space, barrier.offset, 1);
-  load.is_strong = true;
+  load.is_strong = load.acquires = true;
   Instruction& test =
       decoder.emit(test_barrier_phase, ptx::pred, decoder.result(),
                    {barrier.base, {state, 64}, decoder.source(2, by_parity ? ptx::u32 : ptx::b64)});

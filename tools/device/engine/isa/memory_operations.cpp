@@ -10,13 +10,30 @@ bool take_device_scope(Decoder& decoder) {
   return decoder.take_any({"cta", "gpu", "gl", "sys"}).value_or(1) != 0;
 }
 
+struct Ordering {
+  bool is_strong;
+  bool is_volatile;
+  bool is_device_wide;
+  bool acquires;
+
+  void describe(Instruction& instruction) const {
+    instruction.is_strong = is_strong || instruction.access == AccessKind::atomic;
+    instruction.is_volatile = is_volatile;
+    instruction.is_block_scoped = !is_device_wide;
+    instruction.acquires = acquires;
+  }
+};
+
 /// Takes `.volatile`, `.release` and so on. A release is a fence and then a strong access.
-bool take_ordering(Decoder& decoder) {
+Ordering take_ordering(Decoder& decoder) {
   const bool is_device_wide = take_device_scope(decoder);
+  const bool is_volatile = decoder.has("volatile");
+  const bool acquires = decoder.has("acquire") || decoder.has("acq_rel");
   const bool releases = decoder.take_any({"release", "acq_rel"}).has_value();
-  if (releases) emit_fence(decoder, is_device_wide);
+  if (releases) emit_fence(decoder, {.is_device_wide = is_device_wide, .acquires = false});
   decoder.take("weak");
-  return releases || decoder.take_any({"volatile", "relaxed", "acquire"});
+  const bool is_strong = releases || decoder.take_any({"volatile", "relaxed", "acquire"});
+  return {is_strong, is_volatile, is_device_wide, acquires};
 }
 
 /// The elements of a vector access, or the one of a scalar access.
@@ -68,8 +85,7 @@ void decode_parameter_store(Decoder& decoder, const Symbol& parameter, std::uint
 }
 
 void decode_load(Decoder& decoder) {
-  const bool is_volatile = decoder.has("volatile");
-  const bool is_strong = take_ordering(decoder);
+  const Ordering ordering = take_ordering(decoder);
   skip_cache_hints(decoder);
   const Space space = decoder.take_space();
   const Type type = decoder.take_type();
@@ -86,13 +102,11 @@ void decode_load(Decoder& decoder) {
   });
   Instruction& instruction = decoder.emit(load_handler(type, may_widen), type, results, sources);
   describe_access(instruction, AccessKind::load, space, address.value, elements.size());
-  instruction.is_strong = is_strong;
-  instruction.is_volatile = is_volatile;
+  ordering.describe(instruction);
 }
 
 void decode_store(Decoder& decoder) {
-  const bool is_volatile = decoder.has("volatile");
-  const bool is_strong = take_ordering(decoder);
+  const Ordering ordering = take_ordering(decoder);
   skip_cache_hints(decoder);
   const Space space = decoder.take_space();
   const Type type = decoder.take_type();
@@ -108,13 +122,12 @@ void decode_store(Decoder& decoder) {
   Instruction& instruction =
       decoder.emit(store_handler(type), type, std::span<const Slot>(), sources);
   describe_access(instruction, AccessKind::store, space, address.value, elements.size());
-  instruction.is_strong = is_strong;
-  instruction.is_volatile = is_volatile;
+  ordering.describe(instruction);
 }
 
 /// `red` is `atom` without the result.
 void decode_atomic(Decoder& decoder) {
-  take_ordering(decoder);
+  const Ordering ordering = take_ordering(decoder);
   skip_cache_hints(decoder);
   decoder.take("noftz");
   const auto operation = AtomicOperation{
@@ -133,12 +146,14 @@ void decode_atomic(Decoder& decoder) {
   Instruction& instruction = decoder.emit(atomic_handler(operation, type), type, results, sources);
   describe_access(instruction, AccessKind::atomic, space, address.value, 1);
   instruction.atomic = operation;
-  instruction.is_strong = true;
+  ordering.describe(instruction);
 }
 
 void decode_fence(Decoder& decoder) {
-  decoder.take_any({"sc", "acq_rel", "acquire", "release"});
-  emit_fence(decoder, take_device_scope(decoder));
+  decoder.take_any({"sc", "acq_rel"});
+  emit_fence(decoder, {.is_device_wide = take_device_scope(decoder),
+                       .releases = !decoder.take("acquire"),
+                       .acquires = !decoder.take("release")});
 }
 
 /// There is no cache to warm.
