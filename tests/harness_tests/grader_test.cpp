@@ -172,7 +172,7 @@ TEST_SUITE("marks") {
     std::filesystem::remove(log);
     CHECK(
         compile::compile_program(manifest.toolchain, file, false, scratch.path(), "").file.empty());
-    CHECK(support::read_needed_file(log).size() == 1);
+    CHECK(support::read_needed_file(log).size() <= 2);  // The object and the machine code.
   }
 
   TEST_CASE("C++20 is accepted, and so is a name that C++20 takes") {

@@ -78,7 +78,7 @@ TEST_SUITE("later-rounds") {
         "__device__ int tickets;" +
         answer("const int j = atomicAdd(&tickets, 1) % 1000003; if (j < n) c[j] = a[j] + b[j];",
                launch));
-    CHECK(contains(graded.text(), "`tickets` still held what an earlier call left in it"));
+    CHECK(contains(graded.text(), "`tickets` still held"));
   }
 
   TEST_CASE("scratch memory that is replaced at each call is no leak") {

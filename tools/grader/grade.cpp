@@ -5,6 +5,7 @@
 #include "compile/answer.hpp"
 #include "grader/explain/pictures.hpp"
 #include "grader/gpu.hpp"
+#include "grader/judge/other_cards.hpp"
 #include "grader/suite.hpp"
 #include "grader/workers.hpp"
 #include "report/render.hpp"

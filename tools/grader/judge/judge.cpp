@@ -1,11 +1,9 @@
 #include "grader/judge/judge.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <array>
 
 #include "grader/judge/compare.hpp"
+#include "grader/judge/earlier_calls.hpp"
 #include "grader/judge/hosts_part.hpp"
 #include "grader/judge/layout.hpp"
 #include "grader/judge/provenance.hpp"
@@ -74,37 +72,6 @@ void blame_order(sim::Finding& finding) {
       "It is right when threads happen to run in ascending order, and wrong in another. A GPU "
       "promises no order, not even of the atomics within a warp, so a position or a winner must "
       "not come from which thread gets there first.";
-}
-
-/// What a run shows of state that was kept from an earlier call; "" if nothing.
-std::string sign_of_kept_state(const Case& test, const Run& run, const sim::Finding& finding) {
-  if (finding.kind == "use-after-free") {
-    return "Something that it keeps, such as an instantiated graph or a static pointer, still "
-           "points at an earlier call's buffer.";
-  }
-  for (const sim::BufferUse& use : run.report.buffers) {
-    if (use.kept_name.empty()) continue;
-    return fmt::format(
-        "{} still held what an earlier call left in it, when line {} used it. Set it at the start "
-        "of each call.",
-        use.kept_name, use.kept_read_at.line);
-  }
-  return test.shape.round == Round::again
-             ? "A static or __device__ variable keeps its value from one call to the next."
-             : "";
-}
-
-/// Tries a failed case as the first call of a new process, if an earlier call may be to blame.
-bool blame_earlier_call(const Case& test, const Layout& layout, const Run& run, Runner& runner,
-                        sim::Finding& finding) {
-  const std::string sign = run.follows_a_call ? sign_of_kept_state(test, run, finding) : "";
-  if (sign.empty()) return false;
-  runner.dismiss();
-  Run alone = runner.call(layout.request);
-  std::erase_if(alone.report.findings, is_leak);
-  if (!wrong_results(test.description(), layout, alone).empty()) return false;
-  finding.cause = "The function gets this right when it is called for the first time. " + sign;
-  return true;
 }
 
 /// A leak says nothing of the output, so it is set aside until that has been judged.
@@ -212,49 +179,6 @@ CaseResult judge_on_simulator(Case& test, Runner& debug, Runner& optimised,
   const bool is_right = missed.empty() || missed[0].kind == "budget";
   return result_of(hearing, is_right ? joined(leaks, missed) : joined(missed, leaks), listener,
                    is_right);
-}
-
-CaseResult judge_large(Case& test, Runner& large_card) {
-  Layout layout = prepare(test);
-  layout.request.needs_steps = false;
-  Run run = large_card.call(layout.request);
-  std::erase_if(run.report.findings, is_leak);  // The ordinary cases have shown what is kept.
-  Findings wrong = wrong_results(test.description(), layout, run);
-  if (!wrong.empty() && (wrong[0].kind == "wrong-value" || wrong[0].kind == "unwritten-output")) {
-    wrong[0].cause =
-        "The smaller cases pass. Look for what a large size outgrows: a grid or an array of fixed "
-        "size, a narrow counter, a float that counts, or a fixed number of levels.";
-  }
-  return result_of({test, layout, run, large_card}, wrong, {});
-}
-
-CaseResult judge_sampled(Case& test, Runner& sampled) {
-  constexpr double host_seconds = 2;
-  Layout layout = prepare(test);
-  layout.request.is_sampled = true;
-  layout.request.needs_steps = false;
-  layout.request.host_seconds = host_seconds;
-  const Run run = sampled.call(layout.request);
-  sampled.dismiss();
-  // Any other way to end may come from the sampling itself, or from this machine's size.
-  Findings certain = run.report.findings;
-  std::erase_if(certain, [](const sim::Finding& finding) {
-    constexpr std::array kinds{"bad-launch", "bad-copy", "out-of-bounds", "misaligned",
-                               "unwritten-output"};
-    return std::ranges::find(kinds, finding.kind) == kinds.end();
-  });
-  if (certain.size() > 1) certain.resize(1);  // The rest may only follow from it.
-  return result_of({test, layout, run, sampled}, certain, {});
-}
-
-CaseResult judge_on_small_card(Case& test, Runner& small_card) {
-  const Layout layout = prepare(test);
-  Run run = small_card.call(layout.request);
-  std::erase_if(run.report.findings, is_leak);
-  CaseResult result = result_of({test, layout, run, small_card},
-                                wrong_results(test.description(), layout, run), {});
-  if (!result.passed()) result.shape.label += ", on a small card";
-  return result;
 }
 
 CaseResult judge_on_gpu(Case& test, Runner& gpu, const Listener& listener) {

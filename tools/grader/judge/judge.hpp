@@ -49,13 +49,6 @@ using Listener = std::function<void(const Hearing&, CaseResult&)>;
 CaseResult judge_on_simulator(Case& test, Runner& debug, Runner& optimised,
                               const Listener& listener = {});
 
-/// A case of `Round::large` or `Round::sampled`, on a worker of that kind.
-CaseResult judge_large(Case& test, Runner& large_card);
-CaseResult judge_sampled(Case& test, Runner& sampled);
-
-/// For a case that has passed on the usual card.
-CaseResult judge_on_small_card(Case& test, Runner& small_card);
-
 CaseResult judge_on_gpu(Case& test, Runner& gpu, const Listener& listener = {});
 
 /// What a run reported or, if that is nothing, how its buffers and its text differ from the case's.
