@@ -90,3 +90,8 @@ TEST_CASE("damaged PTX is refused or run, and never crashes the simulator") {
           }) == 0);
   });
 }
+
+TEST_CASE("PTX that ptxas would not have let through is refused") {
+  CHECK_FALSE(runs(module_around("call f, (%t);", ".func f(.shared .b32 v) { ret; }")));
+  CHECK_FALSE(runs(module_around(".shared .b8 s[1099511627776]; st.shared.u8 [s], 1;", "")));
+}

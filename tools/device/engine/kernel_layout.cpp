@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::uint64_t dynamic_shared_alignment = 16;
 constexpr std::uint64_t widest_shared_access = 16;
+constexpr std::uint64_t most_static_shared_bytes = 1U << 20;  // ptxas allows far less.
 
 void note_use(const ptx::Statement& statement, Kernel& kernel) {
   const std::string_view opcode = statement.opcode;
@@ -138,6 +139,8 @@ void Program::lay_out_shared_memory(const ptx::Function& source, Kernel& kernel)
         source.variables, [wanted = variable](const ptx::Variable& own) { return &own == wanted; });
     is_layout_known &= is_kernels_own && seen.contains(variable->name);
   }
+  if (kernel.static_shared_bytes > most_static_shared_bytes)
+    throw Unsupported("a kernel with more than 1 MB of __shared__ variables");
   if (is_layout_known) skew_shared_arrays(source, kernel);
   // Checks go by offsets, so an offset must be aligned wherever its address is.
   std::uint64_t end = 0;

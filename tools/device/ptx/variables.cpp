@@ -133,7 +133,10 @@ bool at_declaration(const Lexer& lexer) {
   return lexer.at(Token::Kind::directive) && space_named(lexer.peek().text.substr(1));
 }
 
-Variable parse_parameter(Lexer& lexer) { return parse_declarator(lexer, parse_qualifiers(lexer)); }
+Variable parse_parameter(Lexer& lexer) {
+  if (!lexer.at(".param") && !lexer.at(".reg")) lexer.fail("'.param' or '.reg'");
+  return parse_declarator(lexer, parse_qualifiers(lexer));
+}
 
 std::vector<Variable> parse_declaration(Lexer& lexer) {
   const Variable qualifiers = parse_qualifiers(lexer);
