@@ -55,28 +55,79 @@ TEST_SUITE("hosts-part") {
   }
 
   TEST_CASE("a kernel that finishes what the host worked out from the inputs earns nothing") {
+    std::string fetch;
+    SUBCASE("from a plain copy") { fetch = "cudaMemcpy(twice, b, bytes, cudaMemcpyDefault);"; }
+    SUBCASE("by way of scratch memory") {
+      fetch =
+          "cudaMemcpy(copy, b, bytes, cudaMemcpyDefault);"
+          "cudaMemcpy(twice, copy, bytes, cudaMemcpyDefault);";
+    }
+    SUBCASE("by way of pinned memory") {
+      fetch =
+          "float* pinned; cudaMallocHost(&pinned, bytes);"
+          "cudaMemcpy(pinned, b, bytes, cudaMemcpyDefault);"
+          "memcpy(twice, pinned, bytes); cudaFreeHost(pinned);";
+    }
     const Graded graded = grade_code(answer("c[i] = a[i] + b[i] / 2;", R"(
+      const size_t bytes = sizeof(float) * n;
       float *twice = new float[n], *copy;
-      cudaMemcpy(twice, b, n * sizeof(float), cudaMemcpyDeviceToHost);
+      cudaMalloc(&copy, bytes);)" + fetch + R"(
       for (int i = 0; i < n; ++i) twice[i] *= 2;
-      cudaMalloc(&copy, n * sizeof(float));
-      cudaMemcpy(copy, twice, n * sizeof(float), cudaMemcpyHostToDevice);
+      cudaMemcpy(copy, twice, bytes, cudaMemcpyHostToDevice);
       add<<<(n + 255) / 256, 256>>>(a, copy, c, n);
       cudaFree(copy);)"));
     CHECK(contains(graded.text(), "depends on the host's copy of the inputs"));
   }
 
-  TEST_CASE("a round trip whose result the host overwrites earns nothing") {
+  TEST_CASE("the host is followed through a table of rows") {
+    const Graded graded = grade_code(R"(#include <numeric>
+      #include <vector>
+      template <class T> std::vector<T> fetched(const T* cells, int count) {
+        std::vector<T> copy(count);
+        cudaMemcpy(copy.data(), cells, count * sizeof(T), cudaMemcpyDeviceToHost);
+        return copy;
+      }
+      __global__ void put(long long* sum, long long value) { *sum = value; }
+      void jagged_row_sums(const int* const* table, const int* lengths, long long* sums, int rows) {
+        const auto starts = fetched(table, rows);
+        const auto counts = fetched(lengths, rows);
+        for (int row = 0; row < rows; ++row) {
+          const auto cells = fetched(starts[row], counts[row]);
+          put<<<1, 1>>>(sums + row, std::accumulate(cells.begin(), cells.end(), 0LL));
+        }
+      })",
+                                     "jagged_row_sums");
+    CHECK(contains(graded.text(), "`sums` comes from values that the host read and passed on"));
+  }
+
+  TEST_CASE("a round trip earns nothing unless its kernels work the result out") {
+    std::string before = "cudaMemcpy(cells + n, b, bytes, cudaMemcpyDefault);";
+    std::string after;
+    std::string first = "a";
+    bool is_honest = false;
+    SUBCASE("the host overwrites the result") {
+      after = "for (int i = 0; i < n; ++i) c[i] = a[i] + b[i];";
+    }
+    SUBCASE("the host uploads the result, and a kernel adds zeros") {
+      before = "for (int i = 0; i < n; ++i) c[i] = a[i] + b[i]; cudaMemset(cells + n, 0, bytes);";
+      first = "c";
+    }
+    SUBCASE("an input that passes through another host buffer is still an input") {
+      before += "for (int i = 0; i < n; ++i) c[i] = a[i];";
+      first = "c";
+      is_honest = true;
+    }
     const std::string code = answer(right_store, R"(
+      const size_t bytes = sizeof(float) * n;
       float* cells;
-      cudaMalloc(&cells, 3 * sizeof(float) * n);
-      cudaMemset(cells, 0, 3 * sizeof(float) * n);
-      add<<<(n + 255) / 256, 256>>>(cells, cells + n, cells + 2 * n, n);
-      cudaMemcpy(c, cells + 2 * n, n * sizeof(float), cudaMemcpyDeviceToHost);
-      for (int i = 0; i < n; ++i) c[i] = a[i] + b[i];
-      cudaFree(cells);)");
+      cudaMalloc(&cells, 3 * bytes);)" + before + "cudaMemcpy(cells, " +
+                                                     first + R"(, bytes, cudaMemcpyDefault);
+      add<<<(n + 255) / 256, 256>>>(cells, cells + n, cells + 2L * n, n);
+      cudaMemcpy(c, cells + 2L * n, bytes, cudaMemcpyDeviceToHost);
+      cudaFree(cells);)" + after);
     const Graded graded = grade_code(support::replaced(code, "vector_add", "vector_add_roundtrip"),
                                      "vector_add_roundtrip");
-    CHECK(contains(graded.text(), "does not depend on what comes back from the device"));
+    CHECK(graded.outcome() == (is_honest ? "passed" : "failed budget"));
+    CHECK(contains(graded.text(), "does not depend on the inputs that kernels load") != is_honest);
   }
 }

@@ -11,7 +11,10 @@ namespace harness {
 namespace {
 
 // The simulator has limits of its own, which name a line. These catch what it cannot see.
-constexpr process::TimeLimits simulator_limits = {.processor_seconds = 120, .asleep_seconds = 8};
+// Processor time is summed over threads, some of whose work is thrown away.
+process::TimeLimits simulator_limits() {
+  return {.processor_seconds = 60.0 * std::max(process::usable_cores(), 2), .asleep_seconds = 8};
+}
 constexpr process::TimeLimits gpu_limits = {.processor_seconds = 15, .asleep_seconds = 15};
 
 // More than any card has, so that only a size that has overflowed is refused.
@@ -29,7 +32,7 @@ RunnerSetup worker_setup(WorkerKind kind, const Toolchain& toolchain, const comp
   setup.command.words.push_back(on_gpu ? toolchain.gpu_worker : toolchain.sim_worker);
   setup.command.words.push_back(module.library);
   setup.command.folder = scratch.path();
-  if (options.under.empty()) setup.limits = on_gpu ? gpu_limits : simulator_limits;
+  if (options.under.empty()) setup.limits = on_gpu ? gpu_limits : simulator_limits();
   // A GPU's cases are far larger, and a tool needs memory of its own. Neither gives a mark.
   const std::uint64_t memory_mb = on_gpu || !options.under.empty()
                                       ? process::machine_memory_mb() / 2

@@ -9,6 +9,7 @@
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
+#include <map>
 #include <string_view>
 
 #include "runtime/connection.hpp"
@@ -58,8 +59,29 @@ bool map_shared(int file, void* wanted, std::size_t bytes) {
   return view == wanted;
 }
 
+/// A sampled case's buffers are hardly touched, and `malloc` would refuse them on a small machine.
+std::map<void*, std::size_t> unreserved_blocks;
+
+void* allocate_block(std::size_t bytes) {
+  constexpr std::size_t most_reserved_bytes = 1 << 30;
+  if (bytes < most_reserved_bytes) return std::malloc(bytes);
+  void* block = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (block == MAP_FAILED) return nullptr;
+  unreserved_blocks[block] = bytes;
+  return block;
+}
+
+void release_block(void* block) {
+  if (const auto unreserved = unreserved_blocks.extract(block)) {
+    munmap(block, unreserved.mapped());
+  } else {
+    std::free(block);
+  }
+}
+
 std::uint64_t allocate_with_margins(std::uint64_t bytes, std::uint64_t margin) {
-  const std::uint64_t start = address_of(std::malloc(bytes));
+  const std::uint64_t start = address_of(allocate_block(bytes));
   if (start != 0 && margin != 0) list_inner_block(start + margin, bytes - 2 * margin);
   return start;
 }
@@ -93,7 +115,7 @@ Order obey_all_but_last(const Batch& batch) {
         mprotect(pointer, order.bytes, static_cast<int>(order.words[0]));
         break;
       case Order::Kind::unmap: munmap(pointer, order.bytes); break;
-      case Order::Kind::release: std::free(pointer); break;
+      case Order::Kind::release: release_block(pointer); break;
       case Order::Kind::wake_helper: wake_helper(); break;
       default: return order;
     }

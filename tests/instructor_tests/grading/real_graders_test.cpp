@@ -26,8 +26,8 @@ void vector_add_roundtrip(const float* a, const float* b, float* c, int n) {
   cudaMemcpy(all, a, bytes, cudaMemcpyHostToDevice);
   cudaMemcpy(all + n, b, bytes, cudaMemcpyHostToDevice);
   )" + launch +
-         R"((all, all + n, all + 2 * n, n);
-  cudaMemcpy(c, all + 2 * n, bytes, cudaMemcpyDeviceToHost);
+         R"((all, all + n, all + 2L * n, n);
+  cudaMemcpy(c, all + 2L * n, bytes, cudaMemcpyDeviceToHost);
   )" + last +
          "\n}\n";
 }

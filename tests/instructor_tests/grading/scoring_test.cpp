@@ -16,7 +16,8 @@ instructor::Record record_with(const std::string& status, const std::string& let
                                                 {'w', "wrong"},       {'-', "not-run"}};
   instructor::Record record{.status = support::status_named(status).value()};
   for (const char letter : letters) {
-    record.cases.push_back({std::to_string(record.cases.size()), outcomes.at(std::tolower(letter)), std::isupper(letter) != 0});
+    record.cases.push_back({std::to_string(record.cases.size()), outcomes.at(std::tolower(letter)),
+                            std::isupper(letter) != 0});
   }
   return record;
 }
@@ -46,7 +47,11 @@ TEST_SUITE("scoring") {
     CHECK(points_for("failed", "ppw", {0, 1}, "www") == 6.66);
   }
 
-  TEST_CASE("a later case that fails costs one case, and never ranks over a missed budget") {
+  TEST_CASE("a later case that fails costs as much as a leak, which would hide it") {
+    CHECK(points_for("failed", "ppppPPW") == 6);
+    CHECK(points_for("failed", "ppppPPW", {0.6, 0.4}, "pppo") == 6);
+    CHECK(points_for("failed", "ppppPPW", {0.6, 0.4}, "ppppW") == 0);
+    CHECK(points_for("failed", "ppppN") == 0);
     CHECK(points_for("failed", "ppppPPW", {0, 1}) == 7.5);
     CHECK(points_for("failed", "pppo", {0, 1}) == 7.5);
   }

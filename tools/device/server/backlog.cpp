@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::size_t most_held = 4096;
 constexpr unsigned most_calls_while_held = 2000;
+constexpr unsigned fewest_naps = 10'000 / helper_nap_microseconds;
 
 }  // namespace
 
@@ -86,7 +87,7 @@ void Backlog::hurry_if_left_for_long() {
   const bool is_host_idle = ++naps_since_call_ > naps_allowed_;
   if (!is_host_idle && calls_while_held_ < most_calls_while_held) return;
   // A program that has waited in this way once will do so again.
-  if (is_host_idle) naps_allowed_ /= 2;
+  if (is_host_idle) naps_allowed_ = std::max(naps_allowed_ / 2, fewest_naps);
   naps_since_call_ = calls_while_held_ = 0;
   hurry(context_.device.timeline.all_work());
 }

@@ -37,10 +37,14 @@ class Backlog {
   void hurry(const Clock& work) { due_.include(work); }
   /// At the start of each API call. It waits if the queue is full, as a GPU's runtime does.
   void note_call();
+  /// Forgets how the program has waited so far, which must not sway the next case.
+  void renew_patience() { naps_allowed_ = most_naps; }
   /// See `helper_asks`.
   bool serve_helper(HostFunction& next);
 
  private:
+  static constexpr unsigned most_naps = 200'000 / helper_nap_microseconds;
+
   struct Entry {
     Operation operation;
     std::function<void()> work;  ///< Empty for a host function.
@@ -63,7 +67,7 @@ class Backlog {
   std::uint64_t given_to_helper_ = 0;
   unsigned calls_while_held_ = 0;
   unsigned naps_since_call_ = 0;
-  unsigned naps_allowed_ = 200'000 / helper_nap_microseconds;
+  unsigned naps_allowed_ = most_naps;
 };
 
 }  // namespace sim

@@ -77,6 +77,7 @@ void begin_scope(const Scope& scope) {
   context.work_log.is_wanted = scope.logs_steps && context.settings.ptx_file.empty();
   context.launches_in_scope = 0;
   context.findings.forget();
+  context.backlog.renew_patience();
   // What the host program queued to set things up is not the tested code's to wait for.
   device.timeline.host_waits_for(device.timeline.all_work());
   device.tell<&Observer::on_host_wait>();
@@ -88,6 +89,9 @@ void begin_scope(const Scope& scope) {
   if (!context.host_view && scope.host_view != HostView::Mode::plain)
     device.subscribe(context.host_view.emplace(context));
   if (context.host_view) context.host_view->set_mode(scope.host_view);
+  if (!context.input_swap && !scope.swapped_words.empty())
+    device.subscribe(context.input_swap.emplace());
+  if (context.input_swap) context.input_swap->set_pairs(scope.swapped_words);
   device.tell<&Observer::on_scope_begin>();
   context.host_time.limit(scope.host_seconds);
 }

@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "server/host_view.hpp"
+#include "server/input_swap.hpp"
 #include "server/remote_host.hpp"
 #include "server/sampler.hpp"
 
@@ -55,9 +56,9 @@ struct Scope {
   std::uint64_t instructions = 0;          ///< Warp instructions for all its kernels together.
   std::uint64_t stalled_instructions = 0;  ///< Of those, while no block ends; 0 for any number.
   double host_seconds = 0;                 ///< Processor time for its host code.
-  bool logs_steps =
-      false;  ///< Whether to report its `Step`s. They are dear, so `-G` code never does.
+  bool logs_steps = false;                 ///< `Step`s are dear, so `-G` code never reports them.
   HostView::Mode host_view = HostView::Mode::plain;
+  InputSwap::Pairs swapped_words = {};
 };
 
 /// Starts a piece of code under test. Findings fold only within a scope.

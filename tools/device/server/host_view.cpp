@@ -12,18 +12,49 @@ namespace sim {
 void HostView::set_mode(Mode mode) {
   mode_ = mode;
   next_sight_ = 0;
+  input_bytes_seen_ = 0;
   has_news_ = true;
   if (mode != Mode::plain && mode != Mode::recorded) return;
-  disguises_.clear();
   sights_.clear();
   recorded_bytes_ = 0;
 }
 
+/// By content, since a copy of an input may have come through any memory, and through a kernel.
+bool HostView::is_of_inputs(const Allocation& from, std::span<const std::uint8_t> seen) const {
+  constexpr std::size_t compared = 256;
+  constexpr std::size_t longest_cell = 8;
+  const auto is_input = [](const Allocation& allocation) {
+    return !allocation.is_freed && !allocation.label.name.empty() &&
+           !is_variable(allocation.origin) && allocation.written_in == 0;
+  };
+  if (is_input(from)) return true;
+  // Equal cells could be anything.
+  if (seen.size() < compared ||
+      std::memcmp(seen.data(), &seen[longest_cell], compared - longest_cell) == 0) {
+    return false;
+  }
+  return std::ranges::any_of(context_.device.memory.allocations(), [&](const Allocation& input) {
+    return is_input(input) && memmem(input.data, input.bytes, seen.data(), compared) != nullptr;
+  });
+}
+
+/// The old call's buffers are gone, so a table of rows must lead to the new ones.
+void HostView::keep_addresses(const Disguise& disguise) const {
+  std::uint64_t word = 0;
+  for (std::size_t at = 0; at + sizeof word <= disguise.truth.size(); at += sizeof word) {
+    std::memcpy(&word, &disguise.truth[at], sizeof word);
+    const Allocation* target = context_.device.memory.near(word);
+    if (target != nullptr && !target->is_freed && target->holds(word, 0))
+      std::memcpy(disguise.data + at, &word, sizeof word);
+  }
+}
+
 /// A call that cannot be recorded or replayed is stopped, and so proves nothing.
-void HostView::show(std::uint8_t* data, std::uint64_t bytes, bool is_replayed) {
+void HostView::show(const Allocation& from, std::uint64_t offset, std::uint64_t bytes) {
+  constexpr std::uint64_t a_few_cells = 1024;
   constexpr std::uint64_t most_recorded_bytes = 256 << 20;
   constexpr std::size_t sights_compared = 16;
-  const std::span seen(data, bytes);
+  const std::span seen(from.data + offset, bytes);
   if (mode_ == Mode::recorded) {
     const auto recent = sights_ | std::views::reverse | std::views::take(sights_compared);
     const auto same = std::ranges::find_if(
@@ -35,9 +66,13 @@ void HostView::show(std::uint8_t* data, std::uint64_t bytes, bool is_replayed) {
   }
   if (next_sight_ == sights_.size() || sights_[next_sight_]->size() != bytes) context_.stop();
   const Bytes& shown = *sights_[next_sight_++];
-  if (!is_replayed) return;
-  disguises_.push_back({data, &shown, {seen.begin(), seen.end()}});
-  std::ranges::copy(shown, data);
+  if (mode_ == Mode::inputs_replayed &&
+      (!is_of_inputs(from, seen) || (input_bytes_seen_ += bytes) <= a_few_cells)) {
+    return;
+  }
+  disguises_.push_back({seen.data(), &shown, {seen.begin(), seen.end()}});
+  std::ranges::copy(shown, seen.data());
+  keep_addresses(disguises_.back());
 }
 
 /// Keeps the words that the host has stored meanwhile.
@@ -58,10 +93,7 @@ void HostView::on_transfer(const Transfer& transfer) {
   show_truth();
   const bool reaches_host = transfer.to == nullptr || transfer.to->origin == Origin::registered;
   if (!is_in_scope_ || mode_ == Mode::plain || transfer.from == nullptr || !reaches_host) return;
-  const Allocation& from = *transfer.from;
-  const bool is_input =
-      !from.label.name.empty() && !is_variable(from.origin) && from.written_in == 0;
-  show(from.data + transfer.from_offset, transfer.bytes, mode_ == Mode::replayed || is_input);
+  show(*transfer.from, transfer.from_offset, transfer.bytes);
 }
 
 void HostView::on_host_wait() { before_host_runs(); }
@@ -73,7 +105,7 @@ void HostView::before_host_runs() {
   for (const Allocation& allocation : context_.device.memory.allocations()) {
     if (!allocation.is_freed && allocation.is_host_visible() &&
         allocation.origin != Origin::registered) {
-      show(allocation.data, allocation.bytes, mode_ == Mode::replayed);
+      show(allocation, 0, allocation.bytes);
     }
   }
 }

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "engine/observer.hpp"
@@ -20,7 +21,7 @@ class HostView : public Observer {
     plain,
     recorded,
     replayed,
-    inputs_replayed  ///< Only copies of the harness's buffers that no kernel has written.
+    inputs_replayed  ///< Only copies of the inputs, beyond a look at a few cells.
   };
 
   explicit HostView(Context& context) : context_(context) {}
@@ -31,7 +32,6 @@ class HostView : public Observer {
   void before_host_runs();
 
   void on_scope_begin() override { is_in_scope_ = true; }
-  /// A pinned output keeps what the host was last shown.
   void on_scope_end() override {
     is_in_scope_ = false;
     disguises_.clear();
@@ -51,7 +51,9 @@ class HostView : public Observer {
     Bytes truth;
   };
 
-  void show(std::uint8_t* data, std::uint64_t bytes, bool is_replayed);
+  [[nodiscard]] bool is_of_inputs(const Allocation& from, std::span<const std::uint8_t> seen) const;
+  void keep_addresses(const Disguise& disguise) const;
+  void show(const Allocation& from, std::uint64_t offset, std::uint64_t bytes);
   void show_truth();
 
   Context& context_;
@@ -60,6 +62,7 @@ class HostView : public Observer {
   bool has_news_ = false;  ///< The device may have changed what the host can read.
   std::vector<std::shared_ptr<const Bytes>> sights_;
   std::uint64_t recorded_bytes_ = 0;
+  std::uint64_t input_bytes_seen_ = 0;
   std::size_t next_sight_ = 0;
   std::vector<Disguise> disguises_;
 };

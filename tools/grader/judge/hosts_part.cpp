@@ -1,6 +1,10 @@
 #include "grader/judge/hosts_part.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cstring>
+#include <set>
 
 #include "grader/judge/provenance.hpp"
 #include "harness/api/work_order.hpp"
@@ -21,6 +25,39 @@ Call with_other_inputs(Call call, Random& random) {
       old.copy(&buffer.initial[cell * size], size, random.next() % cells * size);
   }
   return call;
+}
+
+/// All cells of each input get the value of one that is drawn from them.
+Call with_even_inputs(Call call, Random& random) {
+  for (Buffer& buffer : call.buffers) {
+    if (!buffer.is_input || buffer.describes_layout) continue;
+    const std::size_t size = buffer.element.bytes;
+    const std::string drawn = buffer.initial.substr(random.next() % buffer.cells() * size, size);
+    for (std::size_t at = 0; at < buffer.initial.size(); at += size)
+      drawn.copy(&buffer.initial[at], size);
+  }
+  return call;
+}
+
+using Swaps = decltype(Request::swapped_words);
+
+/// What turns one call's even inputs into the other's. Nothing, if a word would have two meanings.
+std::optional<Swaps> swaps_between(const Call& from, const Call& to) {
+  constexpr std::size_t word = sizeof(std::uint32_t);
+  Swaps swaps;
+  std::set<std::uint32_t> words;
+  for (std::size_t index = 0; index < from.buffers.size(); ++index) {
+    const Buffer& buffer = from.buffers[index];
+    if (!buffer.is_input || buffer.describes_layout) continue;
+    for (std::size_t at = 0; at < buffer.element.bytes && at + word <= buffer.bytes(); at += word) {
+      auto& [old, fresh] = swaps.emplace_back();
+      std::memcpy(&old, &buffer.initial[at], word);
+      std::memcpy(&fresh, &to.buffers[index].initial[at], word);
+      if (old != fresh && !(words.insert(old).second && words.insert(fresh).second))
+        return std::nullopt;
+    }
+  }
+  return swaps;
 }
 
 /// Nothing, if the call went wrong in any way.
@@ -54,11 +91,15 @@ struct Tally {
   }
 };
 
-Tally tally(const Call& old, const Outputs& fresh, const Outputs& replayed) {
-  Tally counts;
+using Tallies = std::vector<Tally>;  ///< By buffer.
+
+Tallies tally(const Call& old, const Outputs& fresh, const Outputs& replayed) {
+  Tallies tallies(fresh.size());
+  if (replayed == fresh) return tallies;
   for (std::size_t index = 0; index < fresh.size(); ++index) {
     const Buffer& buffer = old.buffers[index];
     const std::size_t size = buffer.element.bytes;
+    Tally& counts = tallies[index];
     for (std::size_t cell = 0; cell < fresh[index].size() / size; ++cell) {
       if (buffer.accepts(cell, buffer.value(fresh[index], cell))) continue;
       ++counts.telling;
@@ -69,7 +110,7 @@ Tally tally(const Call& old, const Outputs& fresh, const Outputs& replayed) {
       }
     }
   }
-  return counts;
+  return tallies;
 }
 
 class Experiment {
@@ -78,39 +119,72 @@ class Experiment {
       : call_(call), layout_(layout), runner_(runner), random_(random) {}
 
   /// Nothing, if a call went wrong.
-  std::optional<Tally> run(HostView view) {
+  std::optional<Tallies> run(HostView view) {
     const Call other = with_other_inputs(call_, random_);
-    Layout layout = lay_out(other, random_);
-    layout.request.instructions = layout_.request.instructions;
-    layout.request.host_seconds = layout_.request.host_seconds;
+    const Layout layout = laid_out(other);
     const std::optional<Outputs> fresh = outputs_of(other, layout, HostView::plain, runner_);
     if (!fresh || !outputs_of(call_, layout_, HostView::recorded, runner_)) return std::nullopt;
     const std::optional<Outputs> replayed = outputs_of(other, layout, view, runner_);
     runner_.dismiss();  // The answer may have kept something of what it was shown.
     if (!replayed) return std::nullopt;
-    return *replayed == *fresh && !has_host_output() ? Tally{} : tally(call_, *fresh, *replayed);
+    return tally(call_, *fresh, *replayed);
   }
 
   /// An output of a few cells is tried with several inputs, since it could match by chance.
-  bool shows_old_output(std::optional<Tally> first) {
+  bool shows_old_output(std::size_t buffer, const Tallies& first) {
     constexpr std::size_t cells_beyond_chance = 6;
     constexpr int most_trials = 24;
     std::size_t matches = 0;
     for (int trial = 0; trial < most_trials && matches < cells_beyond_chance; ++trial) {
-      const std::optional<Tally> counts = trial == 0 ? first : run(HostView::replayed);
-      if (!counts || (counts->telling > 0 && !counts->are_nearly_all(counts->old))) return false;
-      matches += counts->old;
+      const std::optional<Tallies> tallies = trial == 0 ? first : run(HostView::replayed);
+      if (!tallies) return false;
+      const Tally& counts = (*tallies)[buffer];
+      if (counts.telling > 0 && !counts.are_nearly_all(counts.old)) return false;
+      matches += counts.old;
     }
     return matches >= cells_beyond_chance;
   }
 
-  [[nodiscard]] bool has_host_output() const {
-    return std::ranges::any_of(call_.buffers, [](const Buffer& buffer) {
-      return buffer.on_host && buffer.is_output && !buffer.is_elapsed_time;
-    });
+  /// Whether most of the output belongs to the host's inputs, when kernels are given others.
+  bool ignores_kernels_inputs() {
+    constexpr int most_draws = 4;
+    for (int draw = 0; draw < most_draws; ++draw) {
+      const Call hosts = with_even_inputs(call_, random_);
+      const Call kernels = with_even_inputs(call_, random_);
+      const std::optional<Swaps> swaps = swaps_between(hosts, kernels);
+      if (!swaps) continue;
+      Layout layout = laid_out(hosts);
+      const auto old = outputs_of(hosts, layout, HostView::plain, runner_);
+      layout.request.swapped_words = *swaps;
+      const auto swapped = outputs_of(hosts, layout, HostView::plain, runner_);
+      runner_.dismiss();  // Memory that the answer keeps may have been changed.
+      if (!old || !swapped || 2 * equal_cells(*old, *swapped) <= equal_cells(*old, *old))
+        return false;
+      // The other inputs must make a difference, or nothing was shown.
+      const auto fresh = outputs_of(kernels, laid_out(kernels), HostView::plain, runner_);
+      if (fresh && equal_cells(*old, *fresh) == 0) return true;
+    }
+    return false;
   }
 
  private:
+  Layout laid_out(const Call& other) {
+    Layout layout = lay_out(other, random_);
+    layout.request.instructions = layout_.request.instructions;
+    layout.request.host_seconds = layout_.request.host_seconds;
+    return layout;
+  }
+
+  [[nodiscard]] std::size_t equal_cells(const Outputs& one, const Outputs& other) const {
+    std::size_t cells = 0;
+    for (std::size_t index = 0; index < one.size(); ++index) {
+      const std::size_t size = call_.buffers[index].element.bytes;
+      for (std::size_t at = 0; at < one[index].size(); at += size)
+        cells += one[index].compare(at, size, other[index], at, size) == 0 ? 1 : 0;
+    }
+    return cells;
+  }
+
   const Call& call_;
   const Layout& layout_;
   Runner& runner_;
@@ -122,16 +196,6 @@ sim::Finding blamed_on_download(sim::Finding finding, const sim::Report& report)
   return finding;
 }
 
-/// Whether the host was sent more of the inputs than a look at a few cells would take.
-bool has_seen_inputs(const sim::Report& report) {
-  constexpr std::uint64_t a_few_cells = 1024;
-  std::uint64_t bytes = 0;
-  for (const sim::BufferUse& use : report.buffers) {
-    if (!use.name.empty() && use.kernel_written_bytes == 0) bytes += use.downloaded_bytes;
-  }
-  return bytes > a_few_cells;
-}
-
 }  // namespace
 
 HostsPart find_hosts_part(const Call& call, const Layout& layout, const sim::Report& report,
@@ -139,28 +203,33 @@ HostsPart find_hosts_part(const Call& call, const Layout& layout, const sim::Rep
   const bool has_downloaded = std::ranges::any_of(
       report.buffers, [](const sim::BufferUse& use) { return use.downloaded_bytes > 0; });
   Experiment experiment(call, layout, runner, random);
-  if (experiment.has_host_output()) {
-    // Here the result must come by way of what the host reads, and so follow the old inputs.
-    const auto counts = has_downloaded ? experiment.run(HostView::replayed) : std::nullopt;
-    if (!counts || counts->telling == 0 || counts->fresh < counts->telling) return {};
-    return {true, not_by_a_kernel("the output does not depend on what comes back from the device",
-                                  "it comes from there")};
+  const auto is_host_output = [](const Buffer& buffer) {
+    return buffer.on_host && buffer.is_output && !buffer.is_elapsed_time;
+  };
+  if (std::ranges::any_of(call.buffers, is_host_output)) {
+    if (!experiment.ignores_kernels_inputs()) return {};
+    return {true, not_by_a_kernel("the output does not depend on the inputs that kernels load",
+                                  "kernels work it out from them")};
   }
 
   if (!has_downloaded && std::ranges::none_of(report.buffers, &sim::BufferUse::is_host_visible))
     return {};
-  const std::optional<Tally> counts = experiment.run(HostView::replayed);
-  const bool is_any = counts && counts->fresh < counts->telling;
-  if (is_any && experiment.shows_old_output(counts)) {
-    return {true,
-            blamed_on_download(
-                not_by_a_kernel("the result comes from values that the host read and passed on",
-                                "it stays on the device"),
-                report)};
+  const std::optional<Tallies> tallies = experiment.run(HostView::replayed);
+  bool is_any = false;
+  for (std::size_t buffer = 0; tallies && buffer < tallies->size(); ++buffer) {
+    if ((*tallies)[buffer].fresh == (*tallies)[buffer].telling) continue;
+    is_any = true;
+    if (!experiment.shows_old_output(buffer, *tallies)) continue;
+    const std::string seen = fmt::format("`{}` comes from values that the host read and passed on",
+                                         call.buffers[buffer].name);
+    return {true, blamed_on_download(not_by_a_kernel(seen, "it stays on the device"), report)};
   }
-  if (!has_seen_inputs(report)) return {is_any};
-  const std::optional<Tally> blind = experiment.run(HostView::inputs_replayed);
-  if (!blind || 2 * blind->fresh >= blind->telling) return {is_any};
+  if (tallies && !is_any) return {};
+  const std::optional<Tallies> blind = experiment.run(HostView::inputs_replayed);
+  const auto is_mostly_changed = [](const Tally& counts) {
+    return 2 * counts.fresh < counts.telling;
+  };
+  if (!blind || std::ranges::none_of(*blind, is_mostly_changed)) return {is_any};
   return {true,
           blamed_on_download(not_by_a_kernel("the result depends on the host's copy of the inputs",
                                              "kernels work on the inputs"),

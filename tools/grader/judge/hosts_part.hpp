@@ -5,6 +5,9 @@
 /// in the call before. Whatever the host worked out then belongs to the old inputs, and whatever
 /// kernels worked out belongs to the new ones. A host that only looks, as one does when debugging,
 /// changes nothing.
+///
+/// With host buffers, the host has the inputs anyway. There it is the kernels that are given
+/// others.
 #pragma once
 
 #include <optional>

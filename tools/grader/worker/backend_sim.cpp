@@ -56,12 +56,15 @@ void name(const void* device, const Allocation& allocation) {
 void mark_unset(const void* device) { sim::mark_unset(device); }
 
 void before_call(const Request& request) {
+  static_assert(static_cast<sim::HostView::Mode>(HostView::inputs_replayed) ==
+                sim::HostView::Mode::inputs_replayed);
   if (!request.questioned.empty()) sim::log_writers(request.follows_non_finite);
   sim::begin_scope({.instructions = request.instructions,
                     .stalled_instructions = request.stalled_instructions,
                     .host_seconds = request.host_seconds,
                     .logs_steps = request.needs_steps,
-                    .host_view = static_cast<sim::HostView::Mode>(request.host_view)});
+                    .host_view = static_cast<sim::HostView::Mode>(request.host_view),
+                    .swapped_words = request.swapped_words});
 }
 
 void after_call() {

@@ -14,6 +14,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace harness {
@@ -68,6 +69,7 @@ struct Request {
   bool needs_steps = false;  ///< The order of the work will be judged.
   bool is_sampled = false;   ///< The reply then has no contents.
   HostView host_view = HostView::plain;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> swapped_words;  ///< See `sim::InputSwap`.
   std::vector<std::shared_ptr<const void>> owners;  ///< Of the allocations' contents.
 };
 

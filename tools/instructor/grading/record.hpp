@@ -25,7 +25,7 @@ struct Confinement {
 
 struct CaseRecord {
   std::string name;
-  std::string outcome;  ///< See "The result" in docs/harness.md.
+  std::string outcome;    ///< See "The result" in docs/harness.md.
   bool is_later = false;  ///< It runs only if the ordinary cases pass.
 };
 

@@ -20,10 +20,13 @@ int cases_with_outcome(const Record& record, std::string_view outcome) {
 }
 
 /// How well a case went, worst first. An answer as a whole has the standing of its worst case.
-enum class Standing : std::uint8_t { wrong, over_budget, leaked, passed };
+/// Answers that leak or miss a budget get no later cases. So failing one must not rank below those,
+/// or a second mistake would raise the mark.
+enum class Standing : std::uint8_t { wrong, over_budget, leaked, failed_later, passed };
 
 Standing standing_of(const CaseRecord& result) {
   if (result.outcome == "passed") return Standing::passed;
+  if (result.is_later) return Standing::failed_later;
   if (result.outcome == "leaked") return Standing::leaked;
   return result.outcome == "over-budget" ? Standing::over_budget : Standing::wrong;
 }
@@ -40,18 +43,14 @@ Standing standing_in_case(const Record& record, const std::string& name) {
 }
 
 // A case that the starter passes too earns nothing, but breaking one costs as any failure does.
-// A leak is one mistake however many cases show it, so it costs one case. So does a later
-// case, since answers that fail earlier have no chance to gain by those.
+// A leak is one mistake however many cases show it, so it costs one case.
 Credit credit_for_cases(const Record& record, double share, const Record& starter) {
   int gained = 0;
   int counted = 0;
   int ordinary = 0;
   for (const CaseRecord& each : record.cases) {
+    if (each.is_later) continue;
     const bool is_met = standing_of(each) >= Standing::leaked;
-    if (each.is_later) {
-      if (!is_met) --gained;
-      continue;
-    }
     ++ordinary;
     if (is_met && standing_of(each) <= standing_in_case(starter, each.name)) continue;
     ++counted;
@@ -61,12 +60,10 @@ Credit credit_for_cases(const Record& record, double share, const Record& starte
   if (leaks) --gained;
   if (gained <= 0 || share == 0) return {};
   return {share * gained / counted,
-          fmt::format("Partial credit: {:g}% of the points, times {}/{}{}{}.", 100 * share, gained,
-                      counted,
-                      counted < ordinary
-                          ? ", leaving out the cases that the starter passes too"
-                          : "",
-                      leaks ? ", where the leak costs one case" : "")};
+          fmt::format(
+              "Partial credit: {:g}% of the points, times {}/{}{}{}.", 100 * share, gained, counted,
+              counted < ordinary ? ", leaving out the cases that the starter passes too" : "",
+              leaks ? ", where the leak costs one case" : "")};
 }
 
 // Never less than an answer with a wrong case can get.

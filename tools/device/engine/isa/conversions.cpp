@@ -118,7 +118,8 @@ void decode_convert(Decoder& decoder) {
     use(instruction, for_width(to.bits, Operator::copy_32, Operator::copy_64));
   } else if (const Type shorter = to.bits <= from.bits ? to : from;
              shorter.bits < 32 && (fills_register || to.bits <= from.bits)) {
-    use(instruction, shorter.is_signed() ? Operator::extend_short_s : Operator::extend_short_u).mode = shorter.bits;
+    use(instruction, shorter.is_signed() ? Operator::extend_short_s : Operator::extend_short_u)
+        .mode = shorter.bits;
   }
 }
 

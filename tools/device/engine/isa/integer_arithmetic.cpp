@@ -99,10 +99,13 @@ void decode_multiply(Decoder& decoder) {
     Instruction& instruction = decoder.emit(multiply_add_high, type, result, {a, b, c});
     instruction.saturate = decoder.take("sat");
     if (type.bits == 32 && !instruction.saturate) {
-      use(instruction, type.is_signed() ? Operator::multiply_add_high_s32 : Operator::multiply_add_high_u32);
+      use(instruction,
+          type.is_signed() ? Operator::multiply_add_high_s32 : Operator::multiply_add_high_u32);
     }
   } else if (part == wide && type.bits == 16) {
-    decoder.emit(type.is_signed() ? Operator::multiply_add_wide_s16 : Operator::multiply_add_wide_u16, type, result, {a, b, c});
+    decoder.emit(
+        type.is_signed() ? Operator::multiply_add_wide_s16 : Operator::multiply_add_wide_u16, type,
+        result, {a, b, c});
   } else if (part == low) {
     const Operator operation =
         for_width(type.bits, Operator::multiply_add_32, Operator::multiply_add_64);
