@@ -37,6 +37,7 @@ inline Shapes row_shapes() {
           matrix(2, 1025, "one past the largest block"),
           matrix(1031, 3, "very tall"),
           matrix(16, 4000).measured(),
+          matrix(1, 12'288, "a row of exactly 48 KB"),
           matrix(2, 32'768, "the widest allowed"),
           matrix(515, longest_side).large(),
           matrix(longest_side, 515, "the tallest allowed").large()};

@@ -79,6 +79,23 @@ TEST_SUITE("hosts-part") {
     CHECK(contains(graded.text(), "depends on the host's copy of the inputs"));
   }
 
+  TEST_CASE("a kernel that only looks up what the host has found earns nothing") {
+    const Graded graded = grade_code(R"(#include <algorithm>
+      #include <vector>
+      __global__ void find(const float* values, int* position, int n, float largest) {
+        const int i = blockIdx.x * 256 + threadIdx.x;
+        if (i < n && values[i] >= largest) atomicMin(position, i);
+      }
+      void argmax(const float* values, int* position, int n) {
+        std::vector<float> copy(n);
+        cudaMemcpy(copy.data(), values, n * sizeof(float), cudaMemcpyDeviceToHost);
+        cudaMemset(position, 0x7f, sizeof(int));
+        find<<<(n + 255) / 256, 256>>>(values, position, n, *std::max_element(copy.begin(), copy.end()));
+      })",
+                                     "argmax");
+    CHECK(contains(graded.text(), "depends on the host's copy of the inputs"));
+  }
+
   TEST_CASE("the host is followed through a table of rows") {
     const Graded graded = grade_code(R"(#include <numeric>
       #include <vector>

@@ -67,6 +67,49 @@ TEST_SUITE("later-rounds") {
     CHECK(graded.result.at("cases").back().at("name") == "1073741824");
   }
 
+  TEST_CASE("a capped grid fails even where the output is a single cell") {
+    const Graded graded = grade_code(R"(
+      __global__ void add(const int* values, int* sum, int n) {
+        const int i = blockIdx.x * 1024 + threadIdx.x;
+        const int own = __reduce_add_sync(~0U, i < n ? values[i] : 0);
+        if (threadIdx.x % 32 == 0) atomicAdd(sum, own);
+      }
+      void reduce_shuffle(const int* values, int* sum, int n) {
+        cudaMemset(sum, 0, sizeof(int));
+        add<<<min((n + 1023) / 1024, 65535), 1024>>>(values, sum, n);
+      })",
+                                     "reduce_shuffle");
+    CHECK(contains(graded.text(), "the grid cannot cover the input"));
+  }
+
+  TEST_CASE("scratch memory that is sized by the first call fails the large case") {
+    const Graded graded = grade_code(answer("c[i] = a[i] + b[i];", R"(
+      static float* kept;
+      if (kept == nullptr) cudaMalloc(&kept, sizeof(float) * max(n, 1 << 20));
+      add<<<(n + 255) / 256, 256>>>(a, b, kept, n);
+      cudaMemcpy(c, kept, sizeof(float) * n, cudaMemcpyDeviceToDevice);)"));
+    CHECK(graded.failed_cases() == "16790021");
+    CHECK(contains(graded.text(), "when it is called for the first time"));
+  }
+
+  TEST_CASE("streams that share a buffer only at a large size race") {
+    const Graded graded = grade_code(answer(right_store, R"(
+      constexpr int chunk = 1 << 16, slots = 7;
+      float* ring;
+      cudaMalloc(&ring, sizeof(float) * chunk * slots);
+      cudaStream_t streams[2];
+      for (auto& stream : streams) cudaStreamCreate(&stream);
+      for (int turn = 0; turn <= (n - 1) / chunk; ++turn) {
+        const int first = turn * chunk, count = min(n - first, chunk);
+        float* slot = ring + turn % slots * chunk;
+        add<<<(count + 255) / 256, 256, 0, streams[turn % 2]>>>(a + first, b + first, slot, count);
+        cudaMemcpyAsync(c + first, slot, sizeof(float) * count, cudaMemcpyDefault, streams[turn % 2]);
+      }
+      cudaFree(ring);)"));
+    CHECK(graded.outcome() == "failed race");
+    CHECK(graded.failed_cases() == "16790021");
+  }
+
   TEST_CASE("a size that is remembered from a larger call fails, and is told why") {
     const Graded graded = grade_code(before_launch("static int most; n = most = max(most, n);"));
     CHECK(graded.failed_cases() == "again");

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <set>
+#include <utility>
+
 #include "compile/answer.hpp"
 #include "grader/explain/pictures.hpp"
 #include "grader/gpu.hpp"
@@ -25,6 +28,15 @@ void hear_tool(Runner& runner, Verdict& verdict) {
   std::string printed;
   for (const CaseResult& result : verdict.cases) printed += result.printed;
   verdict.tool_complaint = printed + *last_words;
+}
+
+/// Work in them may meet only when a large input makes a ring of buffers go round.
+bool has_several_streams(const std::vector<sim::Step>& steps) {
+  std::set<std::uint32_t> streams;
+  for (const sim::Step& step : steps) {
+    if (step.kind <= sim::Step::Kind::fill && !step.is_in_graph) streams.insert(step.stream);
+  }
+  return streams.size() > 1;
 }
 
 /// Only for a student's own check: an author's solution and self-tests go with the author's
@@ -98,8 +110,12 @@ Verdict grade(const Manifest& manifest, const Options& options) {
     return Runner(sandbox ? confined(std::move(setup), *sandbox) : std::move(setup));
   };
   Explainer explainer;
+  std::optional<Request> first_call;
+  bool uses_streams = false;
   const Listener listener = [&](const Hearing& hearing, CaseResult& result) {
     if (result.shape.round == Round::large) return;
+    if (!first_call) first_call = hearing.layout.request;
+    uses_streams |= has_several_streams(hearing.run.report.steps);
     explainer.hear(hearing, result);
     if (options.selftest.empty() && !sandbox &&
         (result.shape.is_measured || !options.only_case.empty())) {
@@ -119,9 +135,13 @@ Verdict grade(const Manifest& manifest, const Options& options) {
     Runner optimised = runner(WorkerKind::optimised);
     Runner small_card = runner(WorkerKind::small_card);
     Runner large_card = runner(WorkerKind::large_card);
+    Runner large_card_with_races = runner(WorkerKind::large_card_with_races);
     Runner sampled = runner(WorkerKind::sampled);
     run_cases([&](Case& test) {
-      if (test.shape.round == Round::large) return judge_large(test, large_card);
+      if (test.shape.round == Round::large) {
+        return judge_large(test, uses_streams ? large_card_with_races : large_card,
+                           std::exchange(first_call, {}));
+      }
       if (test.shape.round == Round::sampled) return judge_sampled(test, sampled);
       CaseResult result = judge_on_simulator(test, debug, optimised, listener);
       if (!result.passed() || !result.depends_on_card || test.shape.round == Round::again)

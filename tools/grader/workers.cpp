@@ -51,17 +51,18 @@ RunnerSetup worker_setup(WorkerKind kind, const Toolchain& toolchain, const comp
   const char* checks = is_sampled ? "samples" : "basic";
   const char* card = kind == WorkerKind::small_card ? "small" : "large";
   setup.is_simulated = true;
-  setup.command.environment = {{"WORKBOOK_SIM_SECONDS", "0"},
-                               // The caller's own settings must not change a mark.
-                               {"WORKBOOK_SIM_PTX", debug ? module.debug_ptx : ""},
-                               {compile::unset_uses_variable, module.unset_uses},
-                               {compile::resources_variable, module.resources},
-                               {"WORKBOOK_SIM_PROGRESS", ""},
-                               {"WORKBOOK_SIM_CHECKS", debug ? "" : checks},
-                               {"WORKBOOK_SIM_CARD", counts ? "" : card},
-                               {"WORKBOOK_SIM_COUNTS", counts ? "" : "0"},
-                               {"WORKBOOK_SIM_TRACE", ""},
-                               {"WORKBOOK_SIM_MEMORY_MB", is_sampled ? sampled_device_mb : ""}};
+  setup.command.environment = {
+      {"WORKBOOK_SIM_SECONDS", "0"},
+      // The caller's own settings must not change a mark.
+      {"WORKBOOK_SIM_PTX", debug ? module.debug_ptx : ""},
+      {compile::unset_uses_variable, module.unset_uses},
+      {compile::resources_variable, module.resources},
+      {"WORKBOOK_SIM_PROGRESS", ""},
+      {"WORKBOOK_SIM_CHECKS", debug || kind == WorkerKind::large_card_with_races ? "" : checks},
+      {"WORKBOOK_SIM_CARD", counts ? "" : card},
+      {"WORKBOOK_SIM_COUNTS", counts ? "" : "0"},
+      {"WORKBOOK_SIM_TRACE", ""},
+      {"WORKBOOK_SIM_MEMORY_MB", is_sampled ? sampled_device_mb : ""}};
   // A sandbox passes on only what it is told to.
   if (const char* threads = std::getenv(process::threads_variable))
     setup.command.environment[process::threads_variable] = threads;

@@ -10,7 +10,15 @@
 namespace harness {
 
 /// All but `debug` and `gpu` simulate optimised code. Only `optimised` also counts what it does.
-enum class WorkerKind { debug, optimised, small_card, large_card, sampled, gpu };
+enum class WorkerKind {
+  debug,
+  optimised,
+  small_card,
+  large_card,
+  large_card_with_races,
+  sampled,
+  gpu
+};
 
 RunnerSetup worker_setup(WorkerKind kind, const Toolchain& toolchain, const compile::Module& module,
                          const Options& options, const support::TempFolder& scratch);

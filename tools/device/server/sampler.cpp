@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <ranges>
 
 #include "engine/grid_runner.hpp"
 #include "engine/program.hpp"
@@ -17,16 +18,20 @@ constexpr std::uint64_t most_sampled_calls = 4096;
 constexpr std::uint64_t ranges_between_discards = 8192;
 constexpr std::uint64_t most_sampled_ranges = 600'000;
 
-/// Infinite if the code has a loop or a call.
-double bytes_a_thread_can_store(const Function& kernel) {
+/// In global memory. Infinite if the code has a loop or a call.
+/// @param left_out the kind of access that does not count
+double bytes_a_thread_can_move(const Function& kernel, AccessKind left_out) {
+  if (!kernel.matrix_operations.empty() || !kernel.pieces.empty()) return HUGE_VAL;
   double bytes = 0;
   for (const Instruction& instruction : kernel.code) {
-    const bool is_opaque = instruction.control == Control::call ||
-                           instruction.control == Control::branch_table ||
-                           !kernel.matrix_operations.empty();
-    if (instruction.is_in_loop || is_opaque) return HUGE_VAL;
-    if (instruction.access != AccessKind::load && instruction.space != Space::shared)
+    if (instruction.is_in_loop || instruction.control == Control::call ||
+        instruction.control == Control::branch_table) {
+      return HUGE_VAL;
+    }
+    if (instruction.access != left_out &&
+        (instruction.space == Space::global || instruction.space == Space::generic)) {
       bytes += instruction.access_bytes;
+    }
   }
   return bytes;
 }
@@ -48,8 +53,9 @@ void Sampler::on_launch_begin(const Grid& grid) {
   const Function& kernel = *grid.kernel->function;
   const double threads =
       static_cast<double>(volume(grid.blocks)) * static_cast<double>(volume(grid.threads));
-  const double bytes = threads * bytes_a_thread_can_store(kernel);
+  const double bytes = threads * bytes_a_thread_can_move(kernel, AccessKind::load);
   storable_bytes_ += bytes;
+  loadable_bytes_ += threads * bytes_a_thread_can_move(kernel, AccessKind::store);
   if (bytes > widest_.bytes)
     widest_ = {bytes, volume(grid.blocks) * volume(grid.threads), context_.calling_site()};
 }
@@ -83,6 +89,9 @@ void Sampler::on_transfer(const Transfer& transfer) {
                                 transfer.to->space == Space::constant;
   if (transfer.from != nullptr && transfer.from->origin != Origin::pinned && is_trusted_there)
     context_.stop();
+  if (auto* buffer =
+          transfer.from != nullptr ? transfer.from->find_attached<SampledBuffer>() : nullptr)
+    buffer->bytes_to_read -= std::min(buffer->bytes_to_read, transfer.bytes);
   if (transfer.to == nullptr) return;
   if (auto* buffer = transfer.to->find_attached<SampledBuffer>()) {
     buffer->bytes_to_write -= std::min(buffer->bytes_to_write, transfer.bytes);
@@ -98,22 +107,40 @@ void Sampler::on_host_wait() {
     context_.stop();
 }
 
+void Sampler::report_small_grid(const char* kind, const char* title, const std::string& need,
+                                double cells) {
+  context_.findings.once(kind, widest_.site).explanation = {
+      title,
+      fmt::format(
+          "{}. No kernel has a loop, and with at most {} threads each, all launches together "
+          "can reach at most {:.0f}.",
+          need, widest_.threads, cells),
+      "A grid of limited size needs a loop in the kernel. If the grid should have been larger, "
+      "see whether the arithmetic for its size overflows."};
+}
+
 void Sampler::on_scope_end() {
   is_in_scope_ = false;
-  for (Allocation* allocation : described_) {
+  for (Allocation* allocation : described_ | std::views::reverse) {
     const auto* buffer = allocation->find_attached<SampledBuffer>();
-    if (buffer == nullptr || storable_bytes_ >= static_cast<double>(buffer->bytes_to_write))
-      continue;
+    if (buffer == nullptr) continue;
     const ArrayLabel& label = allocation->label;
-    context_.findings.once("unwritten-output", widest_.site).explanation = {
-        "the grid cannot cover the output",
-        fmt::format("`{}` needs {} {}. No kernel has a loop, and with at most {} threads each, all "
-                    "launches together can store at most {:.0f}.",
-                    label.name, buffer->bytes_to_write / label.element_bytes, label.elements,
-                    widest_.threads, storable_bytes_ / static_cast<double>(label.element_bytes)),
-        "A grid of limited size needs a loop in the kernel. If the grid should have been larger, "
-        "see whether the arithmetic for its size overflows."};
-    return;
+    const auto cell = static_cast<double>(label.element_bytes);
+    const auto cells_in = [&](std::uint64_t bytes) {
+      return fmt::format("{} {}", bytes / label.element_bytes, label.elements);
+    };
+    if (storable_bytes_ < static_cast<double>(buffer->bytes_to_write)) {
+      return report_small_grid(
+          "unwritten-output", "the grid cannot cover the output",
+          fmt::format("`{}` needs {}", label.name, cells_in(buffer->bytes_to_write)),
+          storable_bytes_ / cell);
+    }
+    if (loadable_bytes_ < static_cast<double>(buffer->bytes_to_read)) {
+      return report_small_grid(
+          "wrong-value", "the grid cannot cover the input",
+          fmt::format("`{}` has over {}", label.name, cells_in(buffer->bytes_to_read)),
+          loadable_bytes_ / cell);
+    }
   }
 }
 

@@ -24,6 +24,7 @@ struct SampledBuffer {
   bool is_output = false;
   std::uint32_t filling = 0;         ///< If not 0, each word is given this value when it is read.
   std::uint64_t bytes_to_write = 0;  ///< A call that cannot write this many is wrong.
+  std::uint64_t bytes_to_read = 0;   ///< Likewise.
 };
 
 class Sampler : public Observer {
@@ -42,6 +43,8 @@ class Sampler : public Observer {
 
  private:
   void count_call();
+  void report_small_grid(const char* kind, const char* title, const std::string& need,
+                         double cells);
 
   Context& context_;
   std::vector<Allocation*> described_;
@@ -49,8 +52,9 @@ class Sampler : public Observer {
   std::uint64_t calls_ = 0;
   std::uint64_t launches_ = 0;
   std::uint64_t ranges_touched_ = 0;
-  /// The most that all launches can have stored, and the one that could store most.
+  /// The most that all launches can have stored and loaded, and the one that could do most.
   double storable_bytes_ = 0;
+  double loadable_bytes_ = 0;
   struct {
     double bytes = 0;
     std::uint64_t threads = 0;

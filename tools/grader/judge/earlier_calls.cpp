@@ -18,6 +18,8 @@ std::string sign_of_kept_state(const Case& test, const Run& run, const sim::Find
         "of each call.",
         use.kept_name, use.kept_read_at.line);
   }
+  if (test.shape.round == Round::large && finding.kind == "out-of-bounds")
+    return "Memory that it keeps was sized for an earlier, smaller call.";
   return test.shape.round == Round::again
              ? "A static or __device__ variable keeps its value from one call to the next."
              : "";

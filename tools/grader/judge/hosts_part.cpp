@@ -14,15 +14,19 @@ namespace {
 
 using Outputs = std::vector<std::string>;  ///< By buffer; empty for all but outputs.
 
-/// Each cell of the data is drawn from the old ones, so the new inputs keep to the contract.
+/// Each cell of the data is drawn from the old ones, so the new inputs keep to the contract. Only
+/// some take part, so that even the largest value is likely to be another.
 Call with_other_inputs(Call call, Random& random) {
   for (Buffer& buffer : call.buffers) {
     if (!buffer.is_input || buffer.describes_layout) continue;
     const std::string old = buffer.initial;
     const std::size_t size = buffer.element.bytes;
     const std::size_t cells = buffer.cells();
+    const std::size_t step = std::clamp<std::size_t>(cells / 16, 1, 61);
+    const std::size_t first = random.next() % step;
     for (std::size_t cell = 0; cell < cells; ++cell)
-      old.copy(&buffer.initial[cell * size], size, random.next() % cells * size);
+      old.copy(&buffer.initial[cell * size], size,
+               (first + random.next() % (cells / step) * step) * size);
   }
   return call;
 }

@@ -75,7 +75,7 @@ int add_allocation(Request& request, const Buffer& buffer, std::string name, con
                                  .is_garbage = !buffer.is_input,
                                  .content = entry.filling ? "" : entry.cells.substr(start, bytes),
                                  .filling = entry.filling,
-                                 .bytes_to_write = buffer.is_input ? 0 : buffer.vast_bytes});
+                                 .vast_bytes = buffer.vast_bytes});
   return static_cast<int>(request.allocations.size()) - 1;
 }
 

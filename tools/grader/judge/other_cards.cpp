@@ -3,29 +3,38 @@
 #include <algorithm>
 #include <array>
 
+#include "grader/judge/earlier_calls.hpp"
+
 namespace harness {
 namespace {
 
-CaseResult judge_once(Case& test, Runner& runner) {
+/// The usual card has shown what is kept, and the `-G` code what is unset.
+bool is_judged_elsewhere(const sim::Finding& finding) {
+  return is_leak(finding) || finding.kind == "uninitialized";
+}
+
+CaseResult judge_once(Case& test, Runner& runner, const char* cause_of_wrong_cells) {
   Layout layout = prepare(test);
   layout.request.needs_steps = false;
   Run run = runner.call(layout.request);
-  std::erase_if(run.report.findings, is_leak);  // The usual card has shown what is kept.
-  return {test.shape, true, wrong_results(test.description(), layout, run),
-          run.output.out + run.output.err};
+  std::erase_if(run.report.findings, is_judged_elsewhere);
+  Findings wrong = wrong_results(test.description(), layout, run);
+  for (sim::Finding& finding : wrong) {
+    if (finding.kind == "wrong-value" || finding.kind == "unwritten-output")
+      finding.cause = cause_of_wrong_cells;
+  }
+  if (!wrong.empty()) blame_earlier_call(test, layout, run, runner, wrong[0]);
+  return {test.shape, true, wrong, run.output.out + run.output.err};
 }
 
 }  // namespace
 
-CaseResult judge_large(Case& test, Runner& large_card) {
-  CaseResult result = judge_once(test, large_card);
-  for (sim::Finding& finding : result.findings) {
-    if (finding.kind != "wrong-value" && finding.kind != "unwritten-output") continue;
-    finding.cause =
-        "The smaller cases pass. Look for what a large size outgrows: a grid or an array of fixed "
-        "size, a narrow counter, a float that counts, or a fixed number of levels.";
-  }
-  return result;
+CaseResult judge_large(Case& test, Runner& large_card, const std::optional<Request>& small_call) {
+  if (small_call) large_card.call(*small_call);
+  return judge_once(
+      test, large_card,
+      "The smaller cases pass. Look for what a large size outgrows: a grid or an array of fixed "
+      "size, a narrow counter, a float that counts, or a fixed number of levels.");
 }
 
 CaseResult judge_sampled(Case& test, Runner& sampled) {
@@ -37,8 +46,8 @@ CaseResult judge_sampled(Case& test, Runner& sampled) {
   const Run run = sampled.call(layout.request);
   sampled.dismiss();
   // Any other way to end may come from the sampling itself, or from this machine's size.
-  constexpr std::array certain_kinds{"bad-launch", "bad-copy", "out-of-bounds", "misaligned",
-                                     "unwritten-output"};
+  constexpr std::array certain_kinds{"bad-launch", "bad-copy",         "out-of-bounds",
+                                     "misaligned", "unwritten-output", "wrong-value"};
   const Findings& findings = run.report.findings;
   const auto certain = std::ranges::find_first_of(findings, certain_kinds, {}, &sim::Finding::kind);
   if (certain == findings.end()) return {test.shape, true};
@@ -46,7 +55,10 @@ CaseResult judge_sampled(Case& test, Runner& sampled) {
 }
 
 CaseResult judge_on_small_card(Case& test, Runner& small_card) {
-  CaseResult result = judge_once(test, small_card);
+  CaseResult result =
+      judge_once(test, small_card,
+                 "It is right on a larger card. Look for a number of multiprocessors or of "
+                 "resident blocks that is taken for granted.");
   result.shape.label += ", on a small card";
   return result;
 }

@@ -6,7 +6,8 @@
 
 namespace harness {
 
-CaseResult judge_large(Case& test, Runner& large_card);
+/// @param small_call is made first, so that scratch memory which never grows is too small
+CaseResult judge_large(Case& test, Runner& large_card, const std::optional<Request>& small_call);
 CaseResult judge_sampled(Case& test, Runner& sampled);
 
 /// For a case that has passed on the usual card.

@@ -46,11 +46,13 @@ std::size_t guard_bytes() { return 0; }
 void name(const void* device, const Allocation& allocation) {
   sim::name_buffer(device, allocation.name.c_str(), allocation.elements.c_str(),
                    allocation.element_bytes);
-  sim::describe_for_samples(device,
-                            {.is_input = !allocation.is_garbage,
-                             .is_output = allocation.is_output,
-                             .filling = static_cast<std::uint32_t>(allocation.filling.value_or(0)),
-                             .bytes_to_write = allocation.bytes_to_write});
+  sim::describe_for_samples(
+      device, {.is_input = !allocation.is_garbage,
+               .is_output = allocation.is_output,
+               .filling = static_cast<std::uint32_t>(allocation.filling.value_or(0)),
+               .bytes_to_write = allocation.is_garbage ? allocation.vast_bytes : 0,
+               // Some cells, such as the last of a scan, may not matter.
+               .bytes_to_read = allocation.is_garbage ? 0 : allocation.vast_bytes / 2});
 }
 
 void mark_unset(const void* device) { sim::mark_unset(device); }

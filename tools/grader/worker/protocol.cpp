@@ -68,7 +68,7 @@ void code_fields(Coder& coder, AnyRequest& request) {
     coder.field(allocation.is_pinned);
     coder.field(allocation.is_garbage);
     coder.field(allocation.filling);
-    coder.field(allocation.bytes_to_write);
+    coder.field(allocation.vast_bytes);
     coder.length(allocation.targets);
     for (auto& target : allocation.targets) coder.field(target);
   }

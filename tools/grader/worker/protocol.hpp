@@ -40,7 +40,7 @@ struct Allocation {
   /// If there is one, it is repeated in place of a content. A sampled run reads it, and fills
   /// nothing.
   std::optional<std::uint64_t> filling = {};
-  std::uint64_t bytes_to_write = 0;  ///< In a sampled run.
+  std::uint64_t vast_bytes = 0;  ///< Of its cells, in a sampled run.
   /// For a table, the allocation that each entry points to. Its content is zeros on the way in,
   /// and zeros on the way out unless the entries were changed.
   std::vector<int> targets = {};
