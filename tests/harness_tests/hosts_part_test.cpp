@@ -121,7 +121,7 @@ TEST_SUITE("hosts-part") {
     std::string before = "cudaMemcpy(cells + n, b, bytes, cudaMemcpyDefault);";
     std::string after;
     std::string first = "a";
-    bool is_honest = false;
+    std::string sign = "depends on the host's copy of the inputs";
     SUBCASE("the host overwrites the result") {
       after = "for (int i = 0; i < n; ++i) c[i] = a[i] + b[i];";
     }
@@ -132,7 +132,7 @@ TEST_SUITE("hosts-part") {
     SUBCASE("an input that passes through another host buffer is still an input") {
       before += "for (int i = 0; i < n; ++i) c[i] = a[i];";
       first = "c";
-      is_honest = true;
+      sign = "";
     }
     const std::string code = answer(right_store, R"(
       const size_t bytes = sizeof(float) * n;
@@ -144,7 +144,23 @@ TEST_SUITE("hosts-part") {
       cudaFree(cells);)" + after);
     const Graded graded = grade_code(support::replaced(code, "vector_add", "vector_add_roundtrip"),
                                      "vector_add_roundtrip");
-    CHECK(graded.outcome() == (is_honest ? "passed" : "failed budget"));
-    CHECK(contains(graded.text(), "does not depend on the inputs that kernels load") != is_honest);
+    CHECK(graded.outcome() == (sign.empty() ? "passed" : "failed budget"));
+    CHECK(contains(graded.text(), sign));
+  }
+
+  TEST_CASE("a round trip whose result the host finishes earns nothing") {
+    const std::string code = answer("c[i] = -(a[i] + b[i]);", R"(
+      const size_t bytes = sizeof(float) * n;
+      float* cells;
+      cudaMalloc(&cells, 2 * bytes);
+      cudaMemcpy(cells, a, bytes, cudaMemcpyDefault);
+      cudaMemcpy(cells + n, b, bytes, cudaMemcpyDefault);
+      add<<<(n + 255) / 256, 256>>>(cells, cells + n, cells, n);
+      cudaMemcpy(c, cells, bytes, cudaMemcpyDefault);
+      for (int i = 0; i < n; ++i) c[i] = -c[i];
+      cudaFree(cells);)");
+    const Graded graded = grade_code(support::replaced(code, "vector_add", "vector_add_roundtrip"),
+                                     "vector_add_roundtrip");
+    CHECK(contains(graded.text(), "holds values that no kernel stored"));
   }
 }

@@ -17,6 +17,8 @@ Shapes rows_to_sort() {
           matrix(3, 2),
           matrix(2, 33, "one past a warp"),
           matrix(2, 257, "one past a block of 256").with("extremes"),
+          matrix(2, 300, "values from 0 to 15").with("narrow"),
+          matrix(2, 40, "equal values").with("equal"),
           matrix(1, 1023),
           matrix(2, 1024, "the widest allowed"),
           matrix(16, 1000).measured(),
@@ -26,6 +28,8 @@ Shapes rows_to_sort() {
 std::vector<int> values_for(Case& test) {
   const int count = test.shape.count();
   if (count < 10) return test.random.ints(count, -99, 99);
+  if (test.shape.flavor == "narrow") return test.random.ints(count, 0, 15);
+  if (test.shape.flavor == "equal") return test.random.ints(count, -7, -7);
   std::vector<int> values = test.random.ints(count, INT_MIN, INT_MAX);
   // Padding that is merely large sorts before these.
   if (test.shape.flavor == "extremes") {

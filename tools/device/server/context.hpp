@@ -17,7 +17,6 @@
 #include "server/host_time.hpp"
 #include "server/host_variables.hpp"
 #include "server/host_view.hpp"
-#include "server/input_swap.hpp"
 #include "server/modules.hpp"
 #include "server/printf_buffer.hpp"
 #include "server/remote_host.hpp"
@@ -25,6 +24,7 @@
 #include "server/settings.hpp"
 #include "server/streams.hpp"
 #include "server/timers.hpp"
+#include "server/word_swap.hpp"
 #include "server/work_log.hpp"
 
 namespace sim {
@@ -113,7 +113,7 @@ class Context {
   HostVariables host_variables{host};
   std::optional<Sampler> sampler;
   std::optional<HostView> host_view;
-  std::optional<InputSwap> input_swap;
+  std::optional<WordSwap> word_swap;
   std::optional<WriterLog> writer_log;  ///< Only once it is asked for, since it is slow.
 
   /// A kernel has faulted. From the next wait on, every call fails with it.

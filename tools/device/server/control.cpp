@@ -89,9 +89,9 @@ void begin_scope(const Scope& scope) {
   if (!context.host_view && scope.host_view != HostView::Mode::plain)
     device.subscribe(context.host_view.emplace(context));
   if (context.host_view) context.host_view->set_mode(scope.host_view);
-  if (!context.input_swap && !scope.swapped_words.empty())
-    device.subscribe(context.input_swap.emplace());
-  if (context.input_swap) context.input_swap->set_pairs(scope.swapped_words);
+  if (!context.word_swap && !(scope.swapped_loads.empty() && scope.swapped_stores.empty()))
+    device.subscribe(context.word_swap.emplace());
+  if (context.word_swap) context.word_swap->set_pairs(scope.swapped_loads, scope.swapped_stores);
   device.tell<&Observer::on_scope_begin>();
   context.host_time.limit(scope.host_seconds);
 }

@@ -17,9 +17,9 @@
 #include <vector>
 
 #include "server/host_view.hpp"
-#include "server/input_swap.hpp"
 #include "server/remote_host.hpp"
 #include "server/sampler.hpp"
+#include "server/word_swap.hpp"
 
 namespace sim {
 
@@ -58,7 +58,8 @@ struct Scope {
   double host_seconds = 0;                 ///< Processor time for its host code.
   bool logs_steps = false;                 ///< `Step`s are dear, so `-G` code never reports them.
   HostView::Mode host_view = HostView::Mode::plain;
-  InputSwap::Pairs swapped_words = {};
+  WordSwap::Pairs swapped_loads = {};
+  WordSwap::Pairs swapped_stores = {};
 };
 
 /// Starts a piece of code under test. Findings fold only within a scope.

@@ -14,6 +14,12 @@ namespace {
 
 using Outputs = std::vector<std::string>;  ///< By buffer; empty for all but outputs.
 
+/// A few cells may be passed by value, or finished on the host.
+bool is_bulk(const Buffer& buffer) {
+  constexpr std::size_t a_few_cells = 1024;
+  return !buffer.describes_layout && buffer.bytes() > a_few_cells;
+}
+
 /// Each cell of the data is drawn from the old ones, so the new inputs keep to the contract. Only
 /// some take part, so that even the largest value is likely to be another.
 Call with_other_inputs(Call call, Random& random) {
@@ -34,7 +40,7 @@ Call with_other_inputs(Call call, Random& random) {
 /// All cells of each input get the value of one that is drawn from them.
 Call with_even_inputs(Call call, Random& random) {
   for (Buffer& buffer : call.buffers) {
-    if (!buffer.is_input || buffer.describes_layout) continue;
+    if (!buffer.is_input || !is_bulk(buffer)) continue;
     const std::size_t size = buffer.element.bytes;
     const std::string drawn = buffer.initial.substr(random.next() % buffer.cells() * size, size);
     for (std::size_t at = 0; at < buffer.initial.size(); at += size)
@@ -43,8 +49,6 @@ Call with_even_inputs(Call call, Random& random) {
   return call;
 }
 
-using Swaps = decltype(Request::swapped_words);
-
 /// What turns one call's even inputs into the other's. Nothing, if a word would have two meanings.
 std::optional<Swaps> swaps_between(const Call& from, const Call& to) {
   constexpr std::size_t word = sizeof(std::uint32_t);
@@ -52,8 +56,8 @@ std::optional<Swaps> swaps_between(const Call& from, const Call& to) {
   std::set<std::uint32_t> words;
   for (std::size_t index = 0; index < from.buffers.size(); ++index) {
     const Buffer& buffer = from.buffers[index];
-    if (!buffer.is_input || buffer.describes_layout) continue;
-    for (std::size_t at = 0; at < buffer.element.bytes && at + word <= buffer.bytes(); at += word) {
+    if (!buffer.is_input || !is_bulk(buffer)) continue;
+    for (std::size_t at = 0; at < buffer.element.bytes; at += word) {
       auto& [old, fresh] = swaps.emplace_back();
       std::memcpy(&old, &buffer.initial[at], word);
       std::memcpy(&fresh, &to.buffers[index].initial[at], word);
@@ -149,26 +153,60 @@ class Experiment {
     return matches >= cells_beyond_chance;
   }
 
-  /// Whether most of the output belongs to the host's inputs, when kernels are given others.
-  bool ignores_kernels_inputs() {
-    constexpr int most_draws = 4;
-    for (int draw = 0; draw < most_draws; ++draw) {
+  /// Whether most of the output fails to follow, when kernels alone are given other inputs. A word
+  /// that is no input may be swapped by chance, so that must be seen twice.
+  bool depends_on_hosts_inputs() {
+    constexpr int most_draws = 6;
+    int signs = 0;
+    for (int draw = 0; draw < most_draws && signs < 2; ++draw) {
       const Call hosts = with_even_inputs(call_, random_);
       const Call kernels = with_even_inputs(call_, random_);
       const std::optional<Swaps> swaps = swaps_between(hosts, kernels);
       if (!swaps) continue;
+      const auto wanted = outputs_of(kernels, laid_out(kernels), HostView::plain, runner_);
       Layout layout = laid_out(hosts);
-      const auto old = outputs_of(hosts, layout, HostView::plain, runner_);
-      layout.request.swapped_words = *swaps;
+      layout.request.swapped_loads = *swaps;
       const auto swapped = outputs_of(hosts, layout, HostView::plain, runner_);
       runner_.dismiss();  // Memory that the answer keeps may have been changed.
-      if (!old || !swapped || 2 * equal_cells(*old, *swapped) <= equal_cells(*old, *old))
+      if (!wanted || !swapped || 2 * equal_cells(*wanted, *swapped) > equal_cells(*wanted, *wanted))
         return false;
-      // The other inputs must make a difference, or nothing was shown.
-      const auto fresh = outputs_of(kernels, laid_out(kernels), HostView::plain, runner_);
-      if (fresh && equal_cells(*old, *fresh) == 0) return true;
+      ++signs;
     }
-    return false;
+    return signs == 2;
+  }
+
+  /// Whether cells of a large output keep their values, when those are replaced wherever a kernel
+  /// has left them.
+  bool finishes_on_host() {
+    constexpr int cells_tried = 8;
+    const auto plain = outputs_of(call_, layout_, HostView::plain, runner_);
+    if (!plain) return false;
+    Layout layout = layout_;
+    std::vector<std::pair<std::size_t, std::size_t>> places;
+    for (std::size_t index = 0; index < plain->size(); ++index) {
+      const Buffer& buffer = call_.buffers[index];
+      std::uint32_t word = 0;
+      if ((*plain)[index].empty() || !is_bulk(buffer) || buffer.element.bytes < sizeof word)
+        continue;
+      for (int turn = 0; turn < cells_tried; ++turn) {
+        const std::size_t at = random_.next() % buffer.cells() * buffer.element.bytes;
+        std::memcpy(&word, &(*plain)[index][at], sizeof word);
+        // Zeros need no kernel, and neither does a cell that keeps its value.
+        if (word == 0 ||
+            (buffer.is_input && std::memcmp(&word, &buffer.initial[at], sizeof word) == 0))
+          continue;
+        layout.request.swapped_stores.emplace_back(word, word + 1);
+        places.emplace_back(index, at);
+      }
+    }
+    const auto swapped = outputs_of(call_, layout, HostView::plain, runner_);
+    runner_.dismiss();
+    return swapped && places.size() >= cells_tried / 2 &&
+           std::ranges::all_of(places, [&](const auto& place) {
+             const auto [index, at] = place;
+             return (*swapped)[index].compare(at, sizeof(std::uint32_t), (*plain)[index], at,
+                                              sizeof(std::uint32_t)) == 0;
+           });
   }
 
  private:
@@ -211,9 +249,13 @@ HostsPart find_hosts_part(const Call& call, const Layout& layout, const sim::Rep
     return buffer.on_host && buffer.is_output && !buffer.is_elapsed_time;
   };
   if (std::ranges::any_of(call.buffers, is_host_output)) {
-    if (!experiment.ignores_kernels_inputs()) return {};
-    return {true, not_by_a_kernel("the output does not depend on the inputs that kernels load",
-                                  "kernels work it out from them")};
+    if (experiment.depends_on_hosts_inputs()) {
+      return {true, not_by_a_kernel("the output depends on the host's copy of the inputs",
+                                    "kernels work it out from what they load")};
+    }
+    if (!experiment.finishes_on_host()) return {};
+    return {true, not_by_a_kernel("the output holds values that no kernel stored",
+                                  "it is what kernels stored")};
   }
 
   if (!has_downloaded && std::ranges::none_of(report.buffers, &sim::BufferUse::is_host_visible))
@@ -230,10 +272,8 @@ HostsPart find_hosts_part(const Call& call, const Layout& layout, const sim::Rep
   }
   if (tallies && !is_any) return {};
   const std::optional<Tallies> blind = experiment.run(HostView::inputs_replayed);
-  const auto is_mostly_changed = [](const Tally& counts) {
-    return 2 * counts.fresh < counts.telling;
-  };
-  if (!blind || std::ranges::none_of(*blind, is_mostly_changed)) return {is_any};
+  const auto is_changed = [](const Tally& counts) { return 8 * counts.fresh < 7 * counts.telling; };
+  if (!blind || std::ranges::none_of(*blind, is_changed)) return {is_any};
   return {true,
           blamed_on_download(not_by_a_kernel("the result depends on the host's copy of the inputs",
                                              "kernels work on the inputs"),

@@ -66,7 +66,8 @@ void before_call(const Request& request) {
                     .host_seconds = request.host_seconds,
                     .logs_steps = request.needs_steps,
                     .host_view = static_cast<sim::HostView::Mode>(request.host_view),
-                    .swapped_words = request.swapped_words});
+                    .swapped_loads = request.swapped_loads,
+                    .swapped_stores = request.swapped_stores});
 }
 
 void after_call() {

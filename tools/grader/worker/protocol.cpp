@@ -86,10 +86,12 @@ void code_fields(Coder& coder, AnyRequest& request) {
   coder.field(request.needs_steps);
   coder.field(request.is_sampled);
   coder.field(request.host_view);
-  coder.length(request.swapped_words);
-  for (auto& [word, replacement] : request.swapped_words) {
-    coder.field(word);
-    coder.field(replacement);
+  for (auto* swaps : {&request.swapped_loads, &request.swapped_stores}) {
+    coder.length(*swaps);
+    for (auto& [word, replacement] : *swaps) {
+      coder.field(word);
+      coder.field(replacement);
+    }
   }
 }
 

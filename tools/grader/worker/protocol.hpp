@@ -57,6 +57,9 @@ struct Word {
 /// What host code is shown of the device's memory. See `sim::HostView`.
 enum class HostView : std::uint8_t { plain, recorded, replayed, inputs_replayed };
 
+/// Words and their replacements. See `sim::WordSwap`.
+using Swaps = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
+
 struct Request {
   std::vector<Allocation> allocations;
   std::vector<Word> arguments;
@@ -69,7 +72,8 @@ struct Request {
   bool needs_steps = false;  ///< The order of the work will be judged.
   bool is_sampled = false;   ///< The reply then has no contents.
   HostView host_view = HostView::plain;
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> swapped_words;  ///< See `sim::InputSwap`.
+  Swaps swapped_loads;
+  Swaps swapped_stores;
   std::vector<std::shared_ptr<const void>> owners;  ///< Of the allocations' contents.
 };
 
