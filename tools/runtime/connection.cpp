@@ -185,12 +185,9 @@ cudaError_t& last_error() {
   return error;
 }
 
-cudaError_t note_status(CallNumber call, std::uint64_t result) {
+cudaError_t note_status(std::uint64_t result) {
   const auto status = static_cast<cudaError_t>(result);
-  if (call == CallNumber::cudaDeviceReset ||
-      (status != cudaSuccess && status != cudaErrorNotReady)) {
-    last_error() = status;
-  }
+  if (status != cudaSuccess && status != cudaErrorNotReady) last_error() = status;
   return status;
 }
 

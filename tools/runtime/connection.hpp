@@ -33,7 +33,7 @@ void when_between_calls(void (*use)(void*), void* context);
 
 std::uint64_t call_device(CallNumber call, std::span<const char> arguments);
 cudaError_t& last_error();
-cudaError_t note_status(CallNumber call, std::uint64_t result);
+cudaError_t note_status(std::uint64_t result);
 
 template <CallNumber call, class Function>
 struct Stub;
@@ -50,7 +50,7 @@ struct Stub<call, Result(Parameters...)> {
     // NOLINTEND(bugprone-sizeof-expression)
     const std::uint64_t result = call_device(call, bytes);
     if constexpr (std::is_same_v<Result, cudaError_t>) {
-      return note_status(call, result);
+      return note_status(result);
     } else {
       return static_cast<Result>(result);
     }
