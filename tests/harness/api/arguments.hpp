@@ -152,8 +152,7 @@ Argument<const T*> vast_input(const char* name, std::size_t cells, T value = 0) 
   buffer.is_input = true;
   buffer.vast_bytes = cells * sizeof(T);
   static_assert(sizeof(T) <= sizeof buffer.filling, "A vast input has bytes or 4-byte numbers");
-  const std::string word =
-      detail::bytes_of(std::vector<T>(sizeof buffer.filling / sizeof(T), value));
+  const std::string word = detail::bytes_of(std::vector<T>(sizeof buffer.filling, value));
   std::memcpy(&buffer.filling, word.data(), sizeof buffer.filling);
   return {std::move(buffer)};
 }

@@ -24,7 +24,7 @@ struct Verdict {
 
 /// Block 0 stores data on line 1 and raises a flag. Block 1 waits for that, and loads it on line 4.
 struct Message {
-  std::string data = "";
+  std::string data = {};
   std::string raise = "membar.gl; st.volatile";
   std::string poll = "ld.volatile";
   std::string after_poll = "membar.gl;";

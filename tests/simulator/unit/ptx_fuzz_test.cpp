@@ -86,7 +86,8 @@ TEST_CASE("damaged PTX is refused or run, and never crashes the simulator") {
             Dice dice(seed);
             int run = 0;
             for (int trial = 0; trial < trials; ++trial) run += runs(mutated(tokens, dice)) ? 1 : 0;
-            return run > 0 && run < trials ? 0 : 3;
+            const bool are_mixed = run > 0 && run < trials;
+            return are_mixed ? 0 : 3;
           }) == 0);
   });
 }

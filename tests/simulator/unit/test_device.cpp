@@ -65,7 +65,7 @@ Outcome run_once(const std::string& text, const Setup& setup, std::uint64_t at_a
   outcome.stop = execution.stop();
   outcome.instructions = device.instructions;
   outcome.blocks_scouted = execution.blocks_scouted();
-  outcome.raw.assign(raw.data, raw.data + raw.bytes);
+  outcome.raw.assign(raw.data, raw.data + std::min<std::uint64_t>(raw.bytes, 64 << 20));
   findings.flush();
   outcome.out.resize(out_words);
   std::memcpy(outcome.out.data(), out.data, out.bytes);

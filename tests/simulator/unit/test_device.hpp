@@ -11,7 +11,7 @@
 
 struct Outcome {
   std::vector<std::uint64_t> out;  // The first 64 words of `%out`.
-  std::string raw;
+  std::string raw;                 ///< At most its first 64 MB.
   sim::Report report;
   std::string report_text;
   std::string printed;

@@ -60,15 +60,17 @@ void HostView::show(const Allocation& from, std::uint64_t offset, std::uint64_t 
     const auto same = std::ranges::find_if(
         recent, [&](const auto& sight) { return std::ranges::equal(*sight, seen); });
     const bool is_new = same == recent.end();
-    if (is_new && (recorded_bytes_ += bytes) > most_recorded_bytes) context_.stop();
+    if (is_new) recorded_bytes_ += bytes;
+    if (recorded_bytes_ > most_recorded_bytes) context_.stop();
     sights_.push_back(is_new ? std::make_shared<const Bytes>(seen.begin(), seen.end()) : *same);
     return;
   }
   if (next_sight_ == sights_.size() || sights_[next_sight_]->size() != bytes) context_.stop();
   const Bytes& shown = *sights_[next_sight_++];
-  if (mode_ == Mode::inputs_replayed &&
-      (!is_of_inputs(from, seen) || (input_bytes_seen_ += bytes) <= a_few_cells)) {
-    return;
+  if (mode_ == Mode::inputs_replayed) {
+    if (!is_of_inputs(from, seen)) return;
+    input_bytes_seen_ += bytes;
+    if (input_bytes_seen_ <= a_few_cells) return;
   }
   disguises_.push_back({seen.data(), &shown, {seen.begin(), seen.end()}});
   std::ranges::copy(shown, seen.data());

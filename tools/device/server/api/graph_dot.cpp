@@ -19,7 +19,7 @@ std::string quoted_for_dot(std::string_view text) {
 }
 
 std::string kernel_label(Context& context, const cudaKernelNodeParams& launch, unsigned flags) {
-  const std::string name = context.modules.kernel(kernel_entry(context, launch.func)).name;
+  std::string name = context.modules.kernel(kernel_entry(context, launch.func)).name;
   if ((flags & cudaGraphDebugDotFlagsKernelNodeParams) == 0) return name;
   const auto sides = [](dim3 size) { return fmt::format("({},{},{})", size.x, size.y, size.z); };
   return fmt::format("{}<<<{}, {}, {}>>>", name, sides(launch.gridDim), sides(launch.blockDim),
@@ -30,7 +30,7 @@ std::string copy_label(Context& context, const cudaMemcpy3DParms& copy, unsigned
   const auto side = [&](const cudaPitchedPtr& volume) {
     return End(context, "", {volume.ptr}).is_device_only() ? 'D' : 'H';
   };
-  const std::string direction = fmt::format("{}to{}", side(copy.srcPtr), side(copy.dstPtr));
+  std::string direction = fmt::format("{}to{}", side(copy.srcPtr), side(copy.dstPtr));
   if ((flags & cudaGraphDebugDotFlagsMemcpyNodeParams) == 0) return direction;
   return fmt::format("{}, {} bytes", direction,
                      copy.extent.width * copy.extent.height * copy.extent.depth);
