@@ -20,12 +20,14 @@ layer(tools/runtime)
 layer(${device}/ptx)
 layer(${device}/engine ${device}/ptx tools/report tools/runtime/arena.hpp)
 layer(${device}/checks ${device}/engine tools/process ${base})
-layer(${device}/server ${device}/checks ${device}/engine ${device}/ptx tools/process ${base}
+layer(${device}/timing ${device}/engine ${device}/checks/counters/memory_model.hpp tools/report)
+layer(${device}/server ${device}/timing ${device}/checks ${device}/engine ${device}/ptx tools/process ${base}
       tools/runtime/calls.hpp tools/runtime/protocol.hpp)
 layer(${device}/program ${device}/server)
 layer(tools/compile tools/process tools/exercise ${base})
 set(grading tools/compile tools/process tools/exercise tests/harness ${base})
-layer(tools/grader ${grading} tools/bench/run_bench.hpp tools/runtime/jobs.hpp
+layer(tools/grader ${grading} tools/bench/run_bench.hpp tools/bench/run_profile.hpp
+      tools/runtime/jobs.hpp
       ${device}/server/control.hpp ${device}/server/host_process.hpp)
 layer(tools/bench tools/grader ${grading})
 layer(tools/book tools/process ${base})

@@ -31,6 +31,7 @@ target_link_libraries(workbook_sim_vectors PUBLIC hwy::hwy)
 set_target_properties(workbook_sim_vectors PROPERTIES UNITY_BUILD OFF)
 workbook_simulator_part(workbook_sim_checks -O2 checks/*.cpp)
 workbook_simulator_part(workbook_sim_shadows "-O2;-ftree-vectorize" checks/*/*.cpp)
+workbook_simulator_part(workbook_sim_timing -O2 timing/*.cpp)
 workbook_simulator_part(workbook_sim_server -O1 server/*.cpp server/api/*.cpp)
 
 target_link_libraries(workbook_sim_engine PUBLIC Threads::Threads)
@@ -44,7 +45,7 @@ target_compile_options(workbook_sim_server PRIVATE -fno-sanitize=enum)
 # The engine and its checks, which know nothing of the CUDA API.
 add_library(workbook_sim_core STATIC)
 target_link_libraries(workbook_sim_core PUBLIC workbook_sim_ptx workbook_sim_decode
-                      workbook_sim_vectors
+                      workbook_sim_vectors workbook_sim_timing
                       workbook_sim_engine workbook_sim_isa workbook_sim_checks workbook_sim_shadows)
 
 add_executable(workbook_device program/main.cpp)

@@ -5,14 +5,15 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "report/estimate.hpp"
 #include "report/packing.hpp"
+#include "report/source_line_json.hpp"
 
 namespace sim {
 
 using nlohmann::json;
 
 // NOLINTBEGIN(misc-use-internal-linkage): the JSON library finds these by argument lookup.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, title, where, message, cause, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Writer, where, thread, launch, block, is_atomic,
                                    follows_another_block, flaw, flaw_at)
@@ -91,6 +92,7 @@ Report decode_report(std::string_view stream) {
   while (!stream.empty()) {
     const std::string_view line = stream.substr(0, stream.find('\n'));
     stream.remove_prefix(std::min(line.size() + 1, stream.size()));
+    if (line.starts_with(profile_mark)) continue;
     if (line.starts_with(launch_mark)) {
       if (auto launch = unpack_launch(line.substr(1)))
         report.launches.push_back(std::move(*launch));

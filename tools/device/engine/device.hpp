@@ -26,6 +26,7 @@ struct DeviceHeap {
   std::uint64_t capacity = 8U << 20;
   std::uint64_t used = 0;
   bool has_been_used = false;
+  bool is_rehearsal = false;  ///< The blocks will be undone, so `free` releases nothing.
 };
 
 struct Device : Core {
@@ -38,6 +39,8 @@ struct Device : Core {
   /// The oldest card, until a module is registered that was compiled for a newer one.
   const Target* target = &target_for(0);
   CardSize card_size = CardSize::usual;
+  bool is_real_card = false;  ///< Then `target` stays, whatever the code was compiled for.
+  bool marks_stretches = false;
   std::map<std::string, Resources, std::less<>> resources;  ///< By the function's symbol.
   std::uint64_t stack_bytes = default_stack_bytes;          ///< For each thread's recursion.
   /// Of each launch, only the start of a few blocks is run. See `server/sampler.hpp`.

@@ -143,6 +143,7 @@ struct Instruction {
   /// Lanes that have diverged run lowest rank first, which brings them together again.
   std::uint32_t rank = 0;
   Site site = no_site;
+  int ptx_line = 0;
 };
 
 /// Whether it is `atomicCAS` or `atomicExch`.

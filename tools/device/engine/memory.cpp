@@ -57,7 +57,8 @@ Allocation* Memory::allocate(std::uint64_t bytes, Origin origin) {
   }
   allocation.data = allocation.pages.as();
   if (is_sparse) allocation.pages.expect_sparse_use();
-  allocation.is_poisoned = !is_variable(origin) && bytes <= largest_poisoned && !is_sparse;
+  allocation.is_poisoned =
+      !is_variable(origin) && bytes <= largest_poisoned && !is_sparse && !starts_as_zeros;
   if (allocation.is_poisoned) {
     allocation.pages.expect_dense_use();
     fill_with_poison(allocation.data, allocation.is_host_visible() ? with_page_rest(bytes) : bytes);

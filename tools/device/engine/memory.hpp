@@ -118,6 +118,7 @@ class Memory {
   std::uint64_t capacity = default_capacity;
   /// Little of each allocation will be touched, so the capacity may far exceed the machine's.
   bool is_sparse = false;
+  bool starts_as_zeros = false;
 
  private:
   [[nodiscard]] Allocation* near_outside_slots(std::uint64_t address) const;

@@ -242,6 +242,9 @@ class Observer {
   virtual void on_step(Warp& /*warp*/, const Instruction& /*instruction*/, Lanes /*lanes*/) {}
   virtual void on_step_done(Warp& /*warp*/, const Instruction& /*instruction*/, Lanes /*lanes*/) {}
 
+  /// Lanes begin a stretch of PTX. Told only if `Device::marks_stretches` was set from the start.
+  virtual void on_stretch(Warp& /*warp*/, int /*first_line*/, Lanes /*lanes*/) {}
+
   /// An instruction is about to read values marked in `Frame::unset`. Whoever set
   /// `Device::tracks_unset` must mark or clear its results in `lanes`.
   virtual void on_unset_sources(Warp& /*warp*/, const Instruction& /*instruction*/,

@@ -51,10 +51,13 @@ Pages::Pages(Pages&& other) noexcept { *this = std::move(other); }
 Pages& Pages::operator=(Pages&& other) noexcept {
   std::swap(data_, other.data_);
   std::swap(mapped_bytes_, other.mapped_bytes_);
+  std::swap(original_file_, other.original_file_);
+  std::swap(original_, other.original_);
   return *this;
 }
 
 Pages::~Pages() {
+  drop_original();
   if (mapped_bytes_ != 0) {
     munmap(data_, mapped_bytes_);
   } else {
@@ -72,6 +75,31 @@ void Pages::expect_sparse_use() const {
 
 void Pages::discard() const {
   if (mapped_bytes_ != 0) madvise(data_, mapped_bytes_, MADV_DONTNEED);
+}
+
+void Pages::drop_original() {
+  if (original_file_ < 0) return;
+  munmap(original_.data(), original_.size());
+  close(std::exchange(original_file_, -1));
+  original_ = {};
+}
+
+bool Pages::copy_sharing(std::size_t to, std::size_t from, std::size_t bytes) {
+  if (bytes < smallest_mapping || with_page_rest(to) != to || with_page_rest(bytes) != bytes)
+    return false;
+  if (original_.size() != bytes || std::memcmp(original_.data(), as() + from, bytes) != 0) {
+    drop_original();
+    original_file_ = memfd_create("workbook-repeated", MFD_CLOEXEC);
+    if (write(original_file_, as() + from, bytes) != static_cast<ssize_t>(bytes))
+      throw std::bad_alloc();
+    void* view = mmap(nullptr, bytes, PROT_READ, MAP_SHARED, original_file_, 0);
+    if (view == MAP_FAILED) throw std::bad_alloc();
+    original_ = {static_cast<std::uint8_t*>(view), bytes};
+  }
+  if (mmap(as() + to, bytes, read_write, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, original_file_,
+           0) == MAP_FAILED)
+    throw std::bad_alloc();
+  return true;
 }
 
 std::uint64_t with_page_rest(std::uint64_t bytes) { return round_up(bytes, sysconf(_SC_PAGESIZE)); }

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "engine/host.hpp"
 
@@ -33,10 +34,17 @@ class Pages {
   void expect_sparse_use() const;
   /// Gives a large private area's pages back to the system. It then reads as zeros again.
   void discard() const;
+  /// As `memcpy` within these pages. Many copies of the same large piece share their memory until
+  /// they are written. False, with nothing done, unless the pieces are whole pages.
+  bool copy_sharing(std::size_t to, std::size_t from, std::size_t bytes);
 
  private:
+  void drop_original();
+
   void* data_ = nullptr;
   std::size_t mapped_bytes_ = 0;  ///< 0 if `data_` is from the heap.
+  int original_file_ = -1;  ///< Holds what `copy_sharing` last copied, and this is a view of it.
+  std::span<std::uint8_t> original_;
 };
 
 constexpr std::uint64_t round_up(std::uint64_t value, std::uint64_t step) {

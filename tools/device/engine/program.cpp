@@ -206,6 +206,7 @@ const Kernel* Program::kernel(std::string_view name) {
   Kernel kernel;
   kernel.program = this;
   kernel.name = source_name(source.name);
+  kernel.symbol = source.name;
   kernel.max_threads = source.max_threads;
   const Resources resources = resources_of(device_, source);
   kernel.registers = resources.registers;

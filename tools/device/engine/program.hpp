@@ -29,6 +29,7 @@ struct Kernel {
   Program* program = nullptr;
   const Function* function = nullptr;
   std::string name;  ///< As in the source.
+  std::string_view symbol;
   SourceLine where;
   bool in_library = false;
   bool uses_barriers = false;

@@ -39,6 +39,40 @@ constexpr std::array<Target, 3> in_all_sizes(const Target& usual) {
 
 constexpr std::array targets{in_all_sizes(architectures[0]), in_all_sizes(architectures[1])};
 
+constexpr Target with_multiprocessors(Target target, int multiprocessors) {
+  target.multiprocessors = multiprocessors;
+  return target;
+}
+
+constexpr Target hopper{.compute_capability = 90,
+                        .multiprocessors = 132,
+                        .threads_per_multiprocessor = 2048,
+                        .blocks_per_multiprocessor = 32,
+                        .shared_bytes_per_multiprocessor = 228 << 10,
+                        .l1_and_shared_bytes = 256 << 10,
+                        .reserved_shared_bytes_per_block = 1 << 10,
+                        .shared_bytes_step = 128,
+                        .floats_per_double = 2,
+                        .kilohertz = 1'980'000,
+                        .l2_bytes = 50 << 20,
+                        .memory_bus_bits = 5120};
+
+constexpr std::array<std::pair<std::string_view, Target>, 5> real_cards{{
+    {"h100", hopper},
+    {"h200", hopper},
+    {"a100", with_multiprocessors(architectures[1], 108)},
+    {"t4", with_multiprocessors(architectures[0], 40)},
+    {"rtx4090",
+     {.compute_capability = 89,
+      .multiprocessors = 128,
+      .threads_per_multiprocessor = 1536,
+      .blocks_per_multiprocessor = 24,
+      .shared_bytes_per_multiprocessor = 100 << 10,
+      .reserved_shared_bytes_per_block = 1 << 10,
+      .shared_bytes_step = 128,
+      .floats_per_double = 64}},
+}};
+
 }  // namespace
 
 std::uint64_t Target::threads_with(std::uint64_t registers) const {
@@ -66,6 +100,11 @@ const Target& target_for(int compute_capability, CardSize size) {
     if (sizes.front().compute_capability <= compute_capability) chosen = &sizes;
   }
   return chosen->at(static_cast<std::size_t>(size));
+}
+
+const Target* target_of_card(std::string_view name) {
+  const auto* card = std::ranges::find(real_cards, name, &decltype(real_cards)::value_type::first);
+  return card != real_cards.end() ? &card->second : nullptr;
 }
 
 }  // namespace sim

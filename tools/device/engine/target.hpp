@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "engine/grid.hpp"
 
@@ -29,6 +30,7 @@ struct Target {
   int blocks_per_multiprocessor = 0;
   int registers_per_multiprocessor = 64 << 10;
   std::uint64_t shared_bytes_per_multiprocessor = 0;
+  std::uint64_t l1_and_shared_bytes = 0;  ///< Only of a card whose times are estimated.
   std::uint64_t reserved_shared_bytes_per_block = 0;
   std::uint64_t shared_bytes_step = 0;  ///< Shared memory is given out in pieces of this size.
   std::uint64_t shared_bytes_per_block = 48 << 10;  ///< Unless the kernel opts in to more.
@@ -50,5 +52,7 @@ struct Target {
 
 /// The newest card that is no newer than this, or else the oldest.
 const Target& target_for(int compute_capability, CardSize size = CardSize::usual);
+/// One of `cards`, or null.
+const Target* target_of_card(std::string_view name);
 
 }  // namespace sim

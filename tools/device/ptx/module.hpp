@@ -46,6 +46,7 @@ struct Statement {
   std::vector<Operand> operands;
   std::uint32_t location = 0;
   std::uint32_t scope = 0;
+  int line = 0;  ///< In the PTX itself.
 };
 
 /// A place in an initialiser or a section that holds the address of a symbol.

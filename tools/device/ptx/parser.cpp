@@ -191,6 +191,7 @@ class Parser {
     Statement statement;
     statement.scope = scope;
     statement.location = location_;
+    statement.line = lexer_.peek().line;
     if (lexer_.accept("@")) {
       statement.guard_negated = lexer_.accept("!");
       statement.guard = lexer_.expect(Token::Kind::word, "a predicate");

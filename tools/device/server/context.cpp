@@ -91,6 +91,11 @@ Context::Context(Settings its_settings)
   device.threads = settings.threads;
   device.card_size = settings.card_size;
   device.target = &target_for(0, settings.card_size);
+  if (const Target* card = target_of_card(settings.card)) {
+    device.target = card;
+    device.is_real_card = true;
+    work_log.profiler = &profiler.emplace(for_checks(), settings);
+  }
   device.resources = settings.resources;
   device.is_reordered = settings.is_reordered;
   device.unset_uses = settings.unset_uses;

@@ -19,6 +19,7 @@
 #include "server/host_view.hpp"
 #include "server/modules.hpp"
 #include "server/printf_buffer.hpp"
+#include "server/profiler.hpp"
 #include "server/remote_host.hpp"
 #include "server/sampler.hpp"
 #include "server/settings.hpp"
@@ -112,6 +113,7 @@ class Context {
   Timers timers{for_checks()};
   HostVariables host_variables{host};
   std::optional<Sampler> sampler;
+  std::optional<Profiler> profiler;
   std::optional<HostView> host_view;
   std::optional<WordSwap> word_swap;
   std::optional<WriterLog> writer_log;  ///< Only once it is asked for, since it is slow.

@@ -26,8 +26,8 @@ std::string ptx_in_file(const std::string& path) {
 }  // namespace
 
 std::uint64_t Modules::add(std::string ptx) {
-  device_.target = &target_for(std::max(target_of_ptx(ptx), device_.target->compute_capability),
-                               device_.card_size);
+  const int capability = std::max(target_of_ptx(ptx), device_.target->compute_capability);
+  if (!device_.is_real_card) device_.target = &target_for(capability, device_.card_size);
   modules_.push_back({std::move(ptx), nullptr});
   return modules_.size();
 }

@@ -51,6 +51,9 @@ Settings take_settings() {
   const std::string card = take_text("WORKBOOK_SIM_CARD");
   if (card == "small") settings.card_size = CardSize::small;
   if (card == "large") settings.card_size = CardSize::large;
+  settings.card = take_text("WORKBOOK_SIM_PROFILE");
+  settings.machine_code_file = take_text("WORKBOOK_SIM_MACHINE_CODE");
+  settings.effort = take_number("WORKBOOK_SIM_EFFORT").value_or(0);
   const std::string checks = take_text("WORKBOOK_SIM_CHECKS");
   settings.is_thorough = checks != "basic";
   settings.runs_samples = checks == "samples";

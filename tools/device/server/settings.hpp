@@ -10,6 +10,9 @@
 /// | `WORKBOOK_SIM_RESOURCES` | file with lines of "SYMBOL REGISTERS STACK_BYTES", from ptxas |
 /// | `WORKBOOK_SIM_CHECKS` | `basic` leaves out races and unset values; `samples`, see `Sampler` |
 /// | `WORKBOOK_SIM_CARD` | `small` or `large`, for a card with fewer or more multiprocessors |
+/// | `WORKBOOK_SIM_PROFILE` | a real card, such as `h100`, for which launches are estimated |
+/// | `WORKBOOK_SIM_MACHINE_CODE` | file with nvdisasm's listing of the kernels to be estimated |
+/// | `WORKBOOK_SIM_EFFORT` | in a profile, about how many warp instructions may be run in all |
 /// | `WORKBOOK_SIM_COUNTS` | 0 leaves the launches and their counts out of the report |
 /// | `WORKBOOK_SIM_THREADS` | most threads for a launch; if unset or 0, one for each core |
 /// | `WORKBOOK_SIM_SECONDS` | processor time allowed to host code; 0 for no limit |
@@ -38,6 +41,9 @@ struct Settings {
   std::vector<SourceLine> unset_uses = {};
   std::map<std::string, Resources, std::less<>> resources = {};
   CardSize card_size = CardSize::usual;
+  std::string card = {};  ///< Empty unless launches are estimated.
+  std::string machine_code_file = {};
+  double effort = 0;
   bool is_thorough = true;
   bool runs_samples = false;
   bool counts_traffic = true;

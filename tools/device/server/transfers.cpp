@@ -39,6 +39,11 @@ void move_rows(Context& context, const Operation& operation, const End& to, cons
         Transfer{operation, to.allocation, to.offset(row), from.allocation, from.offset(row),
                  shape.width, is_awaited, false, to.address(row)});
     if (is_skipped(context, to)) continue;
+    // A profile's vast inputs are made by repeating their start.
+    if (context.profiler && to.allocation == from.allocation && to.is_device_only() &&
+        to.allocation->pages.copy_sharing(to.offset(row), from.offset(row), shape.width)) {
+      continue;
+    }
     if (source == nullptr) {
       source = to.allocation != nullptr ? to.data(row) : between.data();
       context.host.read(from.address(row), source, shape.width);

@@ -1,6 +1,7 @@
 #include "server/work_log.hpp"
 
 #include "report/stream.hpp"
+#include "server/profiler.hpp"
 
 namespace sim {
 namespace {
@@ -25,6 +26,7 @@ Step& WorkLog::append(Step::Kind kind, HostCall call, const Clock& after) {
 
 void WorkLog::add(const Operation& operation, Step::Kind kind, std::uint64_t amount,
                   bool is_pinned) {
+  if (profiler != nullptr) profiler->add_work(operation, kind, amount, is_pinned);
   if (!is_logging_) return;
   const auto [index, is_new] =
       step_by_moment_.try_emplace(moment_key(operation.moment), steps_.size());
@@ -37,6 +39,7 @@ void WorkLog::add(const Operation& operation, Step::Kind kind, std::uint64_t amo
 }
 
 void WorkLog::add_wait(const Clock& work) {
+  if (profiler != nullptr) profiler->add_wait(work);
   if (!is_logging_ || context_.device.timeline.host().covers(work)) return;
   append(Step::Kind::host_wait, context_.host_calls.capture(), work).stream = Step::on_host;
   last_wait_ = steps_.size() - 1;

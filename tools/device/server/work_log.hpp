@@ -8,6 +8,8 @@
 
 namespace sim {
 
+class Profiler;
+
 class WorkLog : public Observer {
  public:
   explicit WorkLog(CheckContext context) : context_(context) {}
@@ -24,7 +26,8 @@ class WorkLog : public Observer {
   void on_scope_begin() override;
   void on_scope_end() override;
 
-  bool is_wanted = true;  ///< Looked at when a scope begins.
+  bool is_wanted = true;         ///< Looked at when a scope begins.
+  Profiler* profiler = nullptr;  ///< Is told of all work and waits, in a scope or not.
 
  private:
   Step& append(Step::Kind kind, HostCall call, const Clock& after);

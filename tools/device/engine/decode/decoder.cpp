@@ -16,6 +16,7 @@ void require(bool is_supported) {
 Decoder::Decoder(FunctionBuilder& builder, const ptx::Statement& statement)
     : builder_(builder), statement_(statement), modifiers_(statement.modifiers) {
   common_.site = builder.site_at(statement.location);
+  common_.ptx_line = statement.line;
 }
 
 void Decoder::read_guard() {

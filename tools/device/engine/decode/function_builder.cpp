@@ -9,6 +9,7 @@
 #include "engine/decode/dynamic_names.hpp"
 #include "engine/decode/ranks.hpp"
 #include "engine/decode/steps.hpp"
+#include "engine/decode/stretches.hpp"
 #include "engine/decode/tidy.hpp"
 #include "engine/decode/waits.hpp"
 #include "engine/device.hpp"
@@ -56,8 +57,11 @@ void FunctionBuilder::index_names() {
 
 std::vector<std::uint32_t> FunctionBuilder::decode_statements() {
   std::vector<std::uint32_t> starts;
+  const std::vector<bool> begins_stretch = stretch_starts(source_);
   for (const ptx::Statement& statement : source_.statements) {
     starts.push_back(function_->code.size());
+    if (program_.device().marks_stretches && begins_stretch[starts.size() - 1])
+      function_->code.push_back(stretch_mark(statement.line, site_at(statement.location)));
     const std::optional<ptx::Statement> renamed = with_local_named(statement);
     decode(renamed ? *renamed : statement);
   }

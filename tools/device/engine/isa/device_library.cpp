@@ -69,8 +69,9 @@ void device_free(Warp& warp, const Instruction& instruction, Lanes lanes) {
       throw KernelStop{KernelStop::Reason::bad_free, &warp, lane, warp.frame->blame(instruction),
                        ""};
     }
-    device.tell<&Observer::on_free>(*allocation);
     device.heap.used -= allocation->bytes;
+    if (device.heap.is_rehearsal) continue;
+    device.tell<&Observer::on_free>(*allocation);
     device.memory.free(*allocation);
   }
 }

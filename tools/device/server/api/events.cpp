@@ -110,9 +110,14 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
            cudaErrorInvalidResourceHandle);
     is_ready = is_ready_for_timing(context, last);
     if (!is_ready) return;
-    give(milliseconds, std::chrono::duration<float, std::milli>(last.time - first.time).count());
+    const std::optional<float> estimate =
+        context.profiler ? context.profiler->milliseconds_between(first.moment, last.moment)
+                         : std::nullopt;
+    give(milliseconds,
+         estimate.value_or(
+             std::chrono::duration<float, std::milli>(last.time - first.time).count()));
     context.work_log.add_elapsed_time(first.moment, last.moment, *milliseconds);
-    context.timers.note_timing();
+    if (!estimate) context.timers.note_timing();
   });
   return is_ready ? status : cudaErrorNotReady;
 }

@@ -61,7 +61,9 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
     attributes->maxDynamicSharedSizeBytes =
         static_cast<int>(most_dynamic_shared_bytes(*context.device.target, entry, kernel));
     attributes->numRegs = static_cast<int>(kernel.registers);
-    attributes->ptxVersion = attributes->binaryVersion = context.device.target->compute_capability;
+    attributes->binaryVersion = context.device.target->compute_capability;
+    // A real card may be newer than any PTX that is simulated.
+    attributes->ptxVersion = target_for(attributes->binaryVersion).compute_capability;
     attributes->preferredShmemCarveout = cudaSharedmemCarveoutDefault;
   });
 }
