@@ -44,6 +44,18 @@ void tabulate(T* cells, std::size_t count, Rule rule) {
   require(cudaGetLastError());
 }
 
+/// Only the first two million cells follow the rule, and the rest repeat them. On the simulator
+/// that takes neither time nor memory.
+template <class T, class Rule>
+void tabulate_roughly(T* cells, std::size_t count, Rule rule) {
+  constexpr std::size_t period = std::size_t{1} << 21;
+  tabulate(cells, std::min(count, period), rule);
+  for (std::size_t at = period; at < count; at += period) {
+    const std::size_t bytes = std::min(count - at, period) * sizeof(T);
+    require(cudaMemcpy(cells + at, cells, bytes, cudaMemcpyDeviceToDevice));
+  }
+}
+
 template <class T>
 struct SameAs {
   const T* cells;

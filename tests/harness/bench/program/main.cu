@@ -1,6 +1,8 @@
 // The timing program. A grader compiles it together with an exercise's bench.cu, and starts it as
 //   program ANSWER SOLUTION LIBRARY
 // with the paths of two modules and any word for the library. "-" leaves that contender out.
+// For a profile it runs on the simulator, as `program MODULE NUMBER`, and calls one module once at
+// the size with that number.
 // It ends at the first failure, because after one nothing in the process can be trusted.
 #include <dlfcn.h>
 #include <unistd.h>
@@ -180,16 +182,40 @@ void run(const std::string& answer, const std::string& solution, const std::stri
   send(Kind::done);
 }
 
+void call_for_profile(const char* module_path, std::size_t number) {
+  const Benchmark benchmark = declare();
+  const Size& size = benchmark.sizes.at(number);
+  const Contender contender = load(Role::answer, module_path);
+  Trial trial(SIZE_MAX);
+  benchmark.describe(trial, size);
+  for (const Buffer& buffer : trial.buffers()) {
+    if (buffer.sketch) buffer.sketch();
+  }
+  std::array<cudaEvent_t, 2> events{};
+  for (cudaEvent_t& event : events) require(cudaEventCreate(&event));
+  require(cudaEventRecord(events[0]));
+  require(cudaDeviceSynchronize());
+  contender.call(trial);
+  require(cudaDeviceSynchronize());
+  require(cudaEventRecord(events[1]));
+  require(cudaEventSynchronize(events[1]));
+  float milliseconds = 0;
+  require(cudaEventElapsedTime(&milliseconds, events[0], events[1]));
+  const bool is_last = number + 1 == benchmark.sizes.size();
+  send(is_last ? Kind::done : Kind::timed, contender.role, milliseconds * 1e-3, size.label());
+}
+
 }  // namespace
 }  // namespace bench
 
 int main(int argc, char** argv) {
-  if (argc != 4) {
+  if (argc != 3 && argc != 4) {
     std::fputs("A grader starts this program. Run ./workbook bench instead.\n", stderr);
     return 2;
   }
   try {
-    bench::run(argv[1], argv[2], argv[3]);
+    if (argc == 3) bench::call_for_profile(argv[1], std::stoul(argv[2]));
+    if (argc == 4) bench::run(argv[1], argv[2], argv[3]);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;

@@ -24,6 +24,7 @@ struct Buffer {
   std::function<void()> renew;  ///< Draws an input, or works out what an output must become.
   std::function<void()> reset;  ///< Readies an output for a call.
   std::function<Mismatch()> compare;
+  std::function<void()> sketch;  ///< Readies it for a profile, which checks no value.
 };
 
 class Trial {
@@ -49,6 +50,7 @@ class Trial {
       rule->seed = ++seed_;
       tabulate(cells, count, *rule);
     };
+    buffers_.back().sketch = [=] { tabulate_roughly(cells, count, *rule); };
     buffers_.back().compare = [this, cells, count, rule] {
       return compare(cells, count, *rule, 0, mismatch_);
     };
@@ -91,7 +93,16 @@ class Trial {
               float tolerance = 0) {
     T* cells = output<T>(name, count, reference, tolerance);
     buffers_.back().reset = [=] { tabulate(cells, count, SameAs<T>{start}); };
+    buffers_.back().sketch = [=] { tabulate_roughly(cells, count, SameAs<T>{start}); };
     return cells;
+  }
+
+  /// Cells in the host's memory, for a few weights or settings.
+  template <class T>
+  const T* on_host(std::vector<T> cells) {
+    const auto kept = std::make_shared<const std::vector<T>>(std::move(cells));
+    host_inputs_.push_back(kept);
+    return kept->data();
   }
 
   /// Device memory for a reference, a table or the library. It lasts as long as the trial.
@@ -161,7 +172,7 @@ class Trial {
     unsigned char* data = scratch<unsigned char>(used + 2 * guard_bytes) + guard_bytes;
     require(cudaMemset(data - guard_bytes, guard_value, guard_bytes));
     require(cudaMemset(data + used, guard_value, guard_bytes));
-    buffers_.push_back({name, use, data, used, {}, {}, {}});
+    buffers_.push_back({name, use, data, used, {}, {}, {}, {}});
     return reinterpret_cast<T*>(data);
   }
 
@@ -169,6 +180,7 @@ class Trial {
   std::vector<std::unique_ptr<void, cudaError_t (*)(void*)>> allocations_;
   Mismatch* mismatch_ = scratch<Mismatch>(1);
   std::vector<Buffer> buffers_;
+  std::vector<std::shared_ptr<const void>> host_inputs_;
   std::uint64_t seed_ = 0;
 };
 
