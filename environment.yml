@@ -8,6 +8,7 @@ dependencies:
   - cuda-cudart-dev
   - cuda-cccl
   - cuda-nvtx-dev
+  - cuda-nvdisasm
   - libcurand-dev
   - gxx=14
   - binutils

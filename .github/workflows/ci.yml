@@ -36,7 +36,8 @@ jobs:
           dpkg --install /tmp/cuda-keyring.deb
           apt-get update -qq
           apt-get install -qq --no-install-recommends cuda-nvcc-13-0 cuda-cudart-dev-13-0 \
-            cuda-cccl-13-0 cuda-nvtx-13-0 libcublas-dev-13-0 libcurand-dev-13-0
+            cuda-cccl-13-0 cuda-nvtx-13-0 cuda-nvdisasm-13-0 \
+            libcublas-dev-13-0 libcurand-dev-13-0
           echo /usr/local/cuda-13.0/bin >>"$GITHUB_PATH"
           git config --system --add safe.directory "$GITHUB_WORKSPACE"
 

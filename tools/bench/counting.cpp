@@ -1,6 +1,5 @@
 #include "bench/counting.hpp"
 
-#include "bench/entrants.hpp"
 #include "grader/suite.hpp"
 #include "grader/workers.hpp"
 
@@ -8,7 +7,9 @@ namespace harness {
 namespace {
 
 /// Cases come smallest first.
-std::string largest_measured_case(const Options& options) {
+std::string largest_measured_case(Options options) {
+  options.on_gpu = false;
+  options.only_case.clear();
   std::string name;
   run_suite(options, [&](Case& test) {
     if (test.shape.is_measured) name = test.shape.name;
@@ -17,7 +18,11 @@ std::string largest_measured_case(const Options& options) {
   return name;
 }
 
-void count_entrant(const Manifest& manifest, const Options& options, Entrant& entrant) {
+}  // namespace
+
+void count_entrant(const Manifest& manifest, Options options, Entrant& entrant) {
+  options.on_gpu = false;
+  options.only_case = largest_measured_case(options);
   const auto runner = [&](WorkerKind kind) {
     return Runner(worker_setup(kind, manifest.toolchain, entrant.module, options, entrant.scratch));
   };
@@ -38,14 +43,9 @@ void count_entrant(const Manifest& manifest, const Options& options, Entrant& en
   entrant.reject(result.findings.at(0));
 }
 
-}  // namespace
-
-BenchRecord count_on_simulator(const Manifest& manifest, Options options) {
-  options.on_gpu = false;
-  options.only_case.clear();
-  options.only_case = largest_measured_case(options);
+BenchRecord count_on_simulator(const Manifest& manifest, const Options& options) {
   BenchRecord record;
-  record.counted_case = options.only_case;
+  record.counted_case = largest_measured_case(options);
   for (Entrant& entrant : compile_entrants(manifest, options.file, "")) {
     if (entrant.is_in()) count_entrant(manifest, options, entrant);
     record.contenders.push_back(entrant.contender);

@@ -21,20 +21,21 @@ void Entrant::reject(sim::Finding finding) {
   }
 }
 
+void compile_entrant(const Manifest& manifest, const compile::Job& job, Entrant& entrant) {
+  entrant.contender.name = job.file;
+  entrant.module = compile::compile_answer(manifest, job, entrant.scratch);
+  if (entrant.module.problem) return entrant.reject(*entrant.module.problem);
+  entrant.is_untouched_starter =
+      support::is_original_starter(manifest.exercise, support::read_needed_file(job.file));
+}
+
 std::list<Entrant> compile_entrants(const Manifest& manifest, const std::string& file,
                                     const std::string& gpu_architecture) {
   std::list<Entrant> entrants;
   const auto enter = [&](Role role, const std::string& source) {
     Entrant& entrant = entrants.emplace_back();
-    entrant.contender = {role, source};
-    entrant.module = compile::compile_answer(
-        manifest, {.file = source, .gpu_architecture = gpu_architecture}, entrant.scratch);
-    if (entrant.module.problem) {
-      entrant.reject(*entrant.module.problem);
-      return;
-    }
-    entrant.is_untouched_starter =
-        support::is_original_starter(manifest.exercise, support::read_needed_file(source));
+    entrant.contender.role = role;
+    compile_entrant(manifest, {.file = source, .gpu_architecture = gpu_architecture}, entrant);
   };
   const std::filesystem::path& solution = manifest.exercise.solution;
   if (file != solution) enter(Role::answer, file);

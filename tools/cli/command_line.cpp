@@ -128,6 +128,25 @@ void add_run(CLI::App& app, Action& action, const std::vector<std::string>& prog
              "Memory for the program and the simulator together");
 }
 
+void add_profile(CLI::App& app, Action& action, const std::vector<std::string>& program_arguments) {
+  auto [command, options] = add_command<ProfileOptions>(
+      app, action, "profile", "Estimate how long kernels would take on a GPU, and why",
+      profile_command);
+  options.arguments = program_arguments;
+  command.footer("Whatever follows -- is passed to the program.");
+  add_text(command, "subject", options.subject, "NAME|F.cu",
+           "An exercise or a whole program (default: the next exercise)");
+  add_answer(command, options.request);
+  add_text(command, "--gpu", options.card, "CARD",
+           "h100 (the default) or h200; without times, a100, rtx4090 or t4");
+  add_text(command, "--out", options.page, "F.html", "Write a page with charts too");
+  command.add_flag("--json", options.json, "Print JSON");
+  command.add_flag("--whole", options.whole,
+                   "Run all of a program's blocks, however long that takes");
+  add_number(command, "--memory-mb", options.memory_mb, 1, 1'000'000,
+             "Size of the device's memory");
+}
+
 void add_docs(CLI::App& app, Action& action) {
   auto [command, options] = add_command<DocsOptions>(
       app, action, "docs", "Build the lessons and the reference as a web site", docs_command);
@@ -172,8 +191,9 @@ Exit run_command_line(int argc, char** argv) {
   // CLI11 would take the words after `--` for its own positional arguments and commands.
   char** const end = argv + argc;
   const std::string verb = argc > 1 ? argv[1] : "";
-  char** const dashes =
-      verb == "run" || verb == "debug" ? std::find(argv, end, std::string("--")) : end;
+  char** const dashes = verb == "run" || verb == "profile" || verb == "debug"
+                            ? std::find(argv, end, std::string("--"))
+                            : end;
   const std::vector<std::string> passed_on(dashes == end ? end : dashes + 1, end);
 
   CLI::App app("Learn CUDA by filling in kernels, with or without a GPU.", "workbook");
@@ -189,6 +209,7 @@ Exit run_command_line(int argc, char** argv) {
   add_solution(app, action);
   add_reset(app, action);
   add_trace(app, action);
+  add_profile(app, action, passed_on);
   add_bench(app, action);
   add_debug(app, action, passed_on);
   add_run(app, action, passed_on);
@@ -198,8 +219,8 @@ Exit run_command_line(int argc, char** argv) {
   add_selftest(app, action);
   add_init(app, action);
   std::string course_file;
-  for (const char* name : {"watch", "list", "check", "hint", "solution", "reset", "trace", "bench",
-                           "debug", "docs", "selftest"}) {
+  for (const char* name : {"watch", "list", "check", "hint", "solution", "reset", "trace",
+                           "profile", "bench", "debug", "docs", "selftest"}) {
     add_text(*app.get_subcommand(name), "--course", course_file, "F.yml",
              "Add the chapters that this course file names");
   }

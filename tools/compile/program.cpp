@@ -35,28 +35,28 @@ sim::Finding undefined_symbol(const std::string& symbol, const sim::SourceLine& 
                        "link error");
 }
 
+/// @param real_architecture of the build that people run, whose registers and stack count
 Program build_program(const Workshop& workshop, const fs::path& source, bool optimized,
-                      const std::string& architecture) {
+                      const std::string& architecture, const std::string& real_architecture) {
   const support::Toolchain& tools = workshop.toolchain;
   const Words input = joined({tools.lambda_flags, write_includer("", source, workshop.scratch)});
-  const auto command = [&](const Words& flags, const char* output) {
-    return workshop.nvcc(joined({for_architecture(flags, architecture), input, {"-o", output}}));
+  const auto command = [&](const Words& flags, const std::string& gpu, const char* output) {
+    return workshop.nvcc(joined({for_architecture(flags, gpu), input, {"-o", output}}));
   };
   ToolRun nvcc(workshop, command(optimized ? tools.sim_object_flags : tools.sim_debug_object_flags,
-                                 "program.o"));
-  // Registers and stack are those of the build that people run, whichever is simulated.
+                                 architecture, "program.o"));
   std::optional<ToolRun> machine_code;
-  if (!optimized) {
+  if (!optimized || real_architecture != architecture) {
     Words flags = tools.sim_object_flags;
     std::ranges::replace(flags, std::string("-c"), std::string("-cubin"));
-    machine_code.emplace(workshop, command(flags, "program.cubin"));
+    machine_code.emplace(workshop, command(flags, real_architecture, "program.cubin"));
   }
   const bool has_compiled = nvcc.succeeds();
   if (!has_compiled && !workshop.is_cpp20 && may_need_cpp20(nvcc.said())) {
     machine_code.reset();
     Workshop newer = workshop;
     newer.is_cpp20 = true;
-    return build_program(newer, source, optimized, architecture);
+    return build_program(newer, source, optimized, architecture, real_architecture);
   }
   Program program{read_messages(nvcc.said(), source, Subject::program)};
   if (!has_compiled) {
@@ -82,17 +82,36 @@ Program build_program(const Workshop& workshop, const fs::path& source, bool opt
   return program;
 }
 
+Workshop workshop_in(const support::Toolchain& toolchain, const fs::path& folder) {
+  return {toolchain, folder, std::min(most_compiler_mb, process::machine_memory_mb() / 2)};
+}
+
 }  // namespace
 
 Program compile_program(const support::Toolchain& toolchain, const fs::path& source, bool optimized,
                         const fs::path& folder, const std::string& architecture) {
   try {
-    return build_program(
-        {toolchain, folder, std::min(most_compiler_mb, process::machine_memory_mb() / 2)}, source,
-        optimized, architecture);
+    return build_program(workshop_in(toolchain, folder), source, optimized, architecture,
+                         architecture);
   } catch (const OverLimit& limit) {
     return {{{exhausted_tool(source, limit.what())}, {}, {}}};
   }
+}
+
+Program compile_for_profile(const support::Toolchain& toolchain, const fs::path& source,
+                            const fs::path& folder, const sim::Card& card) {
+  find_nvdisasm(toolchain);
+  const Workshop workshop = workshop_in(toolchain, folder);
+  Program program = build_program(workshop, source, true, simulated_architecture(card),
+                                  std::string(card.architecture));
+  if (program.file.empty()) return program;
+  program.machine_code = translate_for_card(workshop, folder / "program.o", card);
+  // A file can have other code for a newer card, which takes other registers. The later line
+  // counts. A library's kernels have other names there.
+  const fs::path& resources = program.machine_code.resources;
+  support::write_file(resources, support::read_needed_file(resources) +
+                                     support::read_needed_file(program.resources));
+  return program;
 }
 
 std::vector<sim::Finding> read_linker_messages(std::string_view output, const std::string& source) {

@@ -7,13 +7,14 @@
 #include <vector>
 
 #include "compile/diagnostics.hpp"
-#include "compile/nvcc.hpp"
+#include "compile/machine_code.hpp"
 
 namespace compile {
 
 struct Program : Messages {
-  fs::path file{};       ///< Empty if there are errors.
-  fs::path resources{};  ///< Holds `resources_in`.
+  fs::path file{};             ///< Empty if there are errors.
+  fs::path resources{};        ///< Holds `resources_in`.
+  MachineCode machine_code{};  ///< Only for a profile.
 };
 
 /// Compiles and links in `folder`.
@@ -21,6 +22,10 @@ struct Program : Messages {
 /// @throws if the tools fail for no fault of the program
 Program compile_program(const support::Toolchain& toolchain, const fs::path& source, bool optimized,
                         const fs::path& folder, const std::string& architecture);
+
+/// The optimised program, with the card's machine code. Throws as `compile_program` does.
+Program compile_for_profile(const support::Toolchain& toolchain, const fs::path& source,
+                            const fs::path& folder, const sim::Card& card);
 
 /// One finding for each undefined symbol. NVIDIA's are `unsupported`, and are left out while the
 /// program lacks a symbol of its own.

@@ -30,7 +30,7 @@ process::Confinement::Kind parse_confinement(const std::string& text) {
 /// Any other use would run the answer unconfined, and not say so.
 void require_plain_grading(const Options& options) {
   if (options.on_gpu || options.bench || !options.under.empty() || !options.trace_page.empty() ||
-      !options.export_for.empty()) {
+      !options.export_for.empty() || !options.profiled_card.empty()) {
     throw std::runtime_error("--confine works only when grading on the simulator");
   }
 }
@@ -60,6 +60,8 @@ void set_option(Options& options, const std::string& flag, const std::string& va
     options.extra_cases.push_back(shape_named(value));
   } else if (flag == "--case") {
     options.only_case = value;
+  } else if (flag == "--profile") {
+    options.profiled_card = value;
   } else if (flag == "--trace") {
     options.trace_page = std::filesystem::absolute(value).lexically_normal();
   } else if (flag == "--export" && (value == "debugger" || value == "profiler")) {
@@ -90,6 +92,7 @@ const char* const usage = R"(Grades one answer to this exercise.
   --under 'COMMAND'    run the answer under a tool, such as compute-sanitizer
   --trace F.html       draw what the kernels do in one case, and give no mark
   --bench              time the answer on a GPU, and give no mark
+  --profile CARD       estimate its time at the benchmark's sizes, and give no mark
   --export debugger|profiler        print a command that runs one case by itself
   --selftest starter|right|wrong    see docs/harness.md
 )";

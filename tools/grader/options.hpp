@@ -22,8 +22,9 @@ struct Options {
   std::vector<std::string> under;  ///< A command that the worker's is appended to.
   std::string architecture;        ///< Of the simulated GPU, if not the exercise's own.
   std::string selftest;
-  std::string trace_page;  ///< If given, the answer is traced and not graded.
-  std::string export_for;  ///< "debugger" or "profiler", if a case is exported and not graded.
+  std::string trace_page;     ///< If given, the answer is traced and not graded.
+  std::string export_for;     ///< "debugger" or "profiler", if a case is exported and not graded.
+  std::string profiled_card;  ///< If given, the answer is profiled and not graded.
   process::Confinement confinement;
   Shapes extra_cases;
   bool bench = false;

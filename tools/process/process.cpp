@@ -115,6 +115,8 @@ Process::Process(const Command& command, Role role)
     } else {
       ends.by_number[STDERR_FILENO] = fcntl(ends.by_number[STDOUT_FILENO], F_DUPFD_CLOEXEC, 0);
     }
+  } else if (command.prints_to_errors) {
+    ends.by_number[STDOUT_FILENO] = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
   }
   if (is_guarded) channel_ = ends.add(channel_descriptor);
   if (is_confined_) {

@@ -20,9 +20,10 @@ struct Command {
   std::vector<std::string> words;  ///< The first is looked for on `PATH`.
   /// Changes to our own environment. An empty value removes the variable.
   std::map<std::string, std::string> environment = {};
-  std::string folder = {};             ///< Where it runs, if not where we do.
-  bool keeps_errors_apart = false;     ///< See `run_captured`.
-  bool is_confined = false;            ///< It is the warden's, and inherits no environment.
+  std::string folder = {};          ///< Where it runs, if not where we do.
+  bool keeps_errors_apart = false;  ///< See `run_captured`.
+  bool prints_to_errors = false;    ///< Under `run_attached`, so that our own output stays clean.
+  bool is_confined = false;         ///< It is the warden's, and inherits no environment.
   MemoryCap::Limit memory_limit = {};  ///< A warden has its own.
   const ReportFile* report = nullptr;  ///< For a device to write to.
 };

@@ -1,5 +1,6 @@
 #include "check/verdicts_json.hpp"
 
+#include "profile/medal_json.hpp"
 #include "support/json_text.hpp"
 
 namespace cli {
@@ -11,6 +12,7 @@ std::string verdicts_json(const std::vector<Verdict>& verdicts) {
   for (const Verdict& verdict : verdicts) {
     if (verdict.reached()) {
       document["exercises"].push_back(nlohmann::json::parse(verdict.json));
+      document["exercises"].back()["medal"] = medal_json(verdict.medal);
     } else {
       document["errors"].push_back({{"name", verdict.exercise->name}, {"message", verdict.text}});
     }

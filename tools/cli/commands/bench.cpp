@@ -15,8 +15,11 @@
 #include "course/solution.hpp"
 #include "process/cores.hpp"
 #include "process/process.hpp"
+#include "profile/exercise_profile.hpp"
+#include "profile/metrics.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 #include "system/parallel.hpp"
 #include "system/status_line.hpp"
 
@@ -34,7 +37,7 @@ bool machine_lacks_gpu(const Workspace& workspace) {
 Selection default_benchmarks(const Workspace& workspace) {
   Selection all;
   for (const support::Exercise& exercise : workspace.manifest.exercises) {
-    if (fs::exists(exercise.task.parent_path() / "bench.cu")) all.push_back(&exercise);
+    if (has_benchmark(exercise)) all.push_back(&exercise);
   }
   if (all.empty()) throw support::Error("no exercise has a benchmark. Name one for its counts.");
   if (!machine_lacks_gpu(workspace)) return all;
@@ -76,6 +79,31 @@ std::vector<BenchResult> bench_all(const Selection& selection, const GradeReques
   return results;
 }
 
+/// The model's times beside those that were measured, on a card that it knows.
+std::string estimates_text(const Workspace& workspace, const support::Exercise& exercise,
+                           const BenchResult& result, const GradeRequest& request) {
+  const auto* card = std::ranges::find_if(sim::cards, [&](const sim::Card& each) {
+    return each.has_times() && result.gpu && support::contains(result.gpu->name, each.title);
+  });
+  if (card == sim::cards.end() || result.exit() != Exit::ok) return "";
+  std::string text;
+  try {
+    for (const ProfiledRun& run :
+         profile_exercise(workspace, exercise, request, *card).profiled.runs) {
+      const auto size = std::ranges::find(result.sizes, run.size, &TimedSize::label);
+      if (size == result.sizes.end()) continue;
+      if (const std::optional<Figures> figures = size->figures(result.contenders.front().role)) {
+        text +=
+            fmt::format("{} at {}: {} measured, and {} estimated.\n", exercise.name, run.size,
+                        shown_time(figures->seconds.median * 1e6), shown_time(run.microseconds));
+      }
+    }
+  } catch (const support::Error& error) {
+    warn(error.what());
+  }
+  return text;
+}
+
 /// Returns a line that says where they are. A run without times leaves an earlier run's alone.
 std::string save_results(const std::vector<BenchResult>& results, const fs::path& folder) {
   const std::string card = card_of(results);
@@ -104,6 +132,20 @@ Exit bench_command(const Workspace& workspace, const BenchOptions& options) {
   fmt::print("{}",
              options.json ? bench_results_json(results) : bench_text(results, workspace.command));
   std::fflush(stdout);
+  if (!options.json) {
+    std::vector<std::string> estimates(results.size());
+    run_side_by_side(
+        results.size(), process::usable_cores(),
+        [&](std::size_t n) {
+          estimates[n] = estimates_text(workspace, *selection[n], results[n], request);
+        },
+        [&](std::size_t n) {
+          fmt::print("{}{}", n == 0 && !card_of(results).empty() ? "\n" : "", estimates[n]);
+        });
+    if (results[0].not_timed == "no-gpu" && has_benchmark(*selection[0]))
+      fmt::print("\nFor an estimate of the time, run: {} profile {}\n", workspace.command,
+                 selection[0]->name);
+  }
   Faults faults;
   for (const BenchResult& result : results) {
     if (!result.fault.empty()) faults[result.fault].push_back(result.exercise);

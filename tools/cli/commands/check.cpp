@@ -12,6 +12,7 @@
 #include "course/solution.hpp"
 #include "display/verdicts_text.hpp"
 #include "process/cores.hpp"
+#include "profile/exercise_profile.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/manifest.hpp"
@@ -56,14 +57,28 @@ Exit check_command(const Workspace& workspace, CheckOptions options) {
     std::fflush(stdout);
   };
   say(text.heading());
+  const int jobs = options.jobs > 0 ? options.jobs : process::usable_cores();
   std::vector<Verdict> verdicts(selection.size());
   run_side_by_side(
-      selection.size(), options.jobs > 0 ? options.jobs : process::usable_cores(),
+      selection.size(), jobs,
       [&](std::size_t n) {
         verdicts[n] = grade_and_record(*selection[n], request, workspace.progress_file);
       },
       [&](std::size_t n) { say(text.entry(verdicts[n])); });
   say(text.ending(verdicts));
+  // These take seconds, so the verdicts do not wait for them.
+  std::vector<std::string> medals(selection.size());
+  run_side_by_side(
+      selection.size(), jobs,
+      [&](std::size_t n) {
+        const Award award =
+            verdicts[n].passed() ? award_medal(workspace, *selection[n], request) : Award{};
+        verdicts[n].medal = award.medal;
+        medals[n] = award.text.empty()
+                        ? ""
+                        : (selection.size() > 1 ? selection[n]->name + ":\n" : "") + award.text;
+      },
+      [&](std::size_t n) { say(medals[n]); });
   Faults faults;
   for (const Verdict& verdict : verdicts) {
     if (!verdict.reached()) faults[verdict.text].push_back(verdict.exercise->name);

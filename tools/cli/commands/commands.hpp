@@ -9,6 +9,7 @@
 
 #include "course/grader.hpp"
 #include "course/workspace.hpp"
+#include "run/simulation.hpp"
 #include "system/exit.hpp"
 
 namespace cli {
@@ -92,20 +93,19 @@ struct BenchOptions {
 };
 Exit bench_command(const Workspace& workspace, const BenchOptions& options);
 
-struct RunOptions {
-  std::string file;
-  std::string architecture;  ///< "sm_75" or "sm_80"; "" for the newer.
+struct ProfileOptions {
+  std::string subject;  ///< An exercise or a program; "" for the next unsolved exercise.
+  std::string card = std::string(sim::cards.front().name);
   std::vector<std::string> arguments;
-  bool optimized = false;
-  bool counters = false;
-  std::string report;
-  // Where these are not given, the simulator's own defaults hold.
-  std::string checks;
-  std::optional<std::uint64_t> seconds;
-  std::optional<std::uint64_t> instructions;
+  std::string page;
+  bool json = false;
+  bool whole = false;
+  bool is_brief = false;  ///< For watch mode: only the medal, and where the page is.
   std::optional<std::uint64_t> memory_mb;
-  std::optional<std::uint64_t> host_memory_mb;
+  GradeRequest request;
 };
+Exit profile_command(const Workspace& workspace, const ProfileOptions& options);
+
 Exit run_command(const Workspace& workspace, const RunOptions& options);
 
 /// Builds the instructors' program and becomes it, so it returns only if it cannot.

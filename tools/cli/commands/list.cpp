@@ -6,6 +6,7 @@
 #include "commands/commands.hpp"
 #include "course/selection.hpp"
 #include "display/course_lines.hpp"
+#include "profile/medal_json.hpp"
 #include "support/json_text.hpp"
 #include "support/manifest.hpp"
 #include "system/layout.hpp"
@@ -24,7 +25,8 @@ void print_course_json(const Standings& standings) {
                                      {"title", exercise.title},
                                      {"points", exercise.points},
                                      {"file", exercise.starter.string()},
-                                     {"solved", standing.solved()}});
+                                     {"solved", standing.solved()},
+                                     {"medal", medal_json(standing.medal)}});
   }
   fmt::print("{}", support::json_text(document));
 }

@@ -1,134 +1,13 @@
 #include <fmt/format.h>
-#include <unistd.h>
-
-#include <algorithm>
-#include <csignal>
-#include <cstdio>
-#include <set>
 
 #include "commands/commands.hpp"
-#include "compile/compiler_output.hpp"
-#include "compile/program.hpp"
-#include "course/build.hpp"
-#include "report/render.hpp"
-#include "report/stream.hpp"
-#include "run/counters_table.hpp"
-#include "run/outcome.hpp"
 #include "run/report_json.hpp"
+#include "run/simulation.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
-#include "support/finding_page.hpp"
-#include "support/manifest.hpp"
-#include "support/temp_folder.hpp"
-#include "support/text.hpp"
-#include "system/files.hpp"
-#include "system/status_line.hpp"
-#include "system/window.hpp"
 
 namespace cli {
 namespace {
-
-// Later compile errors mostly follow from the first, and would scroll it out of sight.
-constexpr std::size_t most_compiler_messages = 5;
-
-void print_findings(const std::vector<sim::Finding>& findings, std::size_t most) {
-  for (std::size_t n = 0; n < findings.size() && n < most; ++n) {
-    fmt::print(stderr, "{}\n", sim::render(findings[n], ""));
-  }
-  if (findings.size() > most) fmt::print(stderr, "{} more not shown.\n", findings.size() - most);
-}
-
-/// The limit covers the device's process too. That holds the device's memory, and its checks take
-/// up to three times as much again.
-std::uint64_t memory_allowed(const RunOptions& options, const process::ReportFile& report) {
-  constexpr std::uint64_t host_mb = 4096;
-  constexpr std::uint64_t cost_of_device_memory = 4;
-  if (options.host_memory_mb) return *options.host_memory_mb;
-  const std::uint64_t machine_mb = process::machine_memory_mb();
-  const std::uint64_t device_mb = sim::device_memory_in(report.text());
-  return std::min(std::min(host_mb, machine_mb / 2) + cost_of_device_memory * device_mb,
-                  machine_mb * 3 / 4);
-}
-
-process::Command simulated(const fs::path& device, const compile::Program& program,
-                           const RunOptions& options, const process::ReportFile& report) {
-  process::Command command{
-      {device, program.file},
-      {{compile::unset_uses_variable, program.unset_uses},
-       {compile::resources_variable, program.resources},
-       {"WORKBOOK_SIM_PROGRESS", takes_escapes(STDERR_FILENO) ? "1" : ""},
-       {"WORKBOOK_SIM_COUNTS", options.counters || !options.report.empty() ? "" : "0"},
-       // Left over from a run by hand, it would swap the kernels.
-       {"WORKBOOK_SIM_PTX", ""}}};
-  command.report = &report;
-  command.words.insert(command.words.end(), options.arguments.begin(), options.arguments.end());
-  const auto set = [&](const char* name, const auto& value) {
-    if (value) command.environment[name] = fmt::to_string(*value);
-  };
-  if (!options.checks.empty()) command.environment["WORKBOOK_SIM_CHECKS"] = options.checks;
-  set("WORKBOOK_SIM_SECONDS", options.seconds);
-  set("WORKBOOK_SIM_INSTRUCTIONS", options.instructions);
-  set("WORKBOOK_SIM_MEMORY_MB", options.memory_mb);
-  command.memory_limit = [&] { return memory_allowed(options, report); };
-  return command;
-}
-
-RunOutcome compile_and_run(const Workspace& workspace, const RunOptions& options) {
-  const support::Toolchain& toolchain = workspace.manifest.toolchain;
-  const fs::path source = existing_source(options.file);
-  build_targets(workspace, {toolchain.sim_target}, "the simulator");
-
-  const support::TempFolder folder;
-  StatusLine status;
-  status.show("Compiling " + support::shown_path(source));
-  const compile::Program compiled = compile::compile_program(toolchain, source, options.optimized,
-                                                             folder.path(), options.architecture);
-  status.clear();
-  if (!compiled.errors.empty()) {
-    folder.require_room();
-    return {.findings = with_shown_paths(compiled.errors, source)};
-  }
-  print_findings(with_shown_paths(compiled.warnings, source), most_compiler_messages);
-
-  process::ReportFile report;
-  const process::Ending ending =
-      process::run_attached(simulated(toolchain.sim_device, compiled, options, report));
-  if (ending.signal == SIGXFSZ) folder.require_room();
-  return outcome_of(ending, sim::decode_report(report.take()), source);
-}
-
-void print_finding_pages(const Workspace& workspace, const std::vector<sim::Finding>& findings) {
-  std::set<std::string> kinds;
-  for (const sim::Finding& finding : findings) {
-    if (!kinds.insert(finding.kind).second) continue;
-    fmt::print(stderr, "{}", support::finding_page_line(workspace.manifest.root, finding.kind));
-  }
-}
-
-void print_outcome(const Workspace& workspace, const RunOutcome& outcome,
-                   const RunOptions& options) {
-  if (!outcome.error.empty()) {
-    warn(outcome.error);
-  } else if (!outcome.ending) {
-    print_findings(outcome.findings, most_compiler_messages);
-    print_finding_pages(workspace, outcome.findings);
-    warn(options.file + " was not run.");
-  } else {
-    if (options.counters) {
-      fmt::print(stderr, "\n{}", counters_table(outcome.launches, options.optimized));
-    }
-    if (!outcome.findings.empty()) {
-      fmt::print(stderr, "\n");
-      print_findings(outcome.findings, outcome.findings.size());
-      print_finding_pages(workspace, outcome.findings);
-      warn(fmt::format("{} in {}, on the simulator.",
-                       support::counted(outcome.findings.size(), "finding"), options.file));
-    } else if (outcome.ending->status != 0) {
-      warn(fmt::format("the simulator found nothing, but {} exited with status {}.", options.file,
-                       outcome.ending->status));
-    }
-  }
-}
 
 // Writing at once finds a bad path before a long run, and leaves no older report to be misread.
 void start_report(const RunOptions& options) {
@@ -146,12 +25,7 @@ void start_report(const RunOptions& options) {
 
 Exit run_command(const Workspace& workspace, const RunOptions& options) {
   if (!options.report.empty()) start_report(options);
-  RunOutcome outcome;
-  try {
-    outcome = compile_and_run(workspace, options);
-  } catch (const std::runtime_error& error) {
-    outcome.error = error.what();
-  }
+  const RunOutcome outcome = simulate_program(workspace, options);
   if (!options.report.empty()) support::write_file(options.report, report_json(outcome));
   print_outcome(workspace, outcome, options);
   return outcome.exit();

@@ -20,12 +20,19 @@ Exit watch_command(const Workspace& workspace, const WatchOptions& options) {
   const Progress progress = load_progress(workspace.progress_file);
   const Selection selection =
       options.name.empty() ? whole_course(course) : select_exercises(course, {options.name});
-  const auto trace = [&](const std::string& exercise) {
+  const auto trace = [&](const support::Exercise& exercise) {
     TraceOptions starter;
-    starter.exercise = exercise;
+    starter.exercise = exercise.name;
     trace_command(workspace, starter);
   };
-  WatchSession(workspace, first_to_work_on(selection, progress), trace).run();
+  const auto profile = [&](const support::Exercise& exercise) {
+    ProfileOptions starter;
+    starter.subject = exercise.name;
+    starter.page = workspace.progress_file.parent_path() / "profiles" / (exercise.name + ".html");
+    starter.is_brief = true;
+    profile_command(workspace, starter);
+  };
+  WatchSession(workspace, first_to_work_on(selection, progress), {trace, profile}).run();
   fmt::print("{}\n", score_text(standings_of(whole_course(course),
                                              load_progress(workspace.progress_file))));
   return Exit::ok;

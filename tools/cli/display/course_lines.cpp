@@ -14,7 +14,9 @@ Standings standings_of(const Selection& selection, const Progress& progress) {
     std::error_code ignored;
     const char* word = has_passed(*exercise, progress) ? "edited" : "";
     if (!fs::exists(exercise->starter, ignored)) word = "missing";
-    standings.push_back({exercise, is_solved(*exercise, progress) ? "solved" : word});
+    const auto record = progress.find(exercise->name);
+    standings.push_back({exercise, is_solved(*exercise, progress) ? "solved" : word,
+                         record != progress.end() ? record->second.medal : Medal::none});
   }
   return standings;
 }
@@ -68,7 +70,10 @@ std::string exercise_line(const Standings& standings, const Standing& standing, 
       "{} {}  {}  {}  {}", marked ? '>' : ' ',
       paint(standing.solved() ? Style::good : Style::notice, fmt::format("{:7}", standing.word)),
       paint(marked ? Style::chosen : Style::plain, fmt::format("{:{}}", exercise.name, name_width)),
-      paint(Style::faint, fmt::format("{:2} points", exercise.points)), exercise.title);
+      paint(Style::faint, fmt::format("{:2} points", exercise.points)),
+      exercise.title + (standing.medal == Medal::none
+                            ? ""
+                            : paint(Style::good, fmt::format(" ({})", name_of(standing.medal)))));
 }
 
 }  // namespace cli

@@ -13,6 +13,7 @@ namespace cli {
 struct Standing {
   const support::Exercise* exercise = nullptr;
   std::string word{};  ///< "solved", "edited", "missing" or "".
+  Medal medal = Medal::none;
 
   bool solved() const { return word == "solved"; }
 };

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "process/process.hpp"
-#include "report/report.hpp"
+#include "report/estimate.hpp"
 #include "support/status.hpp"
 #include "system/exit.hpp"
 
@@ -17,6 +17,7 @@ struct RunOutcome {
   std::optional<process::Ending> ending{};  ///< Empty if the program never ran.
   std::vector<sim::Finding> findings{};
   std::vector<sim::Launch> launches{};
+  sim::Profile profile{};
   std::string error{};  ///< A fault of the command or the machine.
 
   support::Status status() const;

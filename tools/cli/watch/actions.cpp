@@ -22,7 +22,8 @@ void WatchSession::press(Key key) {
   state_.notice.clear();
   // In the list, a key that is about an exercise is about the chosen one.
   const bool is_about_exercise = key == Key::enter || key == key_of('h') || key == key_of('t') ||
-                                 key == key_of('s') || key == key_of('x') || key == key_of('c');
+                                 key == key_of('p') || key == key_of('s') || key == key_of('x') ||
+                                 key == key_of('c');
   if (state_.view == WatchView::list && is_about_exercise) {
     if (state_.cursor != state_.current) open(state_.cursor);
     show(WatchView::exercise);
@@ -35,7 +36,10 @@ void WatchSession::press(Key key) {
     case 'h': reveal_hint(); break;
     case 'n': go_to_next(); break;
     case 'l': toggle(WatchView::list); break;
-    case 't': start_trace(); break;
+    case 't':
+      start_side_job(side_commands_.trace, "Tracing your starter on the simulator...");
+      break;
+    case 'p': start_side_job(side_commands_.profile, "Profiling your starter..."); break;
     case 'c': checker_.check_afresh(); break;
     case 's': offer_solution(); break;
     case 'x': offer_reset(); break;
@@ -112,10 +116,10 @@ void WatchSession::go_to_next() {
   }
 }
 
-void WatchSession::start_trace() {
-  cancelled_.add(trace_);
-  trace_ = std::make_unique<BackgroundJob>([this] { tracer_(state_.exercise().name); });
-  tell("Tracing your starter on the simulator...");
+void WatchSession::start_side_job(const SideCommand& command, const std::string& notice) {
+  cancelled_.add(side_job_);
+  side_job_ = std::make_unique<BackgroundJob>([&] { command(state_.exercise()); });
+  tell(notice);
 }
 
 void WatchSession::offer_solution() {

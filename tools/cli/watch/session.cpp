@@ -6,6 +6,7 @@
 
 #include "course/hints.hpp"
 #include "course/task_text.hpp"
+#include "profile/exercise_profile.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -14,8 +15,8 @@
 namespace cli {
 
 WatchSession::WatchSession(const Workspace& workspace, const support::Exercise& first,
-                           Tracer tracer)
-    : workspace_(workspace), tracer_(std::move(tracer)), checker_(workspace) {
+                           SideCommands side_commands)
+    : workspace_(workspace), side_commands_(std::move(side_commands)), checker_(workspace) {
   open(&first - workspace.manifest.exercises.data());
   divert_warnings([this](const std::string& warning) { tell(warning); });
 }
@@ -51,7 +52,7 @@ void WatchSession::open(std::size_t index) {
   state_.hints = parse_hints(support::read_file(exercise.hints).value_or(""));
   state_.hints_seen = 0;
   state_.verdict.reset();
-  cancelled_.add(trace_);
+  cancelled_.add(side_job_);
   checker_.follow(exercise);
   if (!state_.standings.empty()) read_course();
   show(WatchView::exercise);
@@ -118,7 +119,10 @@ void WatchSession::notice_other_changes() {
 void WatchSession::follow_jobs() {
   cancelled_.forget_ended();
   const LiveChecker::News news = checker_.advance();
-  if (news == LiveChecker::News::saved && !trace_) tell("");
+  if (news == LiveChecker::News::saved) {
+    cancelled_.add(side_job_);  // It is about a file that is no more.
+    tell("");
+  }
   if (news == LiveChecker::News::verdict) {
     // A reader keeps their place, unless there is something new at the top.
     const bool is_first_and_blank =
@@ -126,14 +130,21 @@ void WatchSession::follow_jobs() {
     if (state_.view == WatchView::exercise && !is_first_and_blank) viewport_.scroll_to_top();
     state_.verdict = checker_.verdict();
     read_course();
+    if (state_.verdict->passed() && !side_job_ && has_benchmark(state_.exercise())) {
+      start_side_job(
+          [this](const support::Exercise& exercise) {
+            fmt::print("{}", award_medal(workspace_, exercise, {}).text);
+          },
+          "");
+    }
   }
   if (const std::string activity = checker_.activity(); activity != state_.activity) {
     state_.activity = activity;
     changed_ = true;
   }
-  if (trace_ && trace_->has_ended()) {
-    tell(support::trimmed(trace_->output() + trace_->errors()));
-    trace_.reset();
+  if (side_job_ && side_job_->has_ended()) {
+    tell(support::trimmed(side_job_->output() + side_job_->errors()));
+    side_job_.reset();
   }
 }
 

@@ -17,10 +17,15 @@ namespace cli {
 
 class WatchSession {
  public:
-  /// Draws the starter of the exercise with this name, and prints where the page is.
-  using Tracer = std::function<void(const std::string&)>;
+  /// Writes a page about the exercise's starter, and prints where the page is.
+  using SideCommand = std::function<void(const support::Exercise&)>;
+  struct SideCommands {
+    SideCommand trace;
+    SideCommand profile;
+  };
 
-  WatchSession(const Workspace& workspace, const support::Exercise& first, Tracer tracer);
+  WatchSession(const Workspace& workspace, const support::Exercise& first,
+               SideCommands side_commands);
   WatchSession(const WatchSession&) = delete;
   WatchSession& operator=(const WatchSession&) = delete;
   ~WatchSession();
@@ -46,12 +51,12 @@ class WatchSession {
   void ask(const std::string& question, std::function<void()> if_yes);
   void reveal_hint();
   void go_to_next();
-  void start_trace();
+  void start_side_job(const SideCommand& command, const std::string& notice);
   void offer_solution();
   void offer_reset();
 
   const Workspace& workspace_;
-  Tracer tracer_;
+  SideCommands side_commands_;
   WatchState state_;
   Progress progress_;
   std::function<void()> if_yes_;
@@ -60,7 +65,7 @@ class WatchSession {
 
   LiveChecker checker_;
   CancelledJobs cancelled_;
-  std::unique_ptr<BackgroundJob> trace_;
+  std::unique_ptr<BackgroundJob> side_job_;
 
   Painter paint_ = Painter::for_output();
   WindowSize window_;

@@ -7,6 +7,7 @@
 #include "course/solution.hpp"
 #include "display/comparison.hpp"
 #include "display/verdict_lines.hpp"
+#include "profile/exercise_profile.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -22,6 +23,7 @@ h   show the next hint
 n   go to the next unsolved exercise
 l   list the exercises, and pick one
 t   trace: draw what your kernels read and write, as a web page
+p   profile: estimate its time on an H100, and say why, as a web page
 c   check again
 s   show the solution beside your answer
 x   reset your file to the starter; a backup is kept
@@ -142,6 +144,7 @@ std::string status_sentence(const WatchState& state) {
 /// Whether the line is about a key that has nothing to show, as in a handout.
 bool offers_idle_key(const WatchState& state, const std::string& line) {
   return (line.starts_with("h ") && state.hints.empty()) ||
+         (line == "p profile" && !has_benchmark(state.exercise())) ||
          (line.starts_with("s ") && !has_solution(state.exercise()));
 }
 
@@ -157,10 +160,10 @@ TextLines help_view(const WatchState& state, int width) {
 
 /// The first list of keys that fits.
 std::string keys_line(const WatchState& state, int width, const Painter& paint) {
-  std::vector<TextLines> choices = {
-      {"h hint", "n next", "l list", "t trace", "s solution", "x reset", "? help", "q quit"},
-      {"h hint", "n next", "l list", "t trace", "? help", "q quit"},
-      {"h hint", "n next", "? help", "q quit"}};
+  std::vector<TextLines> choices = {{"h hint", "n next", "l list", "t trace", "p profile",
+                                     "s solution", "x reset", "? help", "q quit"},
+                                    {"h hint", "n next", "l list", "t trace", "? help", "q quit"},
+                                    {"h hint", "n next", "? help", "q quit"}};
   if (state.view == WatchView::list)
     choices = {{"Up/Down choose", "Enter open", "Esc back", "q quit"}};
   if (state.view == WatchView::solution || state.view == WatchView::help) {

@@ -11,6 +11,7 @@
 #include <filesystem>
 
 #include "bench/run_bench.hpp"
+#include "bench/run_profile.hpp"
 #include "grader/export_case.hpp"
 #include "grader/gpu.hpp"
 #include "grader/grade.hpp"
@@ -36,6 +37,7 @@ int run_command(const std::filesystem::path& program, const std::vector<std::str
   if (!options.selftest.empty()) return run_selftest(manifest, options);
   if (!options.trace_page.empty()) return run_trace(manifest, options);
   if (!options.export_for.empty()) return export_case(manifest, options);
+  if (!options.profiled_card.empty()) return run_profile(manifest, options);
   if (options.bench) return run_bench(manifest, options);
 
   const Verdict verdict = grade(manifest, options);

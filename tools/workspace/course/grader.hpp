@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "course/medal.hpp"
 #include "process/process.hpp"
 #include "support/manifest.hpp"
 #include "support/status.hpp"
@@ -33,6 +34,7 @@ struct Verdict {
   int points = 0;
   std::string text{};  ///< For the student, or the reason why there is no verdict.
   std::string json{};  ///< The grader's own record of the exercise.
+  Medal medal = Medal::none;
 
   bool reached() const { return status != support::Status::fault; }
   bool passed() const { return status == support::Status::passed; }

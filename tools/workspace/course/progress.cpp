@@ -33,7 +33,8 @@ StoredProgress read_progress(const fs::path& file) {
     StoredProgress stored;
     for (const auto& [name, record] : document.at("exercises").items()) {
       stored.progress[name] = {record.at("passed_digest").get<std::string>(),
-                               record.at("hints_seen").get<int>()};
+                               record.at("hints_seen").get<int>(),
+                               medal_named(record.value("medal", ""))};
       if (stored.progress[name].hints_seen < 0) return {StoredProgress::State::damaged};
     }
     return stored;
@@ -48,6 +49,7 @@ void write_progress(const fs::path& file, const Progress& progress) {
   for (const auto& [name, record] : progress) {
     document["exercises"][name]["passed_digest"] = record.passed_digest;
     document["exercises"][name]["hints_seen"] = record.hints_seen;
+    if (record.medal != Medal::none) document["exercises"][name]["medal"] = name_of(record.medal);
   }
   support::replace_file(file, document.dump(2) + '\n');
 }

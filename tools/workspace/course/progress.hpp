@@ -1,11 +1,12 @@
 /// @file
-/// What is remembered between commands: passes and hints seen.
+/// What is remembered between commands: passes, medals and hints seen.
 #pragma once
 
 #include <functional>
 #include <map>
 #include <string>
 
+#include "course/medal.hpp"
 #include "system/files.hpp"
 
 namespace cli {
@@ -13,6 +14,7 @@ namespace cli {
 struct ExerciseProgress {
   std::string passed_digest;  ///< Of the starter as it was when it passed; "" if it has not.
   int hints_seen = 0;
+  Medal medal = Medal::none;  ///< The best so far.
 
   bool operator==(const ExerciseProgress&) const = default;
 };
