@@ -107,6 +107,7 @@ int main() {
   from_a_queue<<<528, 256>>>(zeros<int>(1), out);
   // Each launch needs over half of the heap.
   int** kept = zeros<int*>(320);
-  for (int turn = 0; turn < 2; ++turn) keep_on_heap < <<10 << turn, 32>> turn >>> (kept);
+  keep_on_heap<<<10, 32>>>(kept);
+  keep_on_heap<<<20, 16>>>(kept);
   return cudaDeviceSynchronize();
 }
