@@ -86,6 +86,31 @@ TEST_CASE_FIXTURE(BareMachine, "conda installs them once, and apart from the too
   CHECK(builds() == 1);
 }
 
+TEST_CASE_FIXTURE(BareMachine, "a missing nvdisasm is installed, and never stops a check") {
+  // An nvcc with nothing beside it.
+  write("toolkit/bin/nvcc", "#!/bin/sh\nexec " +
+                                support::shell_word(environment["CUDAToolkit_ROOT"] + "/bin/nvcc") +
+                                " \"$@\"\n");
+  environment["CUDAToolkit_ROOT"] = path / "toolkit";
+  shell("rm -f bin/nvdisasm");
+  write("book/tools/program", "#!/bin/sh\ncommand -v nvdisasm || echo none\n");
+  write("packages/bin/nvdisasm", "#!/bin/sh\n");
+
+  write("bin/micromamba", "#!/bin/sh\necho >>failures; exit 1\n");
+  CHECK(workbook("list").out == "none\n");
+  CHECK_FALSE(cli::fs::exists(path / "failures"));
+  CHECK(workbook("check").out == "none\n");
+  CHECK(workbook("check").err.empty());
+  CHECK(read("failures").size() == 1);
+
+  add_conda();
+  CHECK(workbook("profile").out.ends_with("/.workbook/nvdisasm-env/bin/nvdisasm\n"));
+  CHECK(workbook("check").out.ends_with("/.workbook/nvdisasm-env/bin/nvdisasm\n"));
+  CHECK(workbook("profile").err.empty());
+  CHECK(read("installs").ends_with(" cuda-nvdisasm\n"));
+  CHECK(support::split_lines(read("installs")).size() == 1);
+}
+
 TEST_CASE_FIXTURE(Folder, "the program says why it has no instructors' commands") {
   auto manifest = nlohmann::json::parse(read(BUILD_FOLDER "/manifest.json"));
   manifest["root"] = path.string();

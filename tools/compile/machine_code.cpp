@@ -35,7 +35,7 @@ fs::path find_nvdisasm(const support::Toolchain& toolchain) {
   if (const auto on_path = support::program_on_path("nvdisasm")) return *on_path;
   throw support::Error(
       "a profile needs nvdisasm, which this CUDA toolkit lacks. Install the package cuda-nvdisasm "
-      "and put it on PATH, or set WORKBOOK_TOOLCHAIN=conda.");
+      "and put it on PATH. With micromamba on PATH, ./workbook profile does that.");
 }
 
 MachineCode translate_for_card(const Workshop& workshop, const fs::path& binary,

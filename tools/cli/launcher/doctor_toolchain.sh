@@ -31,8 +31,9 @@ examine_nvcc() {
     toolkit_version=$("$nvcc" --version 2>&1)
     toolkit_version=$(version_in "${toolkit_version#*release}")
     report ok nvcc "$toolkit_version, $nvcc"
-    if [[ ! -x $toolkit_bin/nvdisasm ]] && ! command -v nvdisasm >/dev/null; then
-      report note nvdisasm "not found" "Profiles and medals need it. Its package is cuda-nvdisasm."
+    if [[ ! -x $toolkit_bin/nvdisasm ]] && ! use_disassembler; then
+      report note nvdisasm "not found; profiles and medals need it" \
+        "With micromamba on PATH, ./workbook profile installs it. Its package is cuda-nvdisasm."
     fi
     if other=$(command -v nvcc) && [[ ! $other -ef $nvcc ]]; then
       version=$("$other" --version 2>&1) || true

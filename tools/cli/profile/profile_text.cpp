@@ -62,7 +62,7 @@ std::string metrics_text(const sim::Estimate& launch, const sim::Card& card) {
   for (std::size_t row = 0; row < rows; ++row) {
     text += fmt::format("  {:<30}", metrics[row].name);
     text += row + rows < metrics.size()
-                ? fmt::format("{:<22}{:<24}{}\n", metrics[row].value, metrics[row + rows].name,
+                ? fmt::format("{:<22}{:<30}{}\n", metrics[row].value, metrics[row + rows].name,
                               metrics[row + rows].value)
                 : metrics[row].value + '\n';
   }
