@@ -15,6 +15,8 @@ case $word in
   broken) status=not-started text="$text\\n\\nstarter/$name.cu:7: race" ;;
   long) for n in $(seq 100); do text="$text\\nline $n."; done ;;
   hang) sleep 1000 & echo $! >hanging.new; mv hanging.new hanging; wait ;;
+  large) [ "$1" != --announce ] || echo 'The small cases pass.'
+    until [ -f go ]; do sleep 0.05; done ;;
   wait) until [ -f go ]; do sleep 0.05; done; status=passed code=0 ;;
 esac
 printf '{"exercises":[{"status":"%s","points":0,"text":"%s\\n"}]}' "$status" "$name: $text"

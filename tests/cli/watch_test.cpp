@@ -61,6 +61,16 @@ TEST_CASE_FIXTURE(FakeCourse, "a save cancels the check, and keys work meanwhile
   terminal.until([&] { return !cli::fs::exists("/proc/" + support::trimmed(content("hanging"))); });
 }
 
+TEST_CASE_FIXTURE(FakeCourse, "watch says when only the large cases are left") {
+  write("starter/first.cu", "large and wrong\n");
+  PseudoTerminal terminal(*this);
+  terminal.see("The small cases pass. Trying large ones...");
+  write("go", "");
+  terminal.see("verdict on large and wrong");
+  CHECK_FALSE(contains(terminal.screen(), "The small cases pass"));
+  CHECK(solved().empty());
+}
+
 TEST_CASE_FIXTURE(FakeCourse, "a pass is not credited to what was saved during the check") {
   write("starter/first.cu", "wait\n");
   PseudoTerminal terminal(*this);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cstdio>
 #include <set>
 #include <utility>
 
@@ -15,6 +16,7 @@
 #include "support/course_headers.hpp"
 #include "support/files.hpp"
 #include "support/starter.hpp"
+#include "support/status.hpp"
 #include "support/temp_folder.hpp"
 
 namespace harness {
@@ -137,7 +139,13 @@ Verdict grade(const Manifest& manifest, const Options& options) {
     Runner large_card = runner(WorkerKind::large_card);
     Runner large_card_with_races = runner(WorkerKind::large_card_with_races);
     Runner sampled = runner(WorkerKind::sampled);
+    bool must_announce = options.announces;
     run_cases([&](Case& test) {
+      const bool is_slow = test.shape.round == Round::large || test.shape.round == Round::sampled;
+      if (is_slow && std::exchange(must_announce, false)) {
+        fmt::print("{}", support::large_cases_line);
+        std::fflush(stdout);
+      }
       if (test.shape.round == Round::large) {
         return judge_large(test, uses_streams ? large_card_with_races : large_card,
                            std::exchange(first_call, {}));

@@ -89,6 +89,7 @@ const char* const usage = R"(Grades one answer to this exercise.
   --confine bubblewrap|user|limits  for an untrusted file; see docs/sandbox.md
   --memory-mb N        the limit on the host's memory (default: the exercise's)
   --json               print the result as JSON
+  --announce           first print a line when only the large cases are left
   --under 'COMMAND'    run the answer under a tool, such as compute-sanitizer
   --trace F.html       draw what the kernels do in one case, and give no mark
   --bench              time the answer on a GPU, and give no mark
@@ -112,6 +113,8 @@ Options parse_options(const std::vector<std::string>& arguments, const Exercise&
       options.file = exercise.solution;
     } else if (flag == "--json") {
       options.json = true;
+    } else if (flag == "--announce") {
+      options.announces = true;
     } else if (flag == "--bench") {
       options.bench = true;
     } else if (flag == "--help") {

@@ -29,6 +29,7 @@ struct Options {
   Shapes extra_cases;
   bool bench = false;
   bool json = false;
+  bool announces = false;
   bool help = false;
 
   // Set by the self-tests.

@@ -25,6 +25,9 @@ enum class Status : std::uint8_t {
   out_of_time,
 };
 
+/// Under `--announce`, a grader prints this line before its result, as it starts the large cases.
+constexpr std::string_view large_cases_line = "The small cases pass.\n";
+
 /// "not-started" for `not_started`.
 std::string name_of(Status status);
 std::optional<Status> status_named(std::string_view name);

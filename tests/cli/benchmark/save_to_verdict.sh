@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Usage: save_to_verdict.sh BUILD [EXERCISE ...]
-# Times watch mode, on a pseudo-terminal, from the save of a right answer to its verdict, against a
-# bare `nvcc -c` of the same file. With no names it takes chapters 1 to 6. Your files stay as they
-# are. RUNS sets how many pairs each median is taken from.
+# Times watch mode, on a pseudo-terminal, from the save of a right answer until its small cases have
+# passed and until its verdict, against a bare `nvcc -c` of the same file. With no names it takes
+# chapters 1 to 6. Your files stay as they are. RUNS sets how many runs each median is taken from.
 set -euo pipefail
 
 build=$(realpath "$1")
@@ -23,18 +23,17 @@ export WORKBOOK_MANIFEST=$copy/manifest.json WORKBOOK_PROGRESS=$copy/progress.js
 milliseconds() { echo $((${EPOCHREALTIME//[.,]/} / 1000)); }
 median() { printf '%s\n' "$@" | sort -n | sed -n "$((($# + 1) / 2))p"; }
 
-# Reads the screen, a sentence at a time, until it shows the text.
+# Reads the screen, a sentence at a time, until it shows either text. Leaves that one in `line`.
 wait_for() {
-  local line
   while IFS= read -r -d . -t 60 -u "${WATCH[0]}" line; do
-    [[ $line != *"$1"* ]] || return 0
+    [[ $line != *"$1"* && $line != *"${2:-$1}"* ]] || return 0
   done
   echo "The screen never showed: $1" >&2
   exit 1
 }
 
 measure() {
-  local name=$1 solution file run start bare=() watched=()
+  local name=$1 solution file run start bare=() small=() watched=()
   solution=$(echo "$root"/solutions/*/"$name.cu")
   file=$copy/starter/${solution#"$root/solutions/"}
   # A grader knows only the real starter, so it is told of the copy.
@@ -53,15 +52,18 @@ measure() {
     bare+=($(($(milliseconds) - start)))
     start=$(milliseconds)
     mv "$file.new.cu" "$file"
-    wait_for "Your starter passes"
+    wait_for "The small cases pass" "Your starter passes"
+    small+=($(($(milliseconds) - start)))
+    [[ $line == *"Your starter passes"* ]] || wait_for "Your starter passes"
     watched+=($(($(milliseconds) - start)))
     echo broken >"$file"
     wait_for "Your starter does not compile"
   done
   printf q >&"${WATCH[1]}"
   wait || true
-  awk -v name="$name" -v bare="$(median "${bare[@]}")" -v watched="$(median "${watched[@]}")" \
-    'BEGIN { printf "%-24s %8d %8d %7.2f\n", name, bare, watched, watched / bare }'
+  awk -v name="$name" -v bare="$(median "${bare[@]}")" -v small="$(median "${small[@]}")" \
+    -v all="$(median "${watched[@]}")" \
+    'BEGIN { printf "%-24s %8d %8d %7.2f %8d %7.2f\n", name, bare, small, small / bare, all, all / bare }'
 }
 
 names=("$@")
@@ -70,5 +72,5 @@ if (($# == 0)); then
 fi
 # Watch mode would otherwise build the next grader while the clock runs.
 cmake --build "$build" --target workbook_cli "${names[@]/#/grade_}" >/dev/null
-printf '%-24s %8s %8s %7s\n' exercise 'nvcc ms' 'watch ms' ratio
+printf '%-24s %8s %8s %7s %8s %7s\n' exercise 'nvcc ms' 'small ms' ratio 'all ms' ratio
 for name in "${names[@]}"; do measure "$name"; done

@@ -71,6 +71,8 @@ LiveChecker::News LiveChecker::advance() {
 
 std::string LiveChecker::activity() const {
   if (stage_ == Stage::done) return "";
+  if (stage_ == Stage::grading && grading_->output().starts_with(support::large_cases_line))
+    return "The small cases pass. Trying large ones...";
   if (stage_ != Stage::building) return "Checking your starter on the simulator...";
   const std::vector<std::string> steps = support::split_lines(build_->output());
   return steps.empty() ? "Building the grader..." : steps.back();
@@ -114,7 +116,10 @@ void LiveChecker::finish_build() {
 void LiveChecker::start_grading() {
   being_graded_ = watcher_->version();
   grading_ = std::make_unique<BackgroundJob>([this] {
-    const Verdict verdict = grade(*exercise_, {});
+    const Verdict verdict = grade(*exercise_, {}, [] {
+      fmt::print("{}", support::large_cases_line);
+      std::fflush(stdout);
+    });
     fmt::print("{}\n{}", name_of(verdict.status), verdict.text);
   });
   stage_ = Stage::grading;
@@ -127,7 +132,9 @@ void LiveChecker::finish_grading() {
     return;
   }
   stage_ = Stage::done;
-  const std::string output = job->output();
+  std::string output = job->output();
+  if (output.starts_with(support::large_cases_line))
+    output.erase(0, support::large_cases_line.size());
   const std::size_t line_end = output.find('\n');
   if (!job->succeeded() || line_end == std::string::npos) {
     verdict_ = verdict_of_failed_job(*exercise_, *job);

@@ -62,6 +62,18 @@ Verdict grade(const support::Exercise& exercise, const GradeRequest& request) {
   return read_verdict(exercise, run.status, run.out, run.err);
 }
 
+Verdict grade(const support::Exercise& exercise, const GradeRequest& request,
+              const std::function<void()>& on_large_cases) {
+  const support::TempFolder scratch;
+  process::Captured run = process::run_captured(
+      grader_command(exercise, request, scratch, {"--announce"}), [&](const std::string& line) {
+        if (line + '\n' == support::large_cases_line) on_large_cases();
+      });
+  if (run.out.starts_with(support::large_cases_line))
+    run.out.erase(0, support::large_cases_line.size());
+  return read_verdict(exercise, run.status, run.out, run.err);
+}
+
 Verdict read_verdict(const support::Exercise& exercise, int exit_status, const std::string& output,
                      const std::string& errors) {
   Verdict none{.exercise = &exercise, .text = fault_reason(exercise, exit_status, errors)};

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -62,6 +63,10 @@ GraderRun ask_grader(const support::Exercise& exercise, const GradeRequest& requ
 
 /// Runs the grader, which must be built.
 Verdict grade(const support::Exercise& exercise, const GradeRequest& request);
+
+/// The same. `on_large_cases` is called if the small cases pass, and the slow ones begin.
+Verdict grade(const support::Exercise& exercise, const GradeRequest& request,
+              const std::function<void()>& on_large_cases);
 
 /// Makes sense of what a grader left. A result that disagrees with the exit status is no verdict.
 Verdict read_verdict(const support::Exercise& exercise, int exit_status, const std::string& output,
