@@ -81,14 +81,15 @@ TEST_CASE("damaged PTX is refused or run, and never crashes the simulator") {
 
   const std::vector<std::string> tokens = tokens_of(sound_module);
   for_each_seed(20, [&](std::uint64_t seed) {
-    CHECK(status_in_child([&] {
-            constexpr int trials = 100;
-            Dice dice(seed);
-            int run = 0;
-            for (int trial = 0; trial < trials; ++trial) run += runs(mutated(tokens, dice)) ? 1 : 0;
-            const bool are_mixed = run > 0 && run < trials;
-            return are_mixed ? 0 : 3;
-          }) == 0);
+    const int status = status_in_child([&] {
+      constexpr int trials = 100;
+      Dice dice(seed);
+      int run = 0;
+      for (int trial = 0; trial < trials; ++trial) run += runs(mutated(tokens, dice)) ? 1 : 0;
+      const bool are_mixed = run > 0 && run < trials;
+      return are_mixed ? 0 : 3;
+    });
+    CHECK(status == 0);
   });
 }
 
