@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
@@ -104,6 +105,35 @@ struct Between {
   }
 };
 
+/// `__half` or `__nv_bfloat16`. Only the jobs that use them pay for compiling their headers.
+template <class T>
+constexpr bool is_short_float = !std::is_arithmetic_v<T> && sizeof(T) == 2;
+
+template <class T>
+__device__ std::uint16_t short_bits(T value) {
+  std::uint16_t bits = 0;
+  memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
+
+template <class T>
+__device__ double number_in(T cell) {
+  if constexpr (is_short_float<T>) {
+    return static_cast<float>(cell);
+  } else {
+    return cell;
+  }
+}
+
+/// How far apart short floats of this size are.
+template <class T>
+__device__ float spacing_at(T value) {
+  const std::uint16_t bits = short_bits(value) ^ 1;
+  T neighbour;
+  memcpy(static_cast<void*>(&neighbour), &bits, sizeof bits);
+  return fabsf(static_cast<float>(neighbour) - static_cast<float>(value));
+}
+
 /// Every byte of an output on entry. It makes a float a NaN, which equals nothing.
 constexpr unsigned char poison = 0xff;
 
@@ -111,6 +141,8 @@ template <class T>
 __device__ bool is_poison(T value) {
   if constexpr (std::is_same_v<T, float>) {
     return __float_as_int(value) == -1;
+  } else if constexpr (is_short_float<T>) {
+    return short_bits(value) == UINT16_MAX;
   } else {
     return value == static_cast<T>(-1);
   }
@@ -130,6 +162,11 @@ template <class T>
 __device__ bool matches(T found, T wanted, float tolerance) {
   if constexpr (std::is_same_v<T, float>) {
     return is_poison(wanted) ? is_poison(found) : fabsf(found - wanted) <= tolerance;
+  } else if constexpr (is_short_float<T>) {
+    // Two results that differ at all may round to different cells.
+    const float allowed = tolerance > 0 ? tolerance + spacing_at(wanted) : 0;
+    const float error = fabsf(static_cast<float>(found) - static_cast<float>(wanted));
+    return is_poison(wanted) ? is_poison(found) : error <= allowed;
   } else {
     return found == wanted;
   }
@@ -149,8 +186,8 @@ __global__ void find_mismatches(const T* cells, std::size_t count, Rule rule, fl
 template <class T, class Rule>
 __global__ void describe_mismatch(const T* cells, Rule rule, Mismatch* mismatch) {
   if (mismatch->count == 0) return;
-  mismatch->found = cells[mismatch->index];
-  mismatch->wanted = rule(mismatch->index);
+  mismatch->found = number_in(cells[mismatch->index]);
+  mismatch->wanted = number_in<T>(rule(mismatch->index));
   mismatch->is_unwritten = is_poison(cells[mismatch->index]);
 }
 

@@ -19,11 +19,12 @@ inline void require(cublasStatus_t status) {
   if (status != CUBLAS_STATUS_SUCCESS) throw std::runtime_error(cublasGetStatusString(status));
 }
 
-/// Comes with its workspace. In the default mode, single precision uses no tensor cores.
+/// Comes with its workspace. In its mode, single precision uses no tensor cores, and the parts of a
+/// split product of halves are added in float.
 inline cublasHandle_t cublas_handle() {
   static cublasHandle_t handle = nullptr;
   if (handle == nullptr) require(cublasCreate(&handle));
-  require(cublasSetMathMode(handle, CUBLAS_DEFAULT_MATH));
+  require(cublasSetMathMode(handle, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
   return handle;
 }
 
