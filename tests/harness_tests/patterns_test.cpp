@@ -180,10 +180,10 @@ TEST_CASE("a large map stays small, and hides no cell") {
 }
 
 TEST_CASE("a bitmap has padded rows, from the bottom up") {
-  const std::string file = grey_bitmap("abcdef", 3);
-  CHECK(file.starts_with(std::string("BM\x3e\x04\0\0", 6)));
-  CHECK(file.size() == 0x43e);
-  CHECK(file.ends_with(std::string("def\0abc\0", 8)));
+  const std::string grey = bitmap("abcdef", 3, 1);
+  CHECK(grey.starts_with(std::string("BM\x4e\0\0\0", 6)));
+  CHECK(grey.substr(54) == std::string("dddeeefff\0\0\0aaabbbccc\0\0\0", 24));
+  CHECK(bitmap("rgbRGB", 1, 3).substr(54) == std::string("BGR\0bgr\0", 8));
 }
 
 TEST_SUITE_END();

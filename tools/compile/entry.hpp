@@ -16,22 +16,40 @@
 #line 1 "/usr/include/workbook-entry"
 namespace workbook_detail {
 
+// Each parameter takes whole words.
+template <class... Parameters>
+constexpr std::size_t words_before(std::size_t parameter) {
+  const std::size_t sizes[] = {sizeof(Parameters)..., 0};
+  std::size_t words = 0;
+  for (std::size_t index = 0; index < parameter; ++index) words += (sizes[index] + 7) / 8;
+  return words;
+}
+
 template <class Parameter>
-Parameter unpack(std::uint64_t word) {
+Parameter unpack(const std::uint64_t* words) {
   Parameter value;
-  std::memcpy(&value, &word, sizeof value);
+  std::memcpy(static_cast<void*>(&value), words, sizeof value);
   return value;
 }
 
-template <class... Parameters, std::size_t... index>
-void invoke(void (*function)(Parameters...), const std::uint64_t* words,
-            std::index_sequence<index...>) {
-  function(unpack<Parameters>(words[index])...);
+template <class Result, class... Parameters, std::size_t... index>
+Result apply(Result (*function)(Parameters...), const std::uint64_t* words,
+             std::index_sequence<index...>) {
+  return function(unpack<Parameters>(words + words_before<Parameters...>(index))...);
 }
 
 template <class... Parameters>
 void invoke(void (*function)(Parameters...), const std::uint64_t* words) {
-  workbook_detail::invoke(function, words, std::index_sequence_for<Parameters...>());
+  workbook_detail::apply(function, words, std::index_sequence_for<Parameters...>());
+}
+
+// One more word says where the function's value is wanted, if it is.
+template <class Result, class... Parameters>
+void invoke(Result (*function)(Parameters...), const std::uint64_t* words) {
+  const Result result =
+      workbook_detail::apply(function, words, std::index_sequence_for<Parameters...>());
+  if (auto* place = unpack<Result*>(words + words_before<Parameters...>(sizeof...(Parameters))))
+    *place = result;
 }
 
 }  // namespace workbook_detail

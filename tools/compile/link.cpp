@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdlib>
 #include <stdexcept>
 
@@ -37,7 +38,8 @@ sim::Finding changed_signature(const support::Exercise& exercise, const Workshop
         symbol.starts_with(name + '(') || support::contains(symbol, "::" + name + '(');
     if (!same_name || !symbol.ends_with(')')) continue;
     finding.title = "changed signature";
-    finding.cause = "Found: void " + support::printable(as_written(symbol));
+    finding.cause = "Found: " + wanted.substr(0, wanted.find(name + '(')) +
+                    support::printable(as_written(symbol));
     if (tab != std::string::npos) {
       finding.where.line = static_cast<int>(std::strtol(&line[line.rfind(':') + 1], nullptr, 10));
     }
@@ -81,8 +83,14 @@ std::optional<sim::Finding> link_module(const support::Exercise& exercise, const
 }
 
 std::string declaration_of(const std::string& function, std::string_view task) {
-  const std::size_t start = task.find("\nvoid " + function + '(');
-  if (start == std::string_view::npos) return function;
+  std::size_t start = 0;
+  // A comment may name the function too, but its lines do not start with a letter.
+  for (std::size_t at = 0; start == 0; ++at) {
+    at = task.find(' ' + function + '(', at);
+    if (at == std::string_view::npos) return function;
+    const std::size_t line = task.rfind('\n', at) + 1;
+    if (std::isalpha(static_cast<unsigned char>(task[line])) != 0) start = line;
+  }
   std::string declaration;
   for (const std::string& line :
        support::split_lines(task.substr(start, task.find(';', start) - start))) {

@@ -10,7 +10,9 @@ endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 # Only the loops over cells repay optimising.
-add_library(workbook_harness_cells OBJECT "${harness}/api/buffer.cpp" "${harness}/api/random.cpp")
+add_library(workbook_harness_cells OBJECT "${harness}/api/buffer.cpp" "${harness}/api/random.cpp"
+  "${harness}/api/small_floats.cpp")
+target_include_directories(workbook_harness_cells SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_include_directories(workbook_harness_cells PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(workbook_harness_cells PRIVATE fmt::fmt)
 target_compile_options(workbook_harness_cells PRIVATE -O2)
@@ -19,7 +21,7 @@ set_target_properties(workbook_harness_cells PROPERTIES POSITION_INDEPENDENT_COD
 # Shared, so that a grader links in a moment.
 file(GLOB sources CONFIGURE_DEPENDS "${harness}/*/*.cpp" *.cpp */*.cpp ../bench/*.cpp
   ../exercise/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/(worker/[^/]*|main/main.cpp|api/buffer.cpp|api/random.cpp)$")
+list(FILTER sources EXCLUDE REGEX "/(worker/[^/]*|main/main.cpp|api/(buffer|random|small_floats).cpp)$")
 add_library(workbook_harness SHARED ${sources} worker/protocol.cpp)
 set_source_files_properties("${harness}/main/doctest.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(workbook_harness PUBLIC "${PROJECT_SOURCE_DIR}/tests")

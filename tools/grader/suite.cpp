@@ -52,6 +52,8 @@ CaseResult judge_shape(const Suite& suite, const Shape& shape, const Describe& d
       shape.round != Round::sampled) {
     throw std::logic_error("case " + shape.name + " expects nothing: give it an output");
   }
+  if (call.unjudged_return && shape.round != Round::sampled)
+    throw std::logic_error("case " + shape.name + " ignores the returned value: expect one");
   return suite.judge(test);
 }
 

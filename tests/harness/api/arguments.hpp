@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "harness/api/buffer.hpp"
+#include "harness/api/small_floats.hpp"
 
 namespace harness {
 
@@ -44,8 +45,25 @@ struct Argument {
 
   /// An output of grey bytes that is also saved as a picture, which the student can open.
   Argument as_picture(int cols) && {
-    buffer.is_picture = true;
+    buffer.picture_channels = 1;
     return std::move(*this).as_matrix(cols);
+  }
+
+  /// The same, with a red, a green and a blue byte for each of a row's `cols` pixels.
+  Argument as_colour_picture(int cols) && {
+    buffer.picture_channels = 3;
+    return std::move(*this).as_matrix(3 * cols);
+  }
+
+  /// Passed as a pointer to structs, each of which is made of some of the cells. Messages name the
+  /// struct and the cell in it.
+  template <class Struct>
+  auto as() && {
+    using Cell = std::remove_pointer_t<Pointer>;
+    buffer.struct_cells = sizeof(Struct) / buffer.element.bytes;
+    if (buffer.struct_cells > 1 && buffer.cols == 0) buffer.cols = buffer.struct_cells;
+    return Argument<std::conditional_t<std::is_const_v<Cell>, const Struct, Struct>*>{
+        std::move(buffer)};
   }
 
   /// Rows start `pitch_bytes` apart, and the padding between them must not change.
@@ -84,14 +102,26 @@ std::string bytes_of(const std::vector<T>& values) {
   return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
 }
 
+/// The type that the function has for cells of type `T`.
+template <class T>
+struct NativeOf {
+  using type = T;
+};
+template <class Type>
+struct NativeOf<SmallFloat<Type>> {
+  using type = Type;
+};
+template <class T>
+using Native = typename NativeOf<T>::type;
+
 template <class T>
 Buffer buffer_of(const char* name) {
-  static_assert(std::is_same_v<T, unsigned char> ||
-                    (std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8)),
-                "Cells are unsigned bytes, or numbers of 4 or 8 bytes");
+  static_assert((std::is_arithmetic_v<T> && sizeof(T) <= 8) || !std::is_same_v<T, Native<T>>,
+                "Cells are numbers of up to 8 bytes. For structs, see Argument::as");
   Buffer buffer;
   buffer.name = name;
   buffer.element.bytes = sizeof(T);
+  buffer.element.is_bfloat16 = std::is_same_v<T, BFloat16>;
   if constexpr (std::is_integral_v<T>) {
     buffer.element.kind =
         std::is_signed_v<T> ? Element::Kind::signed_integer : Element::Kind::unsigned_integer;
@@ -103,7 +133,7 @@ Buffer buffer_of(const char* name) {
 
 /// Holds `values`, and must come back unchanged.
 template <class T>
-Argument<const T*> input(const char* name, const std::vector<T>& values) {
+Argument<const detail::Native<T>*> input(const char* name, const std::vector<T>& values) {
   Buffer buffer = detail::buffer_of<T>(name);
   buffer.is_input = true;
   buffer.initial = detail::bytes_of(values);
@@ -112,7 +142,7 @@ Argument<const T*> input(const char* name, const std::vector<T>& values) {
 
 /// Holds garbage, and must come back holding `expected`.
 template <class T>
-Argument<T*> output(const char* name, const std::vector<T>& expected) {
+Argument<detail::Native<T>*> output(const char* name, const std::vector<T>& expected) {
   Buffer buffer = detail::buffer_of<T>(name);
   buffer.is_output = true;
   buffer.expected = detail::bytes_of(expected);
@@ -121,8 +151,8 @@ Argument<T*> output(const char* name, const std::vector<T>& expected) {
 
 /// An output of one cell, which messages call `*name`.
 template <class T>
-Argument<T*> scalar_output(const char* name, T expected) {
-  Argument<T*> argument = output(name, std::vector<T>{expected});
+Argument<detail::Native<T>*> scalar_output(const char* name, T expected) {
+  auto argument = output(name, std::vector<T>{expected});
   argument.buffer.is_scalar = true;
   return argument;
 }
@@ -137,9 +167,9 @@ inline Argument<float*> elapsed_output(const char* name) {
 
 /// Holds `values`, and must come back holding `expected`.
 template <class T>
-Argument<T*> in_place(const char* name, const std::vector<T>& values,
-                      const std::vector<T>& expected) {
-  Argument<T*> argument = output(name, expected);
+Argument<detail::Native<T>*> in_place(const char* name, const std::vector<T>& values,
+                                      const std::vector<T>& expected) {
+  auto argument = output(name, expected);
   argument.buffer.is_input = true;
   argument.buffer.initial = detail::bytes_of(values);
   return argument;
@@ -147,11 +177,11 @@ Argument<T*> in_place(const char* name, const std::vector<T>& values,
 
 /// In a `largest_case`, an input in which every cell holds `value`.
 template <class T>
-Argument<const T*> vast_input(const char* name, std::size_t cells, T value = 0) {
+Argument<const detail::Native<T>*> vast_input(const char* name, std::size_t cells, T value = T()) {
   Buffer buffer = detail::buffer_of<T>(name);
   buffer.is_input = true;
   buffer.vast_bytes = cells * sizeof(T);
-  static_assert(sizeof(T) <= sizeof buffer.filling, "A vast input has bytes or 4-byte numbers");
+  static_assert(sizeof(T) <= sizeof buffer.filling, "A vast input has cells of up to 4 bytes");
   const std::string word = detail::bytes_of(std::vector<T>(sizeof buffer.filling, value));
   std::memcpy(&buffer.filling, word.data(), sizeof buffer.filling);
   return {std::move(buffer)};
@@ -159,7 +189,7 @@ Argument<const T*> vast_input(const char* name, std::size_t cells, T value = 0) 
 
 /// In a `largest_case`, an output of which every cell must be written.
 template <class T>
-Argument<T*> vast_output(const char* name, std::size_t cells) {
+Argument<detail::Native<T>*> vast_output(const char* name, std::size_t cells) {
   Buffer buffer = detail::buffer_of<T>(name);
   buffer.is_output = true;
   buffer.vast_bytes = cells * sizeof(T);
@@ -168,7 +198,7 @@ Argument<T*> vast_output(const char* name, std::size_t cells) {
 
 /// In a `largest_case`, an input that may be changed, or an output that need not be filled.
 template <class T>
-Argument<T*> vast_in_place(const char* name, std::size_t cells, T value = 0) {
+Argument<detail::Native<T>*> vast_in_place(const char* name, std::size_t cells, T value = T()) {
   Buffer buffer = vast_input<T>(name, cells, value).buffer;
   buffer.is_output = true;
   return {std::move(buffer)};

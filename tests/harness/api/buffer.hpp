@@ -13,6 +13,7 @@ struct Element {
   enum class Kind { signed_integer, unsigned_integer, real };
   Kind kind = Kind::real;
   std::size_t bytes = 0;
+  bool is_bfloat16 = false;
 };
 
 /// A cell is right if it is within `absolute + relative * |expected|` of the expected value.
@@ -30,8 +31,10 @@ struct Buffer {
   bool is_pinned = false;
   bool is_scalar = false;
   bool is_elapsed_time = false;
+  bool is_returned = false;  ///< It is the function's value, and no parameter.
   bool describes_layout = false;
-  bool is_picture = false;
+  std::size_t picture_channels = 0;  ///< 0 unless it is a picture.
+  std::size_t struct_cells = 1;      ///< So many neighbours belong together.
   std::string initial;   ///< The bytes of the cells on entry, without padding; inputs only.
   std::string expected;  ///< The bytes of the cells on return, without padding; outputs only.
   Tolerance tolerance;
@@ -53,6 +56,8 @@ struct Buffer {
   std::string cell_name(std::size_t cell) const;
   /// The value of a cell of `data`, which is laid out like `expected`.
   long double value(const std::string& data, std::size_t cell) const;
+  /// The shortest text that tells a cell's value from its neighbours.
+  std::string shown(long double value) const;
   /// Whether a cell of the output may hold this value. NaN is never accepted.
   bool accepts(std::size_t cell, long double actual) const;
   /// Whether the output may hold `data`, which is laid out like `expected`.

@@ -7,6 +7,8 @@
 namespace harness {
 namespace {
 
+constexpr std::size_t word_bytes = sizeof(Parameter::bits);
+
 /// A slip in a cases.cpp must stop the grader, and not turn into a student's mark.
 void validate(const Buffer& buffer, const Shape& shape) {
   const auto require = [&](bool holds, const char* problem) {
@@ -14,13 +16,15 @@ void validate(const Buffer& buffer, const Shape& shape) {
   };
   const std::size_t cells = buffer.cells();
   const std::vector<int>& lengths = buffer.row_lengths;
-  require(cells > 0 || !lengths.empty(), "` is empty");
+  require(buffer.struct_cells > 0 && cells % buffer.struct_cells == 0,
+          "` is not made of whole structs");
   require(buffer.cols == 0 || cells % buffer.cols == 0, "` is not made of whole rows");
   require(buffer.pitch_bytes == 0 || buffer.pitch_bytes >= buffer.cols * buffer.element.bytes,
           "` has a pitch that is shorter than a row");
   require(lengths.empty() || std::reduce(lengths.begin(), lengths.end(), std::size_t{0}) == cells,
           "` has row lengths that do not add up to its size");
-  require(!buffer.is_picture || buffer.element.bytes == 1, "` must hold bytes to be a picture");
+  require(buffer.picture_channels == 0 || buffer.element.bytes == 1,
+          "` must hold bytes to be a picture");
   require(buffer.vast_bytes == 0 || shape.round == Round::sampled,
           "` is vast outside a largest_case");
   if (!buffer.is_output || buffer.vast_bytes > 0) return;
@@ -30,7 +34,7 @@ void validate(const Buffer& buffer, const Shape& shape) {
           "` needs one tolerance for each cell");
   if (shape.round == Round::large) return;  // The same code has described the smaller cases.
   bool has_nan = false;
-  bool zeros_pass = shape.is_measured && !buffer.is_elapsed_time;
+  bool zeros_pass = shape.is_measured && !buffer.is_elapsed_time && cells > 0;
   for (std::size_t cell = 0; cell < cells; ++cell) {
     has_nan = has_nan || std::isnan(buffer.value(buffer.expected, cell));
     zeros_pass = zeros_pass && buffer.accepts(cell, 0);
@@ -54,12 +58,34 @@ void Case::require(const std::vector<Budget>& budgets) {
   for (const Budget& budget : budgets) require(budget);
 }
 
-void Case::pass_buffer(Buffer buffer) {
+std::size_t Case::add_parameter(std::size_t bytes) {
+  const std::size_t words = call_->parameters.size();
+  call_->parameters.resize(words + (bytes + word_bytes - 1) / word_bytes);
+  return words * word_bytes;
+}
+
+void Case::put_bytes(std::size_t at, const void* bytes, std::size_t count) {
+  for (std::size_t byte = 0; byte < count; ++byte, ++at) {
+    auto* word = reinterpret_cast<char*>(&call_->parameters[at / word_bytes].bits);
+    word[at % word_bytes] = static_cast<const char*>(bytes)[byte];
+  }
+}
+
+void Case::put_buffer(std::size_t at, Buffer buffer) {
   validate(buffer, shape);
-  call_->parameters.push_back({.buffer = static_cast<int>(call_->buffers.size())});
+  if (buffer.cells() == 0) buffer.cols = buffer.pitch_bytes = buffer.picture_channels = 0;
+  call_->parameters[at / word_bytes].buffer = static_cast<int>(call_->buffers.size());
   call_->buffers.push_back(std::move(buffer));
 }
 
-void Case::pass_number(std::uint64_t bits) { call_->parameters.push_back({.bits = bits}); }
+void Case::pass_returned(Buffer buffer) {
+  const std::optional<Element> wanted = std::exchange(call_->unjudged_return, std::nullopt);
+  if (!wanted || wanted->kind != buffer.element.kind || wanted->bytes != buffer.element.bytes) {
+    throw std::logic_error("in case " + shape.name +
+                           ", expect_returned must follow call, with the function's own type");
+  }
+  buffer.is_returned = true;
+  put_buffer((call_->parameters.size() - 1) * word_bytes, std::move(buffer));
+}
 
 }  // namespace harness

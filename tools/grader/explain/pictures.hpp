@@ -11,7 +11,8 @@
 namespace harness {
 
 /// A BMP file, which every system can show and which needs no library.
-std::string grey_bitmap(std::string_view pixels, std::size_t cols);
+/// @param channels bytes for each pixel: one of grey, or red, green and blue
+std::string bitmap(std::string_view pixels, std::size_t cols, std::size_t channels);
 
 /// Writes `folder/NAME.bmp` for each, and returns the files that it could write.
 std::vector<std::string> save_pictures(const Hearing& hearing, const std::filesystem::path& folder);

@@ -11,14 +11,6 @@
 namespace harness {
 namespace {
 
-/// The shortest text that tells the value from its neighbours.
-std::string show_value(const Buffer& buffer, long double value) {
-  if (std::isnan(value)) return "NaN";
-  if (buffer.element.kind != Element::Kind::real) return fmt::format("{:.0f}", value);
-  if (buffer.element.bytes == sizeof(float)) return fmt::format("{}", static_cast<float>(value));
-  return fmt::format("{}", static_cast<double>(value));
-}
-
 struct WrongCells {
   std::size_t count = 0;
   std::size_t untouched = 0;
@@ -84,7 +76,7 @@ sim::Finding wrong_value(const Buffer& buffer, const WrongCells& wrong, const st
   const long double actual = buffer.value(after, cell);
   const long double wanted = buffer.value(buffer.expected, cell);
   std::string message = fmt::format("{} is {}, but should be {}", buffer.cell_name(cell),
-                                    show_value(buffer, actual), show_value(buffer, wanted));
+                                    buffer.shown(actual), buffer.shown(wanted));
   const auto allowed = static_cast<double>(buffer.allowed_error(cell));
   message += allowed > 0 ? fmt::format(", give or take {:.2g}.", allowed) : ".";
   if (buffer.cells() > 1) {

@@ -26,8 +26,8 @@ Call with_other_inputs(Call call, Random& random) {
   for (Buffer& buffer : call.buffers) {
     if (!buffer.is_input || buffer.describes_layout) continue;
     const std::string old = buffer.initial;
-    const std::size_t size = buffer.element.bytes;
-    const std::size_t cells = buffer.cells();
+    const std::size_t size = buffer.element.bytes * buffer.struct_cells;
+    const std::size_t cells = buffer.cells() / buffer.struct_cells;
     const std::size_t step = std::clamp<std::size_t>(cells / 16, 1, 61);
     const std::size_t first = random.next() % step;
     for (std::size_t cell = 0; cell < cells; ++cell)
@@ -245,8 +245,12 @@ HostsPart find_hosts_part(const Call& call, const Layout& layout, const sim::Rep
   const bool has_downloaded = std::ranges::any_of(
       report.buffers, [](const sim::BufferUse& use) { return use.downloaded_bytes > 0; });
   Experiment experiment(call, layout, runner, random);
-  const auto is_host_output = [](const Buffer& buffer) {
-    return buffer.on_host && buffer.is_output && !buffer.is_elapsed_time;
+  const bool host_has_inputs = std::ranges::any_of(call.buffers, [](const Buffer& buffer) {
+    return buffer.on_host && buffer.is_input && is_bulk(buffer);
+  });
+  const auto is_host_output = [&](const Buffer& buffer) {
+    return buffer.is_returned ? host_has_inputs
+                              : buffer.on_host && buffer.is_output && !buffer.is_elapsed_time;
   };
   if (std::ranges::any_of(call.buffers, is_host_output)) {
     if (experiment.depends_on_hosts_inputs()) {
@@ -262,15 +266,21 @@ HostsPart find_hosts_part(const Call& call, const Layout& layout, const sim::Rep
     return {};
   const std::optional<Tallies> tallies = experiment.run(HostView::replayed);
   bool is_any = false;
+  bool has_returned = false;
   for (std::size_t buffer = 0; tallies && buffer < tallies->size(); ++buffer) {
     if ((*tallies)[buffer].fresh == (*tallies)[buffer].telling) continue;
+    // It can only come through the host, though not from the host's copy of the inputs.
+    if (call.buffers[buffer].is_returned) {
+      has_returned = true;
+      continue;
+    }
     is_any = true;
     if (!experiment.shows_old_output(buffer, *tallies)) continue;
     const std::string seen = fmt::format("`{}` comes from values that the host read and passed on",
                                          call.buffers[buffer].name);
     return {true, blamed_on_download(not_by_a_kernel(seen, "it stays on the device"), report)};
   }
-  if (tallies && !is_any) return {};
+  if (tallies && !is_any && !has_returned) return {};
   const std::optional<Tallies> blind = experiment.run(HostView::inputs_replayed);
   const auto is_changed = [](const Tally& counts) { return 8 * counts.fresh < 7 * counts.telling; };
   if (!blind || std::ranges::none_of(*blind, is_changed)) return {is_any};

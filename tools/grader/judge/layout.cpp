@@ -8,8 +8,9 @@
 namespace harness {
 namespace {
 
-// Signalling NaNs: arithmetic changes them, so a cell that still holds one was never written.
+// NaNs that arithmetic never makes, so a cell that still holds one was never written.
 std::uint64_t poison_for(const Buffer& buffer) {
+  if (buffer.element.bytes == 2) return 0x7fa5'7fa5'7fa5'7fa5;
   return buffer.element.bytes == sizeof(double) ? 0x7ff5a5a5'a5a5a5a5 : 0x7fa5a5a5'7fa5a5a5;
 }
 
@@ -116,6 +117,7 @@ Placement place_buffer(Request& request, const Buffer& buffer, Random& random) {
   Entry entry = entry_of(request, buffer, random);
   if (!buffer.row_lengths.empty()) return place_rows(request, buffer, entry, random);
   std::size_t bytes = buffer.bytes();
+  if (bytes == 0) return {};
   if (buffer.pitch_bytes > 0) {
     bytes = buffer.cells() / buffer.cols * buffer.pitch_bytes;
     if (!entry.filling) entry.cells = keep(request, with_padding(buffer, entry.cells, random));
@@ -149,7 +151,8 @@ Layout lay_out(const Call& call, Random& random) {
     Word word{.bits = parameter.bits};
     if (parameter.buffer >= 0) {
       const Placement& placement = layout.placements[parameter.buffer];
-      word.allocation = placement.table != no_allocation ? placement.table : placement.pieces[0];
+      const bool is_plain = placement.table == no_allocation && !placement.pieces.empty();
+      word.allocation = is_plain ? placement.pieces[0] : placement.table;
     }
     layout.request.arguments.push_back(word);
   }

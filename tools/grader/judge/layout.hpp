@@ -13,7 +13,7 @@ namespace harness {
 /// Where a buffer went, as indices into the request's allocations.
 struct Placement {
   int table = no_allocation;
-  std::vector<int> pieces;  ///< Its one allocation, or its rows that are not empty, in order.
+  std::vector<int> pieces;  ///< Its one allocation or its rows, in order, but for empty ones.
 };
 
 struct Layout {

@@ -70,7 +70,8 @@ std::optional<sim::Finding> check_host_buffers(const Call& call, const Flows& fl
   std::uint64_t to_write = 0;
   for (const Buffer& buffer : call.buffers) {
     if (buffer.on_host && buffer.is_input && !buffer.describes_layout) to_read += buffer.bytes();
-    if (buffer.on_host && buffer.is_output) to_write += bytes_to_write(buffer);
+    if (buffer.on_host && buffer.is_output && !buffer.is_returned)
+      to_write += bytes_to_write(buffer);
   }
   if (flows.delivered < to_write) {
     return not_by_a_kernel(

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 namespace harness {
 namespace {
 
@@ -33,12 +31,7 @@ struct BufferStates {
   }
 
   std::string text(const std::string& data, std::size_t cell) const {
-    const long double value = buffer.value(data, cell);
-    if (std::isnan(value)) return "NaN";
-    if (buffer.element.kind != Element::Kind::real) return fmt::format("{:.0f}", value);
-    if (buffer.element.bytes == sizeof(double))
-      return fmt::format("{}", static_cast<double>(value));
-    return fmt::format("{}", static_cast<float>(value));
+    return buffer.shown(buffer.value(data, cell));
   }
 
   /// "BEFORE|AFTER|EXPECTED", each left empty where it would say nothing.

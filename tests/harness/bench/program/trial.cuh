@@ -125,7 +125,9 @@ class Trial {
   /// The function's arguments, with exactly the types of its parameters.
   template <class... Arguments>
   void call(Arguments... values) {
-    arguments = {word_of(values)...};
+    arguments.clear();
+    (pass(values), ...);
+    pass(nullptr);  // A value that the function returns is not wanted.
   }
 
   /// For a library like CUB, whose `run(scratch, bytes)` only sets `bytes` if `scratch` is null.
@@ -160,10 +162,10 @@ class Trial {
 
  private:
   template <class T>
-  static std::uint64_t word_of(T value) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, &value, sizeof(T));
-    return word;
+  void pass(T value) {
+    const std::size_t first = arguments.size();
+    arguments.resize(first + (sizeof(T) + 7) / 8);
+    std::memcpy(&arguments[first], &value, sizeof(T));
   }
 
   template <class T>
