@@ -27,6 +27,7 @@ const std::vector<CounterField>& counter_fields() {
       {"constant_load_lanes", &Counters::constant_load_lanes},
       {"matrix_multiply_adds", &Counters::matrix_multiply_adds},
       {"async_copy_bytes", &Counters::async_copy_bytes},
+      {"overlapped_copy_bytes", &Counters::overlapped_copy_bytes},
   };
   return fields;
 }

@@ -56,6 +56,8 @@ struct Counters {
   std::uint64_t constant_load_lanes = 0;       ///< Of `__constant__` variables, not of parameters.
   std::uint64_t matrix_multiply_adds = 0;      ///< Scalar multiply-adds done on tensor cores.
   std::uint64_t async_copy_bytes = 0;          ///< From global to shared memory, by `cp.async`.
+  /// Those of them that were in flight while the warp that started them used the tensor cores.
+  std::uint64_t overlapped_copy_bytes = 0;
 
   Counters& operator+=(const Counters& more);
 };

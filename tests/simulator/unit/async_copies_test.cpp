@@ -82,6 +82,31 @@ TEST_CASE("a copy counts as a global load and a shared store") {
   CHECK(counts.shared_store_wavefronts == 4);
 }
 
+TEST_CASE("a copy is overlapped if its warp multiplies before waiting for it") {
+  const std::string multiply =
+      "mov.u32 %r4, 0; mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%r5, %r6}, {%r4}, {%r4}, "
+      "{%r4, %r4};\n";
+  const auto overlapped = [](const std::string& body) {
+    return run_copies(body).report.launches.at(0).totals.overlapped_copy_bytes;
+  };
+  const std::string started = start_copy + commit_copy;
+  CHECK(overlapped(started + multiply + multiply) == 512);
+  CHECK(overlapped(multiply + started) == 0);
+  CHECK(overlapped(started + "cp.async.wait_group 0; " + multiply) == 0);
+  CHECK(overlapped(started + "cp.async.wait_group 1; " + multiply) == 512);
+  CHECK(overlapped(started + "setp.lt.u32 %p0, %t, 32; @%p0 cp.async.wait_all; " + multiply) ==
+        256);
+
+  const std::string tied =
+      "setp.eq.u32 %p0, %t, 0; @%p0 mbarrier.init.shared.b64 [gate], 64; bar.sync 0; " +
+      start_copy +
+      "cp.async.mbarrier.arrive.shared.b64 [gate]; mbarrier.arrive.shared.b64 %x2, [gate]; ";
+  const std::string wait =
+      "again: mbarrier.test_wait.shared.b64 %p1, [gate], %x2; @!%p1 bra again; ";
+  CHECK(overlapped(tied + multiply + wait) == 512);
+  CHECK(overlapped(tied + wait + multiply) == 0);
+}
+
 TEST_CASE("an mbarrier hands over the copies that are tied to it, once its phase is seen to end") {
   const std::string begin =
       "setp.eq.u32 %p0, %t, 0; @%p0 mbarrier.init.shared.b64 [gate], 64; bar.sync 0; " + start_copy;

@@ -5,6 +5,7 @@
 #include "checks/checks.hpp"
 #include "checks/counters/lane_totals.hpp"
 #include "checks/counters/memory_model.hpp"
+#include "checks/counters/unhidden_copies.hpp"
 #include "engine/program.hpp"
 #include "engine/scout.hpp"
 #include "report/stream.hpp"
@@ -114,6 +115,7 @@ class TrafficCounter : public Observer {
   void on_block_begin(Block& block) override { on_block_resume(block); }
   void on_block_resume(Block& block) override {
     efforts_ = block.attached<std::vector<WarpEfforts>>(block.warps.size());
+    copies_ = block.attached<std::vector<UnhiddenCopies>>(block.warps.size());
   }
   void on_block_end(Block& /*block*/) override {
     for (WarpEfforts& efforts : efforts_) {
@@ -121,10 +123,13 @@ class TrafficCounter : public Observer {
       traffic_.storing_threads += lane_count(efforts[global_stores].counted());
       for (LaneTotals& totals : efforts) totals.reset();
     }
+    for (UnhiddenCopies& copies : copies_) copies.clear();
   }
 
   void on_access(const Access& access) override {
     const Effort effort = effort_of(access);
+    if (access.instruction.carrier == Carrier::async_copy && effort == global_loads)
+      copies_[access.warp.index].start(access);
     LaneTotals& totals = efforts_[access.warp.index][effort];
     Repeats& repeats = repeats_of(access);
     if (access.lanes != all_lanes || !repeats.are_like(access) ||
@@ -135,13 +140,28 @@ class TrafficCounter : public Observer {
     ++repeats.count;
   }
 
-  void on_collective(Warp& /*warp*/, const Party& party) override {
+  void on_copies_committed(Warp& warp, Lanes lanes) override { copies_[warp.index].commit(lanes); }
+  void on_copies_awaited(Warp& warp, Lanes lanes, unsigned groups_left) override {
+    copies_[warp.index].await(lanes, groups_left);
+  }
+  void on_copies_tied(Warp& warp, unsigned lane, BarrierPhase phase) override {
+    copies_[warp.index].tie(lane, phase);
+  }
+  void on_phase_reached(Warp& warp, BarrierPhase phase) override {
+    copies_[warp.index].reach(phase);
+  }
+
+  void on_collective(Warp& warp, const Party& party) override {
+    gathered_warp_ = warp.index;
     const Path& path = party.paths.front();
     if (path.instruction().exchanges_data) ++line(path.site()).shuffles;
   }
 
   void on_matrix_product(Site site, unsigned multiply_adds) override {
     line(site).matrix_multiply_adds += multiply_adds;
+    UnhiddenCopies& copies = copies_[gathered_warp_];
+    for (const auto& copy : copies.all()) line(copy.site).overlapped_copy_bytes += copy.bytes;
+    copies.clear();
   }
 
   void on_barrier(Block& block) override { ++line(block.first_path().site()).barriers; }
@@ -276,7 +296,9 @@ class TrafficCounter : public Observer {
 
   CheckContext context_;
   Traffic traffic_;
-  std::span<WarpEfforts> efforts_;  ///< Of the running block.
+  std::span<WarpEfforts> efforts_;    ///< Of the running block.
+  std::span<UnhiddenCopies> copies_;  ///< Likewise.
+  unsigned gathered_warp_ = 0;        ///< Of the last collective, which every product is.
   std::array<Repeats, 256> repeats_;
   std::vector<Repeats*> repeats_in_use_;
   Costs<GlobalCost, sector_bytes, global_cost> global_costs_;
