@@ -1,8 +1,11 @@
 // `./workbook bench` as a student runs it, with any GPU hidden.
 #include <doctest/doctest.h>
 
+#include "bench/bench_result.hpp"
 #include "bench/run_bench.hpp"
 #include "cli/sandbox.hpp"
+#include "grader/wrong_answer.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace {
@@ -54,6 +57,32 @@ TEST_SUITE("command") {
     CHECK_FALSE(support::contains(wrong.out, "saxpy"));
     CHECK(support::contains(wrong.out, "vector_add.cu:3: out-of-bounds read"));
     CHECK(support::contains(wrong.out, std::to_string((n + 7) / 8) + '\n'));
+  }
+
+  TEST_CASE("a patch stands for the solution that it makes") {
+    const WithoutGpu box;
+    box.write("narrow.patch",
+              "Step: Half a warp to a block.\n@@\n-constexpr int block_size = 256;\n+constexpr int "
+              "block_size = 16;\n");
+    const nlohmann::json contenders =
+        box.shell("./workbook bench vector_add --file narrow.patch --json")
+            .json()["exercises"][0]["contenders"];
+    const int whole_warps = contenders[1]["counts"]["global_store_requests"];
+    CHECK(contenders[0]["counts"]["global_store_requests"] >= 2 * whole_warps - 1);
+    CHECK(support::contains(box.shell("./workbook bench vector_add --steps").err, "steps/"));
+  }
+
+  TEST_CASE("every step that is a patch fits its solution") {
+    const support::Manifest manifest = support::read_manifest(BUILD_FOLDER "/manifest.json");
+    for (const support::Exercise& exercise : manifest.exercises) {
+      for (const cli::fs::path& step : cli::steps_of(exercise)) {
+        INFO(step);
+        const std::string solution = support::read_needed_file(exercise.solution);
+        if (step.extension() == ".patch")
+          CHECK(harness::apply_hunks(harness::parse_hunks(support::read_needed_file(step)),
+                                     solution) != solution);
+      }
+    }
   }
 
   TEST_CASE("times are written as JSON and as a chart, even if another exercise has a fault") {

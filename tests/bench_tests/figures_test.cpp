@@ -56,6 +56,17 @@ TEST_SUITE("figures") {
     CHECK(cli::quartiles_of({7}).spread() == 0);
   }
 
+  TEST_CASE("a step has a row of its own, and the solution has one in all") {
+    cli::BenchResult step = through_grader("move", made_up_record());
+    step.step = "1_slow";
+    const std::vector results = {step, through_grader("move", made_up_record())};
+    const std::string text = cli::bench_text(results, "./workbook");
+    CHECK(text.find("move, 1_slow") < text.find("move, answer"));
+    CHECK(text.find("move, solution") == text.rfind("move, solution"));
+    CHECK(nlohmann::json::parse(cli::bench_results_json(results))["exercises"][0]["step"] ==
+          "1_slow");
+  }
+
   TEST_CASE("the table gives the card, speeds and shares") {
     const cli::BenchResult result = through_grader("move", made_up_record());
     CHECK(result.exit() == cli::Exit::ok);

@@ -4,9 +4,8 @@
 #include "grader/workers.hpp"
 
 namespace harness {
-namespace {
 
-/// Cases come smallest first.
+// Cases come smallest first.
 std::string largest_measured_case(Options options) {
   options.on_gpu = false;
   options.only_case.clear();
@@ -18,11 +17,8 @@ std::string largest_measured_case(Options options) {
   return name;
 }
 
-}  // namespace
-
 void count_entrant(const Manifest& manifest, Options options, Entrant& entrant) {
   options.on_gpu = false;
-  options.only_case = largest_measured_case(options);
   const auto runner = [&](WorkerKind kind) {
     return Runner(worker_setup(kind, manifest.toolchain, entrant.module, options, entrant.scratch));
   };
@@ -43,9 +39,9 @@ void count_entrant(const Manifest& manifest, Options options, Entrant& entrant) 
   entrant.reject(result.findings.at(0));
 }
 
-BenchRecord count_on_simulator(const Manifest& manifest, const Options& options) {
+BenchRecord count_on_simulator(const Manifest& manifest, Options options) {
   BenchRecord record;
-  record.counted_case = largest_measured_case(options);
+  record.counted_case = options.only_case = largest_measured_case(options);
   for (Entrant& entrant : compile_entrants(manifest, options.file, "")) {
     if (entrant.is_in()) count_entrant(manifest, options, entrant);
     record.contenders.push_back(entrant.contender);

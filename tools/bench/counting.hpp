@@ -9,9 +9,11 @@ namespace harness {
 
 /// Runs the answer and the solution on the simulator, in the largest measured case. A right answer
 /// has its counts even if it misses a budget.
-BenchRecord count_on_simulator(const Manifest& manifest, const Options& options);
+BenchRecord count_on_simulator(const Manifest& manifest, Options options);
 
-/// The same for one of them, which is rejected if it is wrong there.
+std::string largest_measured_case(Options options);
+
+/// Counts one of them in the case that the options name, and rejects it if it is wrong there.
 void count_entrant(const Manifest& manifest, Options options, Entrant& entrant);
 
 }  // namespace harness

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "grader/wrong_answer.hpp"
 #include "report/render.hpp"
 #include "support/files.hpp"
 #include "support/starter.hpp"
@@ -21,8 +22,14 @@ void Entrant::reject(sim::Finding finding) {
   }
 }
 
-void compile_entrant(const Manifest& manifest, const compile::Job& job, Entrant& entrant) {
+void compile_entrant(const Manifest& manifest, compile::Job job, Entrant& entrant) {
   entrant.contender.name = job.file;
+  if (job.file.ends_with(".patch")) {
+    const std::string patched = apply_hunks(parse_hunks(support::read_needed_file(job.file)),
+                                            support::read_needed_file(manifest.exercise.solution));
+    job.file = entrant.scratch.path(manifest.exercise.name + ".cu");
+    support::write_file(job.file, patched);
+  }
   entrant.module = compile::compile_answer(manifest, job, entrant.scratch);
   if (entrant.module.problem) return entrant.reject(*entrant.module.problem);
   entrant.is_untouched_starter =

@@ -21,7 +21,8 @@ struct Entrant {
   void reject(sim::Finding finding);
 };
 
-void compile_entrant(const Manifest& manifest, const compile::Job& job, Entrant& entrant);
+/// A file that ends in .patch is applied to the solution.
+void compile_entrant(const Manifest& manifest, compile::Job job, Entrant& entrant);
 
 /// The file and then the solution, once each. A checkout may have no solutions.
 /// @param gpu_architecture empty for the simulator

@@ -68,8 +68,11 @@ nlohmann::json profile_anew(const ProfileJob& job, const std::string& file) {
                    .gpu_architecture = "",
                    .sim_architecture = compile::simulated_architecture(job.card)},
                   entrant);
-  if (entrant.is_in() && file != job.manifest.exercise.solution)
-    count_entrant(job.manifest, job.options, entrant);
+  if (entrant.is_in() && file != job.manifest.exercise.solution) {
+    Options options = job.options;
+    options.only_case = largest_measured_case(options);
+    count_entrant(job.manifest, options, entrant);
+  }
   nlohmann::json result = {{"status", entrant.contender.status},
                            {"message", entrant.contender.message},
                            {"sizes", nlohmann::json::array()}};

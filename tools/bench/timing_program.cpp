@@ -89,7 +89,7 @@ fs::path timing_program(const Manifest& manifest, const std::string& gpu_archite
 
   std::string key = run_build_step(workshop, {{tools.nvcc, "--version"}}) +
                     text_with_includes(main) + text_with_includes(declaration, {stand_in});
-  for (const std::string& word : nvcc.words) key += word + '\n';
+  for (const std::string& word : recipe.nvcc_flags) key += word + '\n';
   for (const std::string& word : link) key += word + '\n';
   const fs::path program =
       bench_folder(manifest.exercise) / fmt::format("{:016x}", std::hash<std::string>()(key));

@@ -99,6 +99,7 @@ void add_bench(CLI::App& app, Action& action) {
       app, action, "bench", "Time answers on a GPU, beside NVIDIA's libraries", bench_command);
   command.add_option("names", options.names, "Exercises or chapters");
   add_answer(command, options.request);
+  command.add_flag("--steps", options.has_steps, "Time the steps that lead to the solution too");
   add_text(command, "--out", options.folder, "DIR", "Where to write the JSON and the chart");
   command.add_flag("--json", options.json, "Print JSON");
 }

@@ -43,17 +43,25 @@ void read_hunk_line(const std::string& line, Hunk& hunk) {
 
 }  // namespace
 
+std::vector<Hunk> parse_hunks(std::string_view patch) {
+  std::vector<Hunk> hunks;
+  for (const std::string& line : support::split_lines(patch)) {
+    if (line.starts_with("@@")) {
+      hunks.emplace_back();
+    } else if (!hunks.empty()) {
+      read_hunk_line(line, hunks.back());
+    }
+  }
+  return hunks;
+}
+
 WrongAnswer parse_wrong_answer(std::string_view patch) {
   WrongAnswer wrong;
   for (const std::string& line : support::split_lines(patch)) {
-    if (line.starts_with("@@")) {
-      wrong.hunks.emplace_back();
-    } else if (wrong.hunks.empty()) {
-      read_header_line(line, wrong);
-    } else {
-      read_hunk_line(line, wrong.hunks.back());
-    }
+    if (line.starts_with("@@")) break;
+    read_header_line(line, wrong);
   }
+  wrong.hunks = parse_hunks(patch);
   if (wrong.mistake.empty() || wrong.diagnosis.empty() || wrong.hunks.empty()) {
     throw std::runtime_error("a patch needs Mistake:, Diagnosis: and a hunk that starts with @@");
   }

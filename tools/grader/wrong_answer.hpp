@@ -21,6 +21,9 @@ struct WrongAnswer {
   std::vector<Hunk> hunks;
 };
 
+/// Skips whatever comes before the first.
+std::vector<Hunk> parse_hunks(std::string_view patch);
+
 /// Reads the header and the hunks of a unified diff. Throws if something is missing.
 WrongAnswer parse_wrong_answer(std::string_view patch);
 

@@ -107,6 +107,7 @@ std::string bench_results_json(const std::vector<BenchResult>& results) {
     }
     const json document = json::parse(result.json);
     out["exercises"].push_back(with_figures(document.at("exercises").at(0)));
+    if (!result.step.empty()) out["exercises"].back()["step"] = result.step;
     if (result.gpu) out["gpu"] = document.at("gpu");
   }
   return support::json_text(out);

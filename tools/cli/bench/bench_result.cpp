@@ -32,6 +32,17 @@ Exit BenchResult::exit() const {
   return static_cast<Exit>(exit_status(contenders.front().status));
 }
 
+std::vector<fs::path> steps_of(const support::Exercise& exercise) {
+  std::vector<fs::path> steps;
+  std::error_code absent;
+  for (const fs::path& file :
+       fs::directory_iterator(fs::path(exercise.task).replace_filename("steps"), absent)) {
+    if (file.extension() == ".cu" || file.extension() == ".patch") steps.push_back(file);
+  }
+  std::ranges::sort(steps);
+  return steps;
+}
+
 BenchResult bench(const support::Exercise& exercise, const GradeRequest& request) {
   const GraderRun run = ask_grader(exercise, request, {"--bench"});
   if (std::optional<BenchResult> result = read_bench_result(run.out)) return *result;

@@ -61,9 +61,13 @@ struct BenchResult {
   std::string not_timed{};
   std::string counted_case{};
   std::string json{};  ///< What the grader printed.
+  std::string step{};  ///< The name of the step that took the answer's place, if one did.
 
   Exit exit() const;
 };
+
+/// The files in the exercise's `steps/`, in the order of their names.
+std::vector<fs::path> steps_of(const support::Exercise& exercise);
 
 /// Runs the grader, which must be built, as must the GPU's worker.
 BenchResult bench(const support::Exercise& exercise, const GradeRequest& request);

@@ -67,13 +67,15 @@ std::string times_table(const Panel& panel) {
 std::string counts_table(const BenchResult& result) {
   constexpr int name_width = 26;
   constexpr int column_width = 18;
-  std::string table = fmt::format("{}{}: counts of case {} on the simulator\n", result.exercise,
+  std::string table = fmt::format("{}{}: counts of case {} on the simulator\n",
+                                  result.exercise + (result.step.empty() ? "" : ", " + result.step),
                                   result.not_timed == "no-benchmark" ? " has no benchmark" : "",
                                   result.counted_case);
   std::string heading(name_width, ' ');
   std::string absences(name_width, ' ');
   for (const Contender& contender : result.contenders) {
-    heading += fmt::format("{:>{}}", contender.role, column_width);
+    const bool is_step = !result.step.empty() && contender.role == "answer";
+    heading += fmt::format("{:>{}}", is_step ? "step" : contender.role, column_width);
     absences += fmt::format("{:>{}}", absence_of(contender), column_width);
   }
   std::string rows;

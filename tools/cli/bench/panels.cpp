@@ -39,7 +39,9 @@ void add_to_draft(PanelDraft& draft, const BenchResult& result, const TimedSize&
       draft.library = contender;
       continue;
     }
-    draft.panel.rows.push_back({result.exercise + ", " + contender.role, contender.role,
+    if (!result.step.empty() && contender.role != "answer") continue;
+    const std::string& which = result.step.empty() ? contender.role : result.step;
+    draft.panel.rows.push_back({result.exercise + ", " + which, contender.role,
                                 size.figures(contender.role), absence_of(contender)});
   }
 }

@@ -62,39 +62,62 @@ fs::path results_folder(const Workspace& workspace, const BenchOptions& options)
   return folder;
 }
 
-std::vector<BenchResult> bench_all(const Selection& selection, const GradeRequest& request) {
+struct Entry {
+  const support::Exercise* exercise = nullptr;
+  GradeRequest request;
+  std::string step = {};
+};
+
+std::vector<Entry> entries_of(const Selection& selection, const GradeRequest& request,
+                              bool has_steps) {
+  std::vector<Entry> entries;
+  for (const support::Exercise* exercise : selection) {
+    for (const fs::path& step : has_steps ? steps_of(*exercise) : std::vector<fs::path>())
+      entries.push_back({exercise, {.file = step, .seed = {}, .only_case = {}}, step.stem()});
+    entries.push_back({exercise, request});
+  }
+  if (has_steps && entries.size() == selection.size())
+    throw support::Error("none of these exercises has a folder steps/. Leave out --steps.");
+  return entries;
+}
+
+std::vector<BenchResult> bench_all(const std::vector<Entry>& entries) {
   StatusLine status;
   const auto show_progress = [&](std::size_t done) {
-    if (done == selection.size()) return;
-    status.show(
-        fmt::format("Measuring {} ({} of {})", selection[done]->name, done + 1, selection.size()));
+    if (done == entries.size()) return;
+    status.show(fmt::format("Measuring {} ({} of {})", entries[done].exercise->name, done + 1,
+                            entries.size()));
   };
   show_progress(0);
-  std::vector<BenchResult> results(selection.size());
+  std::vector<BenchResult> results(entries.size());
   // Graders compile side by side, and take turns at the GPU.
   run_side_by_side(
-      selection.size(), process::usable_cores(),
-      [&](std::size_t n) { results[n] = bench(*selection[n], request); },
+      entries.size(), process::usable_cores(),
+      [&](std::size_t n) {
+        results[n] = bench(*entries[n].exercise, entries[n].request);
+        results[n].step = entries[n].step;
+      },
       [&](std::size_t n) { show_progress(n + 1); });
   return results;
 }
 
 /// The model's times beside those that were measured, on a card that it knows.
-std::string estimates_text(const Workspace& workspace, const support::Exercise& exercise,
-                           const BenchResult& result, const GradeRequest& request) {
+std::string estimates_text(const Workspace& workspace, const Entry& entry,
+                           const BenchResult& result) {
+  const auto& [exercise, request, step] = entry;
   const auto* card = std::ranges::find_if(sim::cards, [&](const sim::Card& each) {
     return each.has_times() && result.gpu && support::contains(result.gpu->name, each.title);
   });
-  if (card == sim::cards.end() || result.exit() != Exit::ok) return "";
+  if (card == sim::cards.end() || result.exit() != Exit::ok || !step.empty()) return "";
   std::string text;
   try {
     for (const ProfiledRun& run :
-         profile_exercise(workspace, exercise, request, *card).profiled.runs) {
+         profile_exercise(workspace, *exercise, request, *card).profiled.runs) {
       const auto size = std::ranges::find(result.sizes, run.size, &TimedSize::label);
       if (size == result.sizes.end()) continue;
       if (const std::optional<Figures> figures = size->figures(result.contenders.front().role)) {
         text +=
-            fmt::format("{} at {}: {} measured, and {} estimated.\n", exercise.name, run.size,
+            fmt::format("{} at {}: {} measured, and {} estimated.\n", exercise->name, run.size,
                         shown_time(figures->seconds.median * 1e6), shown_time(run.microseconds));
       }
     }
@@ -126,9 +149,10 @@ Exit bench_command(const Workspace& workspace, const BenchOptions& options) {
   }
   const fs::path folder = results_folder(workspace, options);
   if (request.solution) require_solutions(selection);
+  const std::vector<Entry> entries = entries_of(selection, request, options.has_steps);
   build_graders(workspace, selection, /*for_gpu=*/true);
 
-  const std::vector<BenchResult> results = bench_all(selection, request);
+  const std::vector<BenchResult> results = bench_all(entries);
   fmt::print("{}",
              options.json ? bench_results_json(results) : bench_text(results, workspace.command));
   std::fflush(stdout);
@@ -136,9 +160,7 @@ Exit bench_command(const Workspace& workspace, const BenchOptions& options) {
     std::vector<std::string> estimates(results.size());
     run_side_by_side(
         results.size(), process::usable_cores(),
-        [&](std::size_t n) {
-          estimates[n] = estimates_text(workspace, *selection[n], results[n], request);
-        },
+        [&](std::size_t n) { estimates[n] = estimates_text(workspace, entries[n], results[n]); },
         [&](std::size_t n) {
           fmt::print("{}{}", n == 0 && !card_of(results).empty() ? "\n" : "", estimates[n]);
         });

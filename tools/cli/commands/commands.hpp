@@ -87,6 +87,7 @@ Exit debug_command(const Workspace& workspace, const DebugOptions& options);
 
 struct BenchOptions {
   std::vector<std::string> names;
+  bool has_steps = false;
   bool json = false;
   std::string folder;  ///< For the JSON and the chart; "" for one in `.workbook/`.
   GradeRequest request;

@@ -132,9 +132,7 @@ void LiveChecker::finish_grading() {
     return;
   }
   stage_ = Stage::done;
-  std::string output = job->output();
-  if (output.starts_with(support::large_cases_line))
-    output.erase(0, support::large_cases_line.size());
+  const std::string output = without_announcement(job->output());
   const std::size_t line_end = output.find('\n');
   if (!job->succeeded() || line_end == std::string::npos) {
     verdict_ = verdict_of_failed_job(*exercise_, *job);

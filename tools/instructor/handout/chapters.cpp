@@ -24,7 +24,7 @@ bool is_example(const std::string& path) { return matches_any(path, {"chapters/*
 bool may_be_included(const std::string& path) {
   return matches_any(path, header_files) &&
          matches_any(path, {"chapters/*", "tests/harness/*", "tools/*"}) &&
-         !matches_any(path, {"*/right/*", "*/wrong/*", "tools/instructor/*"});
+         !matches_any(path, {"*/right/*", "*/wrong/*", "*/steps/*", "tools/instructor/*"});
 }
 
 /// The files of the checkout that a source includes, looked for as its compiler would.

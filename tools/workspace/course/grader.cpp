@@ -52,26 +52,23 @@ std::string GraderRun::fault(const support::Exercise& exercise) const {
 }
 
 GraderRun ask_grader(const support::Exercise& exercise, const GradeRequest& request,
-                     std::initializer_list<std::string> mode) {
+                     std::initializer_list<std::string> mode,
+                     const std::function<void(const std::string&)>& on_line) {
   const support::TempFolder scratch;
-  return {process::run_captured(grader_command(exercise, request, scratch, mode))};
-}
-
-Verdict grade(const support::Exercise& exercise, const GradeRequest& request) {
-  const GraderRun run = ask_grader(exercise, request);
-  return read_verdict(exercise, run.status, run.out, run.err);
+  return {process::run_captured(grader_command(exercise, request, scratch, mode), on_line)};
 }
 
 Verdict grade(const support::Exercise& exercise, const GradeRequest& request,
               const std::function<void()>& on_large_cases) {
-  const support::TempFolder scratch;
-  process::Captured run = process::run_captured(
-      grader_command(exercise, request, scratch, {"--announce"}), [&](const std::string& line) {
-        if (line + '\n' == support::large_cases_line) on_large_cases();
-      });
-  if (run.out.starts_with(support::large_cases_line))
-    run.out.erase(0, support::large_cases_line.size());
-  return read_verdict(exercise, run.status, run.out, run.err);
+  const GraderRun run = ask_grader(exercise, request, {"--announce"}, [&](const std::string& line) {
+    if (on_large_cases && line + '\n' == support::large_cases_line) on_large_cases();
+  });
+  return read_verdict(exercise, run.status, without_announcement(run.out), run.err);
+}
+
+std::string without_announcement(const std::string& output) {
+  return output.substr(
+      output.starts_with(support::large_cases_line) ? support::large_cases_line.size() : 0);
 }
 
 Verdict read_verdict(const support::Exercise& exercise, int exit_status, const std::string& output,

@@ -59,14 +59,16 @@ struct GraderRun : process::Captured {
 
 /// Runs the grader, which must be built. `mode` is as for `grader_command`.
 GraderRun ask_grader(const support::Exercise& exercise, const GradeRequest& request,
-                     std::initializer_list<std::string> mode = {});
+                     std::initializer_list<std::string> mode,
+                     const std::function<void(const std::string&)>& on_line = nullptr);
 
 /// Runs the grader, which must be built.
-Verdict grade(const support::Exercise& exercise, const GradeRequest& request);
-
-/// The same. `on_large_cases` is called if the small cases pass, and the slow ones begin.
+/// @param on_large_cases is called if the small cases pass, and the slow ones begin
 Verdict grade(const support::Exercise& exercise, const GradeRequest& request,
-              const std::function<void()>& on_large_cases);
+              const std::function<void()>& on_large_cases = nullptr);
+
+/// What follows the line that says that the large cases have begun, if there is one.
+std::string without_announcement(const std::string& output);
 
 /// Makes sense of what a grader left. A result that disagrees with the exit status is no verdict.
 Verdict read_verdict(const support::Exercise& exercise, int exit_status, const std::string& output,
