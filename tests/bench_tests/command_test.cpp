@@ -93,7 +93,7 @@ TEST_SUITE("command") {
         "Add floats",
         {{"2^20", "", {{harness::Role::answer, 3e6, "bytes", {1e-5}}}}},
         ""};
-    box.write("record.json", harness::bench_json(box.manifest.exercises[0], record, true));
+    box.write("record.json", harness::bench_json(box.manifest.exercises[0], record));
     box.write("graders/vector_add", "#!/bin/sh\ncat record.json\n");
     box.write("graders/saxpy_grid_stride", "#!/bin/sh\necho 'the card fell out' >&2; exit 2\n");
     const ShellResult result = box.shell("./workbook bench 01");

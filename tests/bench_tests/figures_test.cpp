@@ -31,7 +31,7 @@ harness::BenchRecord made_up_record() {
 cli::BenchResult through_grader(const std::string& name, const harness::BenchRecord& record) {
   support::Exercise exercise;
   exercise.name = name;
-  return cli::read_bench_result(harness::bench_json(exercise, record, true)).value();
+  return cli::read_bench_result(harness::bench_json(exercise, record)).value();
 }
 
 void take_out(harness::BenchRecord& record, int place, const char* status, const char* message) {

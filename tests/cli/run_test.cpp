@@ -170,7 +170,7 @@ TEST_CASE_FIXTURE(Program, "a kernel is the user's, whatever its folder looks li
   CHECK(finding().starts_with("race include/cub/swap.cuh:"));
 }
 
-TEST_CASE_FIXTURE(Program, "a file gets sm_80, unless --arch says otherwise") {
+TEST_CASE_FIXTURE(Program, "a file gets sm_80, unless it needs Hopper or --arch says otherwise") {
   const std::string show_device = R"(#include <cstdio>
     int main() {
       cudaDeviceProp p;
@@ -182,6 +182,11 @@ TEST_CASE_FIXTURE(Program, "a file gets sm_80, unless --arch says otherwise") {
   CHECK(run(reduction + show_device).out == "8.0 163\n");
   CHECK(contains(run(reduction + show_device, "--arch sm_75").err, "needs sm_80"));
   CHECK(finding() == "unsupported a.cu:1");
+  CHECK(run(show_device, "--arch sm_90a").out == "9.0 227\n");
+  const std::string of_hopper = R"(__global__ void f() { asm("wgmma.fence.sync.aligned;"); })"
+                                "\n";
+  CHECK(run(of_hopper + show_device).out == "9.0 227\n");
+  CHECK(contains(run(of_hopper + show_device, "--arch sm_80").err, "needs sm_90a"));
 }
 
 TEST_SUITE_END();

@@ -49,18 +49,10 @@ json timed_size_json(const TimedSize& size) {
   return out;
 }
 
-/// Empty if there is no GPU.
-std::string architecture_if_any(const Toolchain& toolchain) {
-  try {
-    return gpu_architecture(toolchain);
-  } catch (const NoGpu&) {
-    return "";
-  }
-}
-
 }  // namespace
 
-std::string bench_json(const Exercise& exercise, const BenchRecord& record, bool has_gpu) {
+std::string bench_json(const Exercise& exercise, const BenchRecord& record,
+                       const std::string& not_timed) {
   json result = {{"name", exercise.name}, {"contenders", json::array()}, {"sizes", json::array()}};
   for (const Contender& each : record.contenders) {
     result["contenders"].push_back(contender_json(each));
@@ -74,7 +66,7 @@ std::string bench_json(const Exercise& exercise, const BenchRecord& record, bool
            {"architecture", record.card->architecture},
            {"timer", record.card->timer}};
   } else {
-    result["not_timed"] = has_gpu ? "no-benchmark" : "no-gpu";
+    result["not_timed"] = not_timed;
     result["counted_case"] = record.counted_case;
   }
   return support::json_text(
@@ -82,12 +74,20 @@ std::string bench_json(const Exercise& exercise, const BenchRecord& record, bool
 }
 
 int run_bench(const Manifest& manifest, const Options& options) {
-  const std::string architecture = architecture_if_any(manifest.toolchain);
+  std::string architecture;
+  std::string not_timed = "no-benchmark";
+  try {
+    architecture = gpu_architecture(manifest);
+  } catch (const NoHopper&) {
+    not_timed = "no-hopper";
+  } catch (const NoGpu&) {
+    not_timed = "no-gpu";
+  }
   const bool can_time =
       !architecture.empty() && std::filesystem::exists(benchmark_file(manifest.exercise));
   const BenchRecord record = can_time ? time_contenders(manifest, {options.file, architecture})
                                       : count_on_simulator(manifest, options);
-  fmt::print("{}", bench_json(manifest.exercise, record, !architecture.empty()));
+  fmt::print("{}", bench_json(manifest.exercise, record, not_timed));
 
   // The first is the file that was asked for.
   return exit_status(record.contenders.front().status);

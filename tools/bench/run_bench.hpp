@@ -10,7 +10,9 @@
 namespace harness {
 
 /// The format of docs/bench.md, without the figures that follow from the samples.
-std::string bench_json(const Exercise& exercise, const BenchRecord& record, bool has_gpu);
+/// @param not_timed the reason, should the record have no times
+std::string bench_json(const Exercise& exercise, const BenchRecord& record,
+                       const std::string& not_timed = "no-benchmark");
 
 /// Returns the grader's exit status.
 int run_bench(const Manifest& manifest, const Options& options);

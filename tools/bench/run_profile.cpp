@@ -66,7 +66,8 @@ nlohmann::json profile_anew(const ProfileJob& job, const std::string& file) {
   compile_entrant(job.manifest,
                   {.file = file,
                    .gpu_architecture = "",
-                   .sim_architecture = compile::simulated_architecture(job.card)},
+                   .sim_architecture = compile::simulated_architecture(
+                       job.card, job.manifest.exercise.architecture)},
                   entrant);
   if (entrant.is_in() && file != job.manifest.exercise.solution) {
     Options options = job.options;

@@ -112,9 +112,9 @@ void add_run(CLI::App& app, Action& action, const std::vector<std::string>& prog
   command.footer("Whatever follows -- is passed to the program.");
   add_text(command, "file", options.file, "F.cu", "The program")->required();
   command.add_flag("--optimized", options.optimized, "Run optimised code, not the debug build");
-  add_text(command, "--arch", options.architecture, "sm_75|sm_80",
-           "The GPU to simulate (default: sm_80)")
-      ->check(CLI::IsMember({"sm_75", "sm_80"}).description(""));
+  add_text(command, "--arch", options.architecture, "sm_75|sm_80|sm_90a",
+           "The GPU (default: sm_80, or sm_90a if needed)")
+      ->check(CLI::IsMember({"sm_75", "sm_80", "sm_90a"}).description(""));
   command.add_flag("--counters", options.counters, "Show memory traffic by launch and by line");
   add_text(command, "--report", options.report, "R.json", "Write findings and counts as JSON");
   add_text(command, "--checks", options.checks, "all|basic",

@@ -20,7 +20,7 @@ set(WORKBOOK_NVCC_FLAGS -std=c++17 --expt-relaxed-constexpr -ccbin "${CMAKE_CXX_
 set(WORKBOOK_LAMBDA_FLAGS --extended-lambda)
 # CUDA's headers include <cmath>, most of which is C++17's special functions. This is their guard.
 set(WORKBOOK_LEAN_FLAGS -D_GLIBCXX_BITS_SPECFUN_H)
-# The newest GPU that is simulated, so that no file has to be tried twice. It is sm_80 and not
+# The GPU that is simulated unless a file or an exercise needs another. It is sm_80 and not
 # compute_80, because only ptxas enforces limits such as the size of shared memory.
 set(_workbook_sim_arch -arch=sm_80)
 # Host code keeps -g -O0 so that the simulator can blame a host line. With DWARF 5, addr2line 2.40

@@ -1,4 +1,4 @@
-# workbook_exercise(NAME TITLE "..." POINTS N [ARCHITECTURE sm_75] [MEMORY_MB N])
+# workbook_exercise(NAME TITLE "..." POINTS N [ARCHITECTURE sm_75|sm_90a] [MEMORY_MB N])
 #
 # Declares an exercise of the chapter whose CMakeLists.txt calls it. Its grader, its tests and its
 # entry in the manifest all follow from this. See docs/writing-exercises.md.
@@ -41,8 +41,8 @@ function(workbook_exercise name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "TITLE;POINTS;STARTER_FINGERPRINT;ARCHITECTURE;MEMORY_MB" "")
   if(NOT arg_ARCHITECTURE)
     set(arg_ARCHITECTURE sm_80)
-  elseif(NOT arg_ARCHITECTURE MATCHES "^sm_(75|80)$")
-    message(FATAL_ERROR "The ARCHITECTURE of ${name} must be sm_75 or sm_80.")
+  elseif(NOT arg_ARCHITECTURE MATCHES "^sm_(75|80|90a)$")
+    message(FATAL_ERROR "The ARCHITECTURE of ${name} must be sm_75, sm_80 or sm_90a.")
   endif()
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_TITLE OR NOT arg_POINTS MATCHES "^(0|[1-9][0-9]*)$")
     message(FATAL_ERROR

@@ -97,7 +97,7 @@ class AnswerBuild {
   }
 
   bool compile_for_gpu() {
-    Words flags = joined({tools_.gpu_object_flags, {"-arch=" + job_.gpu_architecture}});
+    Words flags = for_architecture(tools_.gpu_object_flags, job_.gpu_architecture);
     if (job_.for_debugger) {
       std::erase(flags, "-lineinfo");
       flags.insert(flags.end(), {"-G", "-O0"});

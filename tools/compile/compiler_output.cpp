@@ -104,8 +104,21 @@ bool may_need_cpp20(std::string_view output) {
                              [](const std::string& line) { return !sign.match(line).empty(); });
 }
 
+bool may_need_hopper(std::string_view output) {
+  // The toolkit's headers hide most of Hopper from older GPUs, so names are simply unknown. A false
+  // alarm only costs a second compile.
+  static const support::Pattern sign(
+      R"((sm|SM|compute)_90|not supported (on .target|for this GPU)|[Cc]luster|)"
+      R"(namespace "(cuda|cooperative_groups)[^"]*" has no member|"atomicAdd[a-z_]*" matches|)"
+      R"(name followed by "::"|identifier "(__nv_|cudaGrid|cudaTrigger))");
+  return std::ranges::any_of(support::split_lines(output),
+                             [](const std::string& line) { return !sign.match(line).empty(); });
+}
+
 std::optional<Need> newer_gpu_needed(const Diagnostic& error) {
   static const support::Pattern instruction("(.*) requires .target (sm_[0-9]+[a-z]?)");
+  static const support::Pattern of_hopper(
+      "(Instruction '(wgmma|setmaxnreg)[^']*'|__cluster_dims__) (is )?not supported ");
   static const support::Pattern function(
       "identifier \"(__reduce_(add|min|max|and|or|xor)_sync)\" is undefined");
   static const support::Pattern fragment(
@@ -115,6 +128,8 @@ std::optional<Need> newer_gpu_needed(const Diagnostic& error) {
   if (const auto parts = instruction.match(error.text); !parts.empty()) {
     return Need{parts[1], parts[2]};
   }
+  if (const auto parts = of_hopper.match(error.text); !parts.empty())
+    return Need{parts[1], "sm_90a"};
   for (const support::Pattern* pattern : {&function, &fragment, &conversion}) {
     if (const auto parts = pattern->match(error.text); !parts.empty())
       return Need{parts[1], "sm_80"};

@@ -31,6 +31,9 @@ std::string resources_in(std::string_view output);
 /// since C++17 compiles faster, and C++20 takes names such as `lerp` that CUDA programs define.
 bool may_need_cpp20(std::string_view output);
 
+/// Whether a failure to compile for an older GPU may be for want of `sm_90a`.
+bool may_need_hopper(std::string_view output);
+
 struct Need {
   std::string feature;
   std::string architecture;

@@ -24,7 +24,13 @@ std::string said_by(const Workshop& workshop, const process::Command& command) {
 
 }  // namespace
 
-std::string simulated_architecture(const sim::Card& card) {
+bool is_hopper(const sim::Card& card) { return card.architecture == "sm_90"; }
+
+std::string simulated_architecture(const sim::Card& card, const std::string& wanted) {
+  if (wanted == support::hopper_architecture) {
+    if (is_hopper(card)) return wanted;
+    throw support::Error("this exercise is for Hopper, which that card is not. Use --gpu h100.");
+  }
   return std::min<std::string>(std::string(card.architecture), support::default_architecture);
 }
 
@@ -46,9 +52,12 @@ MachineCode translate_for_card(const Workshop& workshop, const fs::path& binary,
   std::string listing;
   if (!ptx.empty()) {
     support::write_file(workshop.scratch / "card.ptx", ptx);
+    const std::string architecture(support::contains(ptx, "\n.target sm_90a")
+                                       ? support::hopper_architecture
+                                       : card.architecture);
     resources = resources_in(
-        said_by(workshop, workshop.nvcc({"-arch=" + std::string(card.architecture), "-lineinfo",
-                                         "-Xptxas=-v", "-cubin", "card.ptx", "-o", "card.cubin"})));
+        said_by(workshop, workshop.nvcc({"-arch=" + architecture, "-lineinfo", "-Xptxas=-v",
+                                         "-cubin", "card.ptx", "-o", "card.cubin"})));
     // A `ToolRun` would keep only the start.
     process::Captured run = process::run_captured(
         {{find_nvdisasm(workshop.toolchain), "--print-code", "--print-line-info-ptx",

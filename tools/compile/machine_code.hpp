@@ -15,7 +15,10 @@ struct MachineCode {
 };
 
 /// The architecture to compile for, so that both the simulator and the card can run the PTX.
-std::string simulated_architecture(const sim::Card& card);
+/// @param wanted that of the exercise
+/// @throws support::Error if it is Hopper's, and the card is no Hopper
+std::string simulated_architecture(const sim::Card& card, const std::string& wanted = "");
+bool is_hopper(const sim::Card& card);
 
 /// Throws, with what to do, unless nvdisasm is installed.
 fs::path find_nvdisasm(const support::Toolchain& toolchain);

@@ -53,9 +53,13 @@ Words write_includer(const std::string& prelude, const fs::path& file, const fs:
 }
 
 Words for_architecture(Words flags, const std::string& architecture) {
-  for (std::string& flag : flags) {
-    if (flag.starts_with("-arch=") && !architecture.empty()) flag = "-arch=" + architecture;
-  }
+  if (architecture.empty()) return flags;
+  std::erase_if(flags, [](const std::string& flag) { return flag.starts_with("-arch="); });
+  // For an object, -arch=sm_90a would build for plain sm_90 as well, which has no `wgmma`.
+  const bool is_hopper_object =
+      architecture == support::hopper_architecture && std::ranges::count(flags, "-c") > 0;
+  flags.push_back(is_hopper_object ? "-gencode=arch=compute_90a,code=[sm_90a,compute_90a]"
+                                   : "-arch=" + architecture);
   return flags;
 }
 

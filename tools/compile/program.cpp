@@ -35,28 +35,38 @@ sim::Finding undefined_symbol(const std::string& symbol, const sim::SourceLine& 
                        "link error");
 }
 
-/// @param real_architecture of the build that people run, whose registers and stack count
+struct Architectures {
+  std::string simulated;
+  std::string real;            ///< Of the build that people run, whose registers and stack count.
+  bool may_be_hopper = false;  ///< If the file needs that.
+};
+
 Program build_program(const Workshop& workshop, const fs::path& source, bool optimized,
-                      const std::string& architecture, const std::string& real_architecture) {
+                      const Architectures& gpus) {
   const support::Toolchain& tools = workshop.toolchain;
   const Words input = joined({tools.lambda_flags, write_includer("", source, workshop.scratch)});
   const auto command = [&](const Words& flags, const std::string& gpu, const char* output) {
     return workshop.nvcc(joined({for_architecture(flags, gpu), input, {"-o", output}}));
   };
   ToolRun nvcc(workshop, command(optimized ? tools.sim_object_flags : tools.sim_debug_object_flags,
-                                 architecture, "program.o"));
+                                 gpus.simulated, "program.o"));
   std::optional<ToolRun> machine_code;
-  if (!optimized || real_architecture != architecture) {
+  if (!optimized || gpus.real != gpus.simulated) {
     Words flags = tools.sim_object_flags;
     std::ranges::replace(flags, std::string("-c"), std::string("-cubin"));
-    machine_code.emplace(workshop, command(flags, real_architecture, "program.cubin"));
+    machine_code.emplace(workshop, command(flags, gpus.real, "program.cubin"));
   }
   const bool has_compiled = nvcc.succeeds();
+  if (!has_compiled && gpus.may_be_hopper && may_need_hopper(nvcc.said())) {
+    machine_code.reset();
+    return build_program(workshop, source, optimized,
+                         {support::hopper_architecture, support::hopper_architecture});
+  }
   if (!has_compiled && !workshop.is_cpp20 && may_need_cpp20(nvcc.said())) {
     machine_code.reset();
     Workshop newer = workshop;
     newer.is_cpp20 = true;
-    return build_program(newer, source, optimized, architecture, real_architecture);
+    return build_program(newer, source, optimized, gpus);
   }
   Program program{read_messages(nvcc.said(), source, Subject::program)};
   if (!has_compiled) {
@@ -91,8 +101,8 @@ Workshop workshop_in(const support::Toolchain& toolchain, const fs::path& folder
 Program compile_program(const support::Toolchain& toolchain, const fs::path& source, bool optimized,
                         const fs::path& folder, const std::string& architecture) {
   try {
-    return build_program(workshop_in(toolchain, folder), source, optimized, architecture,
-                         architecture);
+    return build_program(workshop_in(toolchain, folder), source, optimized,
+                         {architecture, architecture, architecture.empty()});
   } catch (const OverLimit& limit) {
     return {{{exhausted_tool(source, limit.what())}, {}, {}}};
   }
@@ -102,8 +112,9 @@ Program compile_for_profile(const support::Toolchain& toolchain, const fs::path&
                             const fs::path& folder, const sim::Card& card) {
   find_nvdisasm(toolchain);
   const Workshop workshop = workshop_in(toolchain, folder);
-  Program program = build_program(workshop, source, true, simulated_architecture(card),
-                                  std::string(card.architecture));
+  Program program = build_program(
+      workshop, source, true,
+      {simulated_architecture(card), std::string(card.architecture), is_hopper(card)});
   if (program.file.empty()) return program;
   program.machine_code = translate_for_card(workshop, folder / "program.o", card);
   // A file can have other code for a newer card, which takes other registers. The later line

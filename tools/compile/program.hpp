@@ -18,7 +18,7 @@ struct Program : Messages {
 };
 
 /// Compiles and links in `folder`.
-/// @param architecture "" for the newest that is simulated
+/// @param architecture "" for the default, or for Hopper if the file compiles only for that
 /// @throws if the tools fail for no fault of the program
 Program compile_program(const support::Toolchain& toolchain, const fs::path& source, bool optimized,
                         const fs::path& folder, const std::string& architecture);

@@ -48,7 +48,7 @@ int export_case(const Manifest& manifest, Options options) {
   const compile::Module module =
       compile::compile_answer(manifest,
                               {.file = options.file,
-                               .gpu_architecture = options.on_gpu ? gpu_architecture(tools) : "",
+                               .gpu_architecture = options.on_gpu ? gpu_architecture(manifest) : "",
                                .for_debugger = !is_for_profiler},
                               scratch);
   if (module.problem) {

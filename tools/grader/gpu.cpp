@@ -8,7 +8,8 @@
 
 namespace harness {
 
-std::string gpu_architecture(const Toolchain& toolchain) {
+std::string gpu_architecture(const Manifest& manifest) {
+  const Toolchain& toolchain = manifest.toolchain;
   process::Process probe({{toolchain.gpu_worker, "--probe"}});
   const process::Ending ending = probe.wait();
   const process::Output answer = probe.take_output();
@@ -18,6 +19,11 @@ std::string gpu_architecture(const Toolchain& toolchain) {
                              ". Check that the driver is as new as the toolkit");
   }
   const long card = std::strtol(answer.out.c_str(), nullptr, 10);
+  if (manifest.exercise.architecture == support::hopper_architecture) {
+    if (card == 90) return support::hopper_architecture;
+    throw NoHopper("this exercise needs a Hopper GPU, such as an H100, and this one is sm_" +
+                   std::to_string(card) + ". Use the simulator: --backend sim");
+  }
 
   const process::Captured nvcc = process::run_captured({{toolchain.nvcc, "--list-gpu-code"}});
   long nearest = 0;

@@ -94,7 +94,7 @@ Verdict grade(const Manifest& manifest, const Options& options) {
     sim::quote_only_from(options.file);
   }
   const compile::Job job = {.file = options.file,
-                            .gpu_architecture = options.on_gpu ? gpu_architecture(tools) : "",
+                            .gpu_architecture = options.on_gpu ? gpu_architecture(manifest) : "",
                             .warnings = options.warnings,
                             .sim_architecture = options.architecture,
                             .sandbox = sandbox ? &*sandbox : nullptr,

@@ -47,7 +47,7 @@ void set_option(Options& options, const std::string& flag, const std::string& va
     options.file = std::filesystem::absolute(value).lexically_normal();
   } else if (flag == "--backend" && (value == "sim" || value == "gpu")) {
     options.on_gpu = value == "gpu";
-  } else if (flag == "--arch" && (value == "sm_75" || value == "sm_80")) {
+  } else if (flag == "--arch" && (value == "sm_75" || value == "sm_80" || value == "sm_90a")) {
     options.architecture = value;
   } else if (flag == "--seed") {
     options.seed = parse_number(flag, value);
@@ -82,7 +82,7 @@ const char* const usage = R"(Grades one answer to this exercise.
   --file F.cu          grade this file, not the starter
   --solution           grade the solution
   --backend sim|gpu    where to run it (default: sim)
-  --arch sm_75|sm_80   the GPU to simulate (default: the exercise's)
+  --arch sm_75|sm_80|sm_90a  the GPU to simulate (default: the exercise's)
   --seed N             seed of the inputs (default: 1)
   --case NAME          run one case, and show what it prints
   --extra-case NAME    add a case, such as 777 or 13x1001

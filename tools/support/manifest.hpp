@@ -12,6 +12,8 @@ namespace support {
 /// For each compiler and each worker of an answer, under `check` as under `grade`.
 constexpr int default_memory_mb = 2048;
 constexpr const char* default_architecture = "sm_80";
+/// Its code runs on an H100 or H200, and on no older or newer GPU.
+constexpr const char* hopper_architecture = "sm_90a";
 
 struct Exercise {
   std::string name;

@@ -33,7 +33,7 @@ int toolkits_answer(const sim::Target& target, const sim::BlockNeeds& block) {
 }  // namespace
 
 TEST_CASE("occupancy is what the toolkit's calculator gives") {
-  for (const int capability : {75, 80}) {
+  for (const int capability : {75, 80, 90}) {
     const sim::Target& target = sim::target_for(capability);
     for (std::uint64_t threads = 1; threads <= 1024; threads += 31) {
       for (std::uint64_t registers = 4; registers < 256; registers += 7) {

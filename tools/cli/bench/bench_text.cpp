@@ -130,6 +130,10 @@ std::string bench_text(const std::vector<BenchResult>& results, const std::strin
     paragraphs.emplace_back(
         "This machine has no NVIDIA GPU, so nothing is timed. These are the simulator's counts.\n");
   }
+  if (any([](const BenchResult& result) { return result.not_timed == "no-hopper"; })) {
+    paragraphs.emplace_back(
+        "This GPU is no Hopper, so the exercises for Hopper are counted on the simulator.\n");
+  }
   if (const std::string card = card_of(results); !card.empty()) {
     paragraphs.push_back(card + '\n');
     for (const Panel& panel : panels_of(results)) paragraphs.push_back(times_table(panel));

@@ -39,10 +39,11 @@ Exit debug_command(const Workspace& workspace, const DebugOptions& options) {
   const GraderRun exported =
       ask_grader(exercise, request, {"--export", tool.is_profiler ? "profiler" : "debugger"});
   if (exported.status == no_gpu_status) {
-    throw support::Error(fmt::format(
-        "{0} needs a GPU, and none was found. `{1} doctor` says why. Without one, use `{1} check "
-        "{2} --case NAME` and `{1} trace {2}`.",
-        tool.program, workspace.command, exercise.name));
+    throw support::Error(
+        fmt::format("{0} needs a GPU, and none was found for this exercise. `{1} doctor` says why. "
+                    "Without one, use `{1} check "
+                    "{2} --case NAME` and `{1} trace {2}`.",
+                    tool.program, workspace.command, exercise.name));
   }
   if (exported.status != 0) {
     fmt::print(stderr, "{}", exported.err);

@@ -9,7 +9,7 @@ namespace cli {
 
 struct RunOptions {
   std::string file;
-  std::string architecture;  ///< "sm_75" or "sm_80"; "" for the newer.
+  std::string architecture;  ///< Such as "sm_75"; "" for what the file needs.
   std::vector<std::string> arguments;
   bool optimized = false;
   bool counters = false;

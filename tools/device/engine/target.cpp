@@ -25,25 +25,6 @@ constexpr std::array architectures{
            .floats_per_double = 2},
 };
 
-/// In the order of `CardSize`. The small one holds as many threads as a GTX 1650, and the large
-/// one has the multiprocessors of an H100.
-constexpr std::array<Target, 3> in_all_sizes(const Target& usual) {
-  Target small = usual;
-  small.multiprocessors = 14;
-  small.threads_per_multiprocessor = 1024;
-  small.blocks_per_multiprocessor = 16;
-  Target large = usual;
-  large.multiprocessors = 132;
-  return {usual, small, large};
-}
-
-constexpr std::array targets{in_all_sizes(architectures[0]), in_all_sizes(architectures[1])};
-
-constexpr Target with_multiprocessors(Target target, int multiprocessors) {
-  target.multiprocessors = multiprocessors;
-  return target;
-}
-
 constexpr Target hopper{.compute_capability = 90,
                         .multiprocessors = 132,
                         .threads_per_multiprocessor = 2048,
@@ -56,6 +37,26 @@ constexpr Target hopper{.compute_capability = 90,
                         .kilohertz = 1'980'000,
                         .l2_bytes = 50 << 20,
                         .memory_bus_bits = 5120};
+
+constexpr Target with_multiprocessors(Target target, int multiprocessors) {
+  target.multiprocessors = multiprocessors;
+  return target;
+}
+
+/// In the order of `CardSize`. The small one holds as many threads as a GTX 1650, and the large
+/// one has the multiprocessors of an H100.
+constexpr std::array<Target, 3> in_all_sizes(const Target& usual) {
+  Target small = usual;
+  small.multiprocessors = 14;
+  small.threads_per_multiprocessor = 1024;
+  small.blocks_per_multiprocessor = 16;
+  Target large = usual;
+  large.multiprocessors = 132;
+  return {usual, small, large};
+}
+
+constexpr std::array targets{in_all_sizes(architectures[0]), in_all_sizes(architectures[1]),
+                             in_all_sizes(with_multiprocessors(hopper, Target().multiprocessors))};
 
 constexpr std::array<std::pair<std::string_view, Target>, 5> real_cards{{
     {"h100", hopper},

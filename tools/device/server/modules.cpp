@@ -26,9 +26,10 @@ std::string ptx_in_file(const std::string& path) {
 }  // namespace
 
 std::uint64_t Modules::add(std::string ptx) {
-  const int capability = std::max(target_of_ptx(ptx), device_.target->compute_capability);
+  const int own = target_for(target_of_ptx(ptx)).compute_capability;
+  const int capability = std::max(own, device_.target->compute_capability);
   if (!device_.is_real_card) device_.target = &target_for(capability, device_.card_size);
-  modules_.push_back({std::move(ptx), nullptr});
+  modules_.push_back({std::move(ptx), nullptr, own});
   return modules_.size();
 }
 

@@ -17,6 +17,7 @@ class Modules {
   struct Module {
     std::string ptx;
     std::unique_ptr<Program> program;  ///< Parsed on first use.
+    int compute_capability = 0;        ///< That its PTX was made for.
   };
   struct Entry {
     Module* module = nullptr;
@@ -27,7 +28,7 @@ class Modules {
   /// @param ptx_file if not empty, is run in place of what the program registers
   Modules(Device& device, std::string ptx_file) : device_(device), ptx_file_(std::move(ptx_file)) {}
 
-  /// Code for a GPU newer than sm_75 makes the device an sm_80. Returns the module's number, which
+  /// The device becomes the newest GPU that any code is for. Returns the module's number, which
   /// is never 0.
   std::uint64_t add(std::string ptx);
   Module& numbered(std::uint64_t number);

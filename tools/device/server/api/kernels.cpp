@@ -1,7 +1,32 @@
 // Launches, and questions about kernels.
+#include <fmt/format.h>
+
+#include <climits>
+
 #include "server/launch.hpp"
 
 using namespace sim;
+
+namespace {
+
+void require_shared_memory(Context& context, std::uint64_t bytes) {
+  const std::uint64_t most = context.device.target->most_shared_bytes_per_block();
+  const std::uint64_t on_any = target_for(INT_MAX).most_shared_bytes_per_block();
+  if (bytes > on_any) {
+    context.refuse(cudaErrorInvalidValue, "bad-launch",
+                   {"too much shared memory",
+                    fmt::format("A block would have {} bytes of shared memory, static and dynamic "
+                                "together, and the limit is {}.",
+                                bytes, most),
+                    "Use smaller tiles, or fewer of them at a time."});
+  }
+  if (bytes <= most) return;
+  throw Unsupported(fmt::format(
+      "more than {} KB of shared memory for a block, which newer GPUs have (--arch sm_90a)",
+      most >> 10));
+}
+
+}  // namespace
 
 cudaError_t cudaLaunchKernel(const void* function, dim3 blocks, dim3 threads, void** arguments,
                              size_t shared_bytes, cudaStream_t stream) {
@@ -62,8 +87,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
         static_cast<int>(most_dynamic_shared_bytes(*context.device.target, entry, kernel));
     attributes->numRegs = static_cast<int>(kernel.registers);
     attributes->binaryVersion = context.device.target->compute_capability;
-    // A real card may be newer than any PTX that is simulated.
-    attributes->ptxVersion = target_for(attributes->binaryVersion).compute_capability;
+    attributes->ptxVersion = entry.module->compute_capability;
     attributes->preferredShmemCarveout = cudaSharedmemCarveoutDefault;
   });
 }
@@ -76,12 +100,7 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
       throw Unsupported("attribute " + std::to_string(attribute) + " of `cudaFuncSetAttribute`");
     }
     demand(value >= 0);
-    if (value + context.modules.kernel(entry).static_shared_bytes >
-        context.device.target->most_shared_bytes_per_block()) {
-      throw Unsupported("more than " +
-                        std::to_string(context.device.target->most_shared_bytes_per_block() >> 10) +
-                        " KB of shared memory for a block, which newer GPUs have");
-    }
+    require_shared_memory(context, value + context.modules.kernel(entry).static_shared_bytes);
     entry.most_dynamic_shared_bytes = value;
   });
 }
