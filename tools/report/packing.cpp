@@ -97,8 +97,10 @@ void code_launch(Coder& coder, AnyLaunch& launch) {
     place(line.where);
     counts(line.counters);
   }
-  for (auto* count : {&launch.registers, &launch.local_bytes, &launch.loading_threads,
-                      &launch.storing_threads, &launch.printed_bytes}) {
+  for (auto* count :
+       {&launch.registers, &launch.local_bytes, &launch.shared_bytes, &launch.resident_blocks,
+        &launch.warp_slots, &launch.multiprocessors, &launch.instructions, &launch.idle_lanes,
+        &launch.loading_threads, &launch.storing_threads, &launch.printed_bytes}) {
     coder.number(*count);
   }
   for (auto* peak : {&launch.global_load_bytes, &launch.global_store_bytes,
@@ -161,6 +163,7 @@ PackedSteps pack_steps(const std::vector<Step>& steps) {
     put(line);
     put(step.stream);
     put(step.amount);
+    put(step.address);
     put(step.is_pinned ? 1 : 0);
     put(step.is_in_graph ? 1 : 0);
     put(step.is_callers ? 1 : 0);
@@ -184,6 +187,7 @@ std::vector<Step> unpack_steps(const PackedSteps& packed) {
     step.where = packed.lines[reader.next(packed.lines.size())];
     step.stream = reader.next();
     step.amount = reader.next();
+    step.address = reader.next();
     step.is_pinned = reader.next() != 0;
     step.is_in_graph = reader.next() != 0;
     step.is_callers = reader.next() != 0;

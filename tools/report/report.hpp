@@ -79,8 +79,14 @@ struct Launch {
   bool library = false;  ///< Defined in the toolkit's headers (CUB, Thrust).
   std::array<std::uint32_t, 3> grid{};
   std::array<std::uint32_t, 3> block{};
-  std::uint64_t registers = 0;    ///< For each thread of the optimised build, as ptxas gave them.
-  std::uint64_t local_bytes = 0;  ///< Likewise: arrays that are not in registers, and spills.
+  std::uint64_t registers = 0;     ///< For each thread of the optimised build, as ptxas gave them.
+  std::uint64_t local_bytes = 0;   ///< Likewise: arrays that are not in registers, and spills.
+  std::uint64_t shared_bytes = 0;  ///< For each block, static and dynamic together.
+  std::uint64_t resident_blocks = 0;  ///< How many of its blocks fit on one multiprocessor.
+  std::uint64_t warp_slots = 0;       ///< The most warps that a multiprocessor can ever hold.
+  std::uint64_t multiprocessors = 0;
+  std::uint64_t instructions = 0;    ///< One for each that a warp runs, with any number of lanes.
+  std::uint64_t idle_lanes = 0;      ///< Summed over those: the lanes that were elsewhere, or gone.
   bool blocks_must_coexist = false;  ///< It is cooperative, or a block has waited for another.
   Counters totals;
   std::vector<LineCounters> lines;
@@ -141,6 +147,8 @@ struct Step {
     host_wait,     ///< Any call that holds the host up until unfinished work has ended.
     graph_build,   ///< A graph is instantiated, or updated from another.
     elapsed_time,
+    prefetch_to_device,
+    prefetch_to_host,
   };
   static constexpr std::uint32_t default_stream = 0;
   static constexpr std::uint32_t on_host = 0xffffffff;
@@ -148,8 +156,9 @@ struct Step {
   Kind kind = Kind::other;
   SourceLine where;  ///< The call. For a node of a graph, the call that made the node.
   std::uint32_t stream = default_stream;
-  std::uint64_t amount = 0;  ///< The bytes of a copy or fill, or the kernels of a graph build.
-  bool is_pinned = false;    ///< The host side of an upload or download.
+  std::uint64_t amount = 0;   ///< The bytes of a copy or fill, or the kernels of a graph build.
+  std::uint64_t address = 0;  ///< Where a prefetch of `amount` bytes starts.
+  bool is_pinned = false;     ///< The host side of an upload or download.
   bool is_in_graph = false;
   bool is_callers = false;  ///< The harness made it, as it does the wait after the function.
   std::vector<std::uint32_t> after;  ///< Earlier steps that end before it begins.

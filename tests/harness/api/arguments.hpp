@@ -30,6 +30,12 @@ struct Argument {
     return std::move(*this).on_host();
   }
 
+  /// In managed memory, from `cudaMallocManaged`. The host has filled it, and reads it on return.
+  Argument managed() && {
+    buffer.is_managed = true;
+    return std::move(*this).pinned();
+  }
+
   /// An input that only describes the data, such as row lengths or a filter. Host code may read it
   /// too.
   Argument describing_layout() && {

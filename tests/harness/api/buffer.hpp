@@ -29,6 +29,7 @@ struct Buffer {
   bool is_output = false;
   bool on_host = false;
   bool is_pinned = false;
+  bool is_managed = false;  ///< It then counts as pinned too: host and kernels both reach it.
   bool is_scalar = false;
   bool is_elapsed_time = false;
   bool is_returned = false;  ///< It is the function's value, and no parameter.

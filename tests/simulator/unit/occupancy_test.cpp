@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include "engine/target.hpp"
+#include "test_device.hpp"
 
 namespace {
 
@@ -45,4 +46,36 @@ TEST_CASE("occupancy is what the toolkit's calculator gives") {
       }
     }
   }
+}
+
+TEST_CASE("a launch reports what its blocks take of a multiprocessor") {
+  const Outcome outcome =
+      run_ptx("st.shared.u32 [tile], %t;", {.declarations = ".shared .align 4 .b8 tile[20000];"});
+  const sim::Launch& launch = outcome.report.launches.at(0);
+  CHECK(launch.shared_bytes == 20'000);
+  CHECK(launch.multiprocessors == 40);
+  CHECK(launch.warp_slots == 32);
+  CHECK(launch.resident_blocks == 3);
+}
+
+TEST_CASE("a lane is idle in each instruction that its warp runs without it") {
+  const auto launch_of = [](const std::string& body, unsigned threads) {
+    return run_ptx(body, {.threads = threads}).report.launches.at(0);
+  };
+  const std::string store = "st.u32 [%mine], %t; ";
+  CHECK(launch_of(store, 64).idle_lanes == 0);
+  const sim::Launch part = launch_of(store, 20);
+  CHECK(part.instructions > 0);
+  CHECK(part.idle_lanes == 12 * part.instructions);
+
+  const std::string skip = "setp.ge.u32 %p0, %t, 8; @%p0 bra past; ";
+  const auto idle_in = [&](const std::string& side) {
+    return launch_of(skip + side + "past: " + store, 32).idle_lanes;
+  };
+  CHECK(idle_in(store + store) - idle_in(store) == 24);
+  const auto loop = [](const std::string& passes) {
+    return "mov.u32 %r0, 0; again: add.u32 %r0, %r0, 1; setp.lt.u32 %p1, %r0, " + passes +
+           "; @%p1 bra again; ";
+  };
+  CHECK(idle_in(loop("15")) - idle_in(loop("5")) == 10 * 3 * 24);
 }

@@ -18,7 +18,8 @@ struct CannotScout {};
 struct Core : Subscriptions {
   /// Warp instructions so far. Budgets are counted in these, so that they hold on any machine.
   std::uint64_t instructions = 0;
-  bool tells_steps = false;  ///< That is many times slower.
+  std::uint64_t idle_lanes = 0;  ///< Summed over those: the lanes that did not come along.
+  bool tells_steps = false;      ///< That is many times slower.
   struct LastAccess {
     Shape* shape = nullptr;
     std::uintptr_t data = 0;
@@ -31,6 +32,11 @@ struct Core : Subscriptions {
   ScoutLog* log = nullptr;  ///< Null for the device's own core. See `scouts.hpp`.
   RecentShapes
       recent;  ///< Last, so that what is written often shares no cache line with the device.
+
+  void count(std::uint64_t more, Lanes lanes) {
+    instructions += more;
+    if (lanes != all_lanes) idle_lanes += more * lane_count(~lanes);
+  }
 
   /// Call this before doing anything that a scout could not take back.
   void leave_to_device() const {

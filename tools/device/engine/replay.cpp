@@ -137,6 +137,7 @@ bool Replay::accept(ScoutLog& log, std::uint64_t end) {
   if (!holds) return false;
   if (!is_stored) play(log);
   grid_.device->instructions += log.instructions;
+  grid_.device->idle_lanes += log.idle_lanes;
   grid_.device->tell<&Observer::on_scouting_accepted>(log.notes);
   runner_.skip_to(end);
   return true;

@@ -14,7 +14,7 @@ bool Scout::run(std::uint64_t first, std::uint64_t end, ScoutLog& log,
                 const std::function<bool(std::uint64_t)>& may_go_on) {
   constexpr std::uint64_t instructions_between_looks = 50'000;
   core_.log = &log;
-  core_.instructions = 0;
+  core_.instructions = core_.idle_lanes = 0;
   runner_.skip_to(first);
   try {
     while (runner_.run_until(core_.instructions + instructions_between_looks, end) ==
@@ -27,6 +27,7 @@ bool Scout::run(std::uint64_t first, std::uint64_t end, ScoutLog& log,
     return false;
   }
   log.instructions = core_.instructions;
+  log.idle_lanes = core_.idle_lanes;
   core_.tell<&Observer::on_scouting_ended>(log.notes);
   return true;
 }

@@ -70,6 +70,7 @@ class ScoutLog {
   std::vector<Allocation*> steady;  ///< Those that had steady reads.
   bool has_checked_reads = false;
   std::uint64_t instructions = 0;
+  std::uint64_t idle_lanes = 0;
   Attachments notes;
 
  private:

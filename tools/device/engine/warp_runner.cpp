@@ -96,7 +96,7 @@ class WarpRunner {
         return WarpPause::suspended;
       }
       const Instruction& instruction = code[position];
-      ++core_.instructions;
+      core_.count(1, all);
       const Lanes lanes = instruction.guard == discard_slot ? all : guarded_lanes(instruction, all);
       std::uint32_t next = position + 1;
       if (lanes != 0) {
@@ -246,7 +246,7 @@ WarpPause run_warp(Core& core, Warp& warp, WarpTurn& turn, std::uint64_t deadlin
     if (first.steps[1] == Operator::branch_ahead && first.guard >= launch_slot &&
         (warp.launch_truths[first.guard - launch_slot] & lanes) ==
             (first.guard_negated ? 0 : lanes)) {
-      ++core.instructions;
+      core.count(1, lanes);
       position = first.target;
     }
     if (frame.code[position].steps[1] != Operator::stop)
@@ -255,12 +255,12 @@ WarpPause run_warp(Core& core, Warp& warp, WarpTurn& turn, std::uint64_t deadlin
     const Instruction& last = frame.code[position];
     const bool is_plain = last.guard == discard_slot && last.source_count == 0;
     if (is_plain && last.control == Control::barrier) {
-      ++core.instructions;
+      core.count(1, lanes);
       path.state = Path::State::at_barrier;
       return WarpPause::blocked;
     }
     if (is_plain && last.control == Control::ret && frame.caller == nullptr) {
-      ++core.instructions;
+      core.count(1, lanes);
       exit_lanes(warp, path);
       warp.paths.remove(path);
       return WarpPause::blocked;

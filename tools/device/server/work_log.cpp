@@ -38,6 +38,13 @@ void WorkLog::add(const Operation& operation, Step::Kind kind, std::uint64_t amo
   step.is_in_graph = context_.device.timeline.is_graph_lane(step.stream);
 }
 
+void WorkLog::add_prefetch(const Operation& operation, bool is_to_device, std::uint64_t address,
+                           std::uint64_t bytes) {
+  add(operation, is_to_device ? Step::Kind::prefetch_to_device : Step::Kind::prefetch_to_host,
+      bytes);
+  if (is_logging_) steps_.back().address = address;
+}
+
 void WorkLog::add_wait(const Clock& work) {
   if (profiler != nullptr) profiler->add_wait(work);
   if (!is_logging_ || context_.device.timeline.host().covers(work)) return;

@@ -18,6 +18,8 @@ class WorkLog : public Observer {
   /// is told again when it runs.
   void add(const Operation& operation, Step::Kind kind, std::uint64_t amount = 0,
            bool is_pinned = false);
+  void add_prefetch(const Operation& operation, bool is_to_device, std::uint64_t address,
+                    std::uint64_t bytes);
   /// The present call is about to wait for `work`.
   void add_wait(const Clock& work);
   void add_graph_build(std::uint64_t kernels);

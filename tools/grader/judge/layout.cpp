@@ -72,6 +72,7 @@ int add_allocation(Request& request, const Buffer& buffer, std::string name, con
                                  .bytes = bytes,
                                  .on_host = buffer.on_host,
                                  .is_pinned = buffer.is_pinned,
+                                 .is_managed = buffer.is_managed,
                                  .is_output = buffer.is_output,
                                  .is_garbage = !buffer.is_input,
                                  .content = entry.filling ? "" : entry.cells.substr(start, bytes),

@@ -21,6 +21,7 @@ std::size_t guard_size(const Allocation& allocation) {
 cudaError_t allocate(const Allocation& allocation, void** start) {
   const std::size_t bytes = allocation.bytes + 2 * guard_size(allocation);
   if (!allocation.on_host) return cudaMalloc(start, bytes);
+  if (allocation.is_managed) return cudaMallocManaged(start, bytes, cudaMemAttachGlobal);
   if (allocation.is_pinned) return cudaMallocHost(start, bytes);
   *start = backend::allocate_on_host(bytes, host_guard_bytes);
   return *start != nullptr ? cudaSuccess : cudaErrorMemoryAllocation;
@@ -35,12 +36,12 @@ PlacedMemory::~PlacedMemory() {
 void PlacedMemory::release_next() {
   const Allocation& allocation = request_.allocations[released_];
   char* start = starts_[released_++];
-  if (allocation.is_pinned) {
-    cudaFreeHost(start);
-  } else if (allocation.on_host) {
-    backend::free_on_host(start);
-  } else {
+  if (!allocation.on_host || allocation.is_managed) {
     cudaFree(start);
+  } else if (allocation.is_pinned) {
+    cudaFreeHost(start);
+  } else {
+    backend::free_on_host(start);
   }
 }
 

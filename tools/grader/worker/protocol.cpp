@@ -66,6 +66,7 @@ void code_fields(Coder& coder, AnyRequest& request) {
     coder.field(allocation.on_host);
     coder.field(allocation.is_output);
     coder.field(allocation.is_pinned);
+    coder.field(allocation.is_managed);
     coder.field(allocation.is_garbage);
     coder.field(allocation.filling);
     coder.field(allocation.vast_bytes);

@@ -33,6 +33,7 @@ struct Allocation {
   std::uint64_t bytes = 0;
   bool on_host = false;
   bool is_pinned = false;
+  bool is_managed = false;
   bool is_output = false;
   bool is_garbage = false;  ///< It holds poison, and on the simulator counts as unset.
   /// Only on the grader's side. See `Request::owners`.

@@ -90,7 +90,11 @@ class TrafficCounter : public Observer {
  public:
   explicit TrafficCounter(CheckContext context) : context_(context) {}
 
-  void on_launch_begin(const Grid& /*grid*/) override { traffic_ = {}; }
+  void on_launch_begin(const Grid& grid) override {
+    traffic_ = {};
+    earlier_instructions_ = grid.core->instructions;
+    earlier_idle_lanes_ = grid.core->idle_lanes;
+  }
 
   void on_new_scout(Scout& scout) override { scout.add_helper<TrafficCounter>(context_); }
   void on_scouting_ended(Attachments& notes) override {
@@ -189,6 +193,14 @@ class TrafficCounter : public Observer {
     launch.blocks_must_coexist = grid.grid_workspace != 0 || grid.has_waited;
     launch.grid = grid.blocks;
     launch.block = grid.threads;
+    launch.instructions = grid.core->instructions - earlier_instructions_;
+    launch.idle_lanes = grid.core->idle_lanes - earlier_idle_lanes_;
+    const Target& target = *context_.device.target;
+    launch.shared_bytes = grid.kernel->static_shared_bytes + grid.dynamic_shared_bytes;
+    launch.resident_blocks = target.resident_blocks_per_multiprocessor(
+        {volume(grid.threads), launch.registers, launch.shared_bytes});
+    launch.warp_slots = target.threads_per_multiprocessor / warp_size;
+    launch.multiprocessors = target.multiprocessors;
     for (std::size_t site = 0; site < traffic_.lines.size(); ++site) {
       if (!traffic_.lines[site]) continue;
       launch.totals += *traffic_.lines[site];
@@ -296,6 +308,8 @@ class TrafficCounter : public Observer {
 
   CheckContext context_;
   Traffic traffic_;
+  std::uint64_t earlier_instructions_ = 0;
+  std::uint64_t earlier_idle_lanes_ = 0;
   std::span<WarpEfforts> efforts_;    ///< Of the running block.
   std::span<UnhiddenCopies> copies_;  ///< Likewise.
   unsigned gathered_warp_ = 0;        ///< Of the last collective, which every product is.

@@ -84,6 +84,7 @@ U32 run_ahead(Warp& warp, Frame& frame, U32 position, Lanes lanes, bool is_alone
         if (!next->skips_plain_code) break;
         lanes &= ~going;
         meeting_place = next->target;
+        warp.core->idle_lanes += std::uint64_t{meeting_place - position - 1} * lane_count(going);
         continue;
       }
       position = next->target - 1;
@@ -121,7 +122,7 @@ U32 run_ahead(Warp& warp, Frame& frame, U32 position, Lanes lanes, bool is_alone
       break;
     }
   }
-  warp.core->instructions += count;
+  warp.core->count(count, whole_path);
   return position;
 }
 

@@ -27,6 +27,17 @@ cudaError_t accept_hint(const void* pointer, size_t bytes, std::optional<cudaStr
   });
 }
 
+/// No page moves, but budgets can see the call in the order of the work.
+cudaError_t prefetch(const void* pointer, size_t bytes, bool is_to_device, cudaStream_t handle) {
+  return api_call([&](Context& context) {
+    const Stream& stream = uncaptured_stream(context, handle, "Prefetch before cudaGraphLaunch.");
+    demand(memory_type(allocation_holding(context, pointer, bytes)) == cudaMemoryTypeManaged);
+    context.work_log.add_prefetch(
+        context.device.timeline.enqueue(stream.number, context.host_calls.capture()), is_to_device,
+        address_of(pointer), bytes);
+  });
+}
+
 cudaMemPool_t default_pool() { return static_cast<cudaMemPool_t>(pointer_to(0x2dc0'0000'0000)); }
 
 }  // namespace
@@ -59,18 +70,18 @@ cudaError_t cudaMemGetInfo(size_t* available, size_t* total) {
 }
 
 #if CUDART_VERSION >= 13000
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation /*location*/,
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation location,
                                  unsigned /*flags*/, cudaStream_t stream) {
-  return accept_hint(pointer, bytes, stream);
+  return prefetch(pointer, bytes, location.type == cudaMemLocationTypeDevice, stream);
 }
 cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/,
                           cudaMemLocation /*location*/) {
   return accept_hint(pointer, bytes, std::nullopt);
 }
 #else
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int /*device*/,
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int device,
                                  cudaStream_t stream) {
-  return accept_hint(pointer, bytes, stream);
+  return prefetch(pointer, bytes, device != cudaCpuDeviceId, stream);
 }
 cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/,
                           int /*device*/) {
