@@ -27,13 +27,13 @@ foreach(suite broken check install instructor_packages launcher machine run usag
 endforeach()
 
 # These run the real program too, some on a terminal, but scripts stand in for graders and tools.
-add_executable(cli_loop_tests doctor_test.cpp fake_course.cpp pseudo_terminal.cpp reset_test.cpp
-  sandbox.cpp terminal_test.cpp watch_test.cpp)
+add_executable(cli_loop_tests doctor_test.cpp fake_course.cpp path_test.cpp pseudo_terminal.cpp
+  reset_test.cpp sandbox.cpp terminal_test.cpp watch_test.cpp)
 target_link_libraries(cli_loop_tests PRIVATE workbook_commands workbook_doctest_main)
 target_compile_definitions(cli_loop_tests PRIVATE
   "BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\"" "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
 add_dependencies(cli_loop_tests workbook_cli)
-foreach(suite doctor reset terminal watch)
+foreach(suite doctor path reset terminal watch)
   add_test(NAME cli.${suite} COMMAND cli_loop_tests --test-suite=${suite})
   set_tests_properties(cli.${suite} PROPERTIES
     LABELS unit FAIL_REGULAR_EXPRESSION "test cases: +0 ")

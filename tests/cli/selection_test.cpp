@@ -73,3 +73,11 @@ TEST_CASE_FIXTURE(SmallCourse, "a pass holds only for the content that passed") 
   fs::remove(course[2].starter);
   CHECK_FALSE(is_solved(course[2], progress));
 }
+
+TEST_CASE_FIXTURE(SmallCourse, "a number that two chapters share names neither") {
+  add("merge", "02-sorting");
+  CHECK_THROWS_WITH_AS(chosen({"2"}),
+                       "'2' could be the chapter 02-scan or 02-sorting. Write its whole name.",
+                       Error);
+  CHECK(chosen({"02-sorting"}) == "merge ");
+}

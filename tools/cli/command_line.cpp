@@ -9,6 +9,7 @@
 #include "course/nearest_match.hpp"
 #include "options/option_kinds.hpp"
 #include "options/parsing.hpp"
+#include "paths/paths.hpp"
 #include "support/error.hpp"
 
 namespace cli {
@@ -36,6 +37,12 @@ void add_list(CLI::App& app, Action& action) {
   command.add_flag("--all", options.all, "Show every exercise, even in a small window")
       ->excludes(names);
   command.add_flag("--json", options.json, "Print JSON");
+}
+
+void add_path(CLI::App& app, Action& action) {
+  auto [command, options] = add_command<PathOptions>(
+      app, action, "path", "Show the paths through the course, or follow one", path_command);
+  add_text(command, "name", options.name, "NAME", "The path to follow, or all");
 }
 
 void add_check(CLI::App& app, Action& action) {
@@ -205,6 +212,7 @@ Exit run_command_line(int argc, char** argv) {
   Action action = [](const Workspace& workspace) { return watch_command(workspace, {}); };
   add_watch(app, action);
   add_list(app, action);
+  add_path(app, action);
   add_check(app, action);
   add_hint(app, action);
   add_solution(app, action);
@@ -220,7 +228,7 @@ Exit run_command_line(int argc, char** argv) {
   add_selftest(app, action);
   add_init(app, action);
   std::string course_file;
-  for (const char* name : {"watch", "list", "check", "hint", "solution", "reset", "trace",
+  for (const char* name : {"watch", "list", "path", "check", "hint", "solution", "reset", "trace",
                            "profile", "bench", "debug", "docs", "selftest"}) {
     add_text(*app.get_subcommand(name), "--course", course_file, "F.yml",
              "Add the chapters that this course file names");
@@ -236,6 +244,7 @@ Exit run_command_line(int argc, char** argv) {
   if (!parse_arguments(app, static_cast<int>(dashes - argv), argv)) return Exit::ok;
   Workspace workspace = open_workspace();
   if (!course_file.empty()) add_course(workspace, course_file);
+  if (verb != "docs") put_in_path_order(workspace);
   return action(workspace);
 }
 

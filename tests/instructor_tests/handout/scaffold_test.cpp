@@ -148,7 +148,7 @@ TEST_CASE_FIXTURE(Checkout, "a bad name or title is refused, and changes nothing
                                           {"../sums", "no chapter named '..'"},
                                           {"/sums", "no chapter named ''"},
                                           {"vectrs/sums", "Did you mean 01-vectors?"},
-                                          {"01-other/sums", "another number"},
+                                          {"01-vectros/sums", "another number"},
                                           {"96-vectors/sums", "another topic"},
                                           {"01/", "names a function"},
                                           {"01/..", "names a function"},

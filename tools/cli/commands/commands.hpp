@@ -21,6 +21,11 @@ struct ListOptions {
 };
 Exit list_command(const Workspace& workspace, const ListOptions& options);
 
+struct PathOptions {
+  std::string name;  ///< "" only shows the paths.
+};
+Exit path_command(const Workspace& workspace, const PathOptions& options);
+
 struct CheckOptions {
   std::vector<std::string> names;
   bool all = false;

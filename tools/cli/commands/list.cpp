@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -6,6 +7,7 @@
 #include "commands/commands.hpp"
 #include "course/selection.hpp"
 #include "display/course_lines.hpp"
+#include "paths/paths.hpp"
 #include "profile/medal_json.hpp"
 #include "support/json_text.hpp"
 #include "support/manifest.hpp"
@@ -31,6 +33,14 @@ void print_course_json(const Standings& standings) {
   fmt::print("{}", support::json_text(document));
 }
 
+TextLines offer_of_paths(const Workspace& workspace) {
+  std::vector<std::string> names;
+  for (const CoursePath& path : course_paths(workspace))
+    names.push_back(path.name + (path.name == followed_path(workspace) ? " (yours)" : ""));
+  if (names.empty()) return {};
+  return {fmt::format("Paths: {}. See: {} path", fmt::join(names, ", "), workspace.command)};
+}
+
 /// @param folded shows the exercises of the next one's chapter only
 TextLines course_listing(const Workspace& workspace, const Standings& standings, bool folded) {
   const Painter paint = Painter::for_output();
@@ -51,6 +61,8 @@ TextLines course_listing(const Workspace& workspace, const Standings& standings,
   if (next != nullptr) {
     lines.push_back(fmt::format("Next: {} check {}", workspace.command, next->name));
   }
+  if (standings.size() == workspace.manifest.exercises.size())
+    append_lines(lines, offer_of_paths(workspace));
   if (folded) {
     lines.push_back(
         fmt::format("To see more: {0} list CHAPTER, or {0} list --all", workspace.command));

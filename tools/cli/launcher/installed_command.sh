@@ -61,7 +61,7 @@ needs_working_copy() {
     esac
   done
   case ${1:-} in
-    '' | watch | hint | reset | solution | new) return 0 ;;
+    '' | watch | path | hint | reset | solution | new) return 0 ;;
     check | trace | bench | debug) ! $names_answer ;;
     *) return 1 ;;
   esac

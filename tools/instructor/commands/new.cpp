@@ -20,7 +20,7 @@ void add_new(CLI::App& app, cli::Action& action) {
   auto [command, options] =
       cli::add_command<NewOrRefresh>(app, action, "new", "Start a new exercise", new_or_refresh);
   cli::add_text(command, "exercise", options.place, "CHAPTER/EXERCISE",
-                "Such as 02/row_sums, or 20-sorting/merge_pairs for a new chapter")
+                "Such as 02/row_sums, or 40-sorting/merge_pairs for a new chapter")
       ->required();
   cli::add_text(command, "--in", options.folder, "DIR",
                 "A folder of your own course (default: the workbook)");

@@ -71,11 +71,7 @@ bool is_cmake_target(const cli::Workspace& workspace, const std::string& name) {
 
 std::string chapter_for(const cli::Workspace& workspace, const std::string& name) {
   const std::vector<std::string> chapters = chapter_folders(workspace);
-  const auto known_as = [&](const std::string& word) {
-    return std::ranges::find_if(
-        chapters, [&](const std::string& chapter) { return cli::names_chapter(word, chapter); });
-  };
-  if (const auto chapter = known_as(name); chapter != chapters.end()) return *chapter;
+  if (std::string chapter = cli::chapter_named(name, chapters); !chapter.empty()) return chapter;
 
   static const support::Pattern form("^([0-9]{2})-([a-z][a-z0-9]*([-_][a-z0-9]+)*)$");
   const std::vector<std::string> parts = form.match(name);
@@ -83,15 +79,17 @@ std::string chapter_for(const cli::Workspace& workspace, const std::string& name
     const std::string match = cli::nearest_match(name, chapters);
     throw support::Error(fmt::format(
         "there is no chapter named '{}'.{} A new one takes two digits and a short topic in small "
-        "letters, as in 20-sorting.",
+        "letters, as in 40-sorting.",
         support::printable(name), match.empty() ? "" : " Did you mean " + match + '?'));
   }
-  for (const std::string& part : {parts[1], parts[2]}) {
-    if (const auto chapter = known_as(part); chapter != chapters.end()) {
-      throw support::Error(fmt::format(
-          "'{}' already stands for the chapter {}. Name that one, or give the new one another {}.",
-          part, *chapter, part == parts[1] ? "number" : "topic"));
-    }
+  // A number may be shared, since the workbook gains chapters. A slip in typing one is refused.
+  for (const std::string& chapter : chapters) {
+    const bool is_slip =
+        cli::names_chapter(parts[1], chapter) && !cli::nearest_match(name, {chapter}).empty();
+    if (!is_slip && !cli::names_chapter(parts[2], chapter)) continue;
+    throw support::Error(fmt::format(
+        "'{}' already stands for the chapter {}. Name that one, or give the new one another {}.",
+        parts[is_slip ? 1 : 2], chapter, is_slip ? "number" : "topic"));
   }
   return name;
 }

@@ -51,20 +51,34 @@ bool names_chapter(const std::string& name, const std::string& chapter) {
          name == chapter.substr(dash + 1);
 }
 
+std::string chapter_named(const std::string& name, const std::vector<std::string>& chapters) {
+  std::string found;
+  for (const std::string& chapter : chapters) {
+    if (!names_chapter(name, chapter) || chapter == found) continue;
+    if (!found.empty()) {
+      throw support::Error(fmt::format("'{}' could be the chapter {} or {}. Write its whole name.",
+                                       name, found, chapter));
+    }
+    found = chapter;
+  }
+  return found;
+}
+
 Selection select_exercises(const std::vector<support::Exercise>& course,
                            const std::vector<std::string>& names) {
+  std::vector<std::string> chapters(course.size());
+  std::ranges::transform(course, chapters.begin(), &support::Exercise::chapter);
   std::vector<bool> chosen(course.size());
   for (const std::string& name : names) {
     // An exercise may share its name with a chapter's topic, and then the exercise is meant.
     const bool is_exercise = std::ranges::any_of(
         course, [&](const support::Exercise& exercise) { return names_exercise(name, exercise); });
-    bool found = false;
+    const std::string chapter = is_exercise ? "" : chapter_named(name, chapters);
+    if (!is_exercise && chapter.empty()) throw unknown_name(course, name);
     for (std::size_t n = 0; n < course.size(); ++n) {
-      if (is_exercise ? names_exercise(name, course[n]) : names_chapter(name, course[n].chapter)) {
-        chosen[n] = found = true;
-      }
+      if (is_exercise ? names_exercise(name, course[n]) : course[n].chapter == chapter)
+        chosen[n] = true;
     }
-    if (!found) throw unknown_name(course, name);
   }
   Selection selection;
   for (std::size_t n = 0; n < course.size(); ++n) {

@@ -23,6 +23,9 @@ Selection select_exercises(const std::vector<support::Exercise>& course,
 /// Whether the name is one of those that the chapter goes by.
 bool names_chapter(const std::string& name, const std::string& chapter);
 
+/// The one that goes by the name, or "". @throws Error if there are several
+std::string chapter_named(const std::string& name, const std::vector<std::string>& chapters);
+
 Selection whole_course(const std::vector<support::Exercise>& course);
 
 /// For a command that takes one exercise. With no name, it is the next unsolved one.
