@@ -37,6 +37,9 @@ Sandbox::Sandbox() {
   auto document = nlohmann::json::parse(read(fs::path(BUILD_FOLDER) / "manifest.json"));
   fs::create_directory(path / "graders");
   fs::create_directory_symlink(fs::path(SOURCE_FOLDER) / "tests", path / "tests");
+  // A benchmark is slow to compile, and is kept under a name that follows from its contents.
+  fs::create_directories(fs::path(BUILD_FOLDER) / "benchmarks");
+  fs::create_directory_symlink(fs::path(BUILD_FOLDER) / "benchmarks", path / "benchmarks");
   fs::create_directory(path / "tools");
   fs::create_directory_symlink(fs::path(SOURCE_FOLDER) / "tools/compile", path / "tools/compile");
   nlohmann::json course = nlohmann::json::array();

@@ -1,5 +1,10 @@
 find_package(nlohmann_json REQUIRED)
 
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(harness_tests ${sources})
 target_link_libraries(harness_tests PRIVATE workbook_harness nlohmann_json::nlohmann_json)

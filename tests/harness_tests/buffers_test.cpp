@@ -46,7 +46,7 @@ class Answer {
   }
 
  private:
-  Manifest manifest_;
+  harness::Manifest manifest_;
   TempFolder scratch_;
   compile::Module module_;
 };

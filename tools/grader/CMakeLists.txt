@@ -1,10 +1,7 @@
 set(harness "${PROJECT_SOURCE_DIR}/tests/harness")
 
-# A student's first verdict waits for the graders' library, so its small files are compiled as one. Tools
-# that read compile_commands.json need them apart.
-if(CMAKE_EXPORT_COMPILE_COMMANDS)
-  set(CMAKE_UNITY_BUILD OFF)
-else()
+# A student's first verdict waits for the graders' library, so its small files are compiled as one.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
 endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)

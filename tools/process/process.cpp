@@ -173,9 +173,6 @@ Output Process::take_output() {
 
 void Process::serve(const TimeLimits& limits, const std::function<bool()>& finished) {
   std::optional<Watchdog> watchdog;
-  if (role_ == Role::guarded) {
-    watchdog.emplace(speaker_ > 0 ? speaker_ : pid_, limits, seconds_spent_);
-  }
   // The child's exit ends the loop, and not a pipe's: a stray grandchild may hold that open.
   while (!ending_) {
     // Look first, so that what it sent just before it ended is still read.
@@ -184,6 +181,9 @@ void Process::serve(const TimeLimits& limits, const std::function<bool()>& finis
     support::stop_if_interrupted();
     drain();
     if (finished()) return;
+    // Not before there is something to wait for, since it has to look at every process.
+    if (role_ == Role::guarded && !watchdog)
+      watchdog.emplace(speaker_ > 0 ? speaker_ : pid_, limits, seconds_spent_);
     if (watchdog && std::exchange(has_moved_bulk_, false)) watchdog->excuse();
     if (exited || (watchdog && watchdog->expired())) {
       reap(!exited);
