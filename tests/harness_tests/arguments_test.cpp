@@ -52,6 +52,14 @@ TEST_SUITE("logic") {
     }
   }
 
+  TEST_CASE("a sampled case refuses an input whose cells it would not be given") {
+    Shape shape = length(1);
+    shape.round = Round::sampled;
+    Case test(shape, 1);
+    CHECK_NOTHROW(test.call<void(const int*)>(input("starts", std::vector<int>(2 << 20))));
+    CHECK_THROWS(test.call<void(const int*)>(input("starts", std::vector<int>(4 << 20))));
+  }
+
   TEST_CASE("a struct takes whole words, and may hold buffers") {
     Case test(length(1), 1);
     test.call<void(Point, Table, const Point*, int)>(

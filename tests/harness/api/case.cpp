@@ -27,6 +27,10 @@ void validate(const Buffer& buffer, const Shape& shape) {
           "` must hold bytes to be a picture");
   require(buffer.vast_bytes == 0 || shape.round == Round::sampled,
           "` is vast outside a largest_case");
+  // A sampled run copies nothing to an allocation of 16 MB, so kernels would read zeros there.
+  constexpr std::size_t most_sampled_bytes = 15 << 20;
+  require(shape.round != Round::sampled || buffer.initial.size() <= most_sampled_bytes,
+          "` has over 15 MB in a largest_case, so it must be vast");
   if (!buffer.is_output || buffer.vast_bytes > 0) return;
 
   require(buffer.expected.size() == buffer.bytes(), "` changes its size");

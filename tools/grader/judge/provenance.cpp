@@ -11,14 +11,17 @@
 namespace harness {
 namespace {
 
-/// How much of an output kernels must write. Zeros may come from cudaMemset, a cell may keep its
-/// value, and half of a 64-bit cell may be all that needs to change.
+/// How much of an output kernels must write. Zeros, and a signed integer's -1, may come from
+/// cudaMemset. A cell may keep its value, and half of a 64-bit cell may be all that needs to
+/// change.
 std::uint64_t bytes_to_write(const Buffer& buffer) {
   const std::size_t count = buffer.cells();
+  const bool is_signed = buffer.element.kind == Element::Kind::signed_integer;
   std::uint64_t cells = 0;
   for (std::size_t cell = 0; cell < count; ++cell) {
     const bool kept = buffer.is_input && buffer.accepts(cell, buffer.value(buffer.initial, cell));
-    if (!kept && !buffer.accepts(cell, 0)) ++cells;
+    const bool filled = buffer.accepts(cell, 0) || (is_signed && buffer.accepts(cell, -1));
+    if (!kept && !filled) ++cells;
   }
   return cells * std::min<std::size_t>(buffer.element.bytes, 4);
 }

@@ -57,6 +57,17 @@ class Trial {
     return cells;
   }
 
+  /// Cells that follow a rule, as offsets and sorted keys do, and must not change.
+  template <class T, class Rule>
+  const T* input_by_rule(const char* name, std::size_t count, Rule rule) {
+    T* cells = add_buffer<T>(name, Buffer::Use::input, count);
+    buffers_.back().renew = buffers_.back().sketch = [=] { tabulate(cells, count, rule); };
+    buffers_.back().compare = [this, cells, count, rule] {
+      return compare(cells, count, rule, 0, mismatch_);
+    };
+    return cells;
+  }
+
   /// Poisoned before every call and compared after it. Declare it after its inputs.
   template <class T>
   T* output(const char* name, std::size_t count, const Reference<T>& reference,
