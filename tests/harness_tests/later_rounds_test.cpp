@@ -67,6 +67,25 @@ TEST_SUITE("later-rounds") {
     CHECK(graded.result.at("cases").back().at("name") == "1073741824");
   }
 
+  TEST_CASE("an unsigned offset that wraps round inside its buffer is found") {
+    const Graded graded = grade_code(R"(
+      __global__ void add(const float4* a, const float4* b, float4* c, int n) {
+        const unsigned quad = blockIdx.x * 256 + threadIdx.x, offset = quad * 16;
+        if (quad < n / 4) {
+          const float4 x = a[quad], y = b[quad];
+          *(float4*)((char*)c + offset) = {x.x + y.x, x.y + y.y, x.z + y.z, x.w + y.w};
+        }
+        if (quad < n % 4) (&c[n / 4].x)[quad] = (&a[n / 4].x)[quad] + (&b[n / 4].x)[quad];
+      }
+      void add_fast(const float* a, const float* b, float* c, int n) {
+        add<<<n / 1024 + 1, 256>>>((const float4*)a, (const float4*)b, (float4*)c, n);
+      })",
+                                     "add_fast");
+    CHECK(graded.failed_cases() == "2147483647");
+    CHECK(graded.line() == 6);
+    CHECK(contains(graded.text(), "wraps round at 32 bits"));
+  }
+
   TEST_CASE("a capped grid fails even where the output is a single cell") {
     const Graded graded = grade_code(R"(
       __global__ void add(const int* values, int* sum, int n) {

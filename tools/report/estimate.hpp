@@ -20,14 +20,17 @@ struct Card {
   /// docs/profile.md has the method. Both are 0 for a card that was not measured.
   int median_error_percent = 0;
   int ninth_decile_percent = 0;
+  /// As the driver names it. Cards with a similar name have other memory or clocks.
+  std::string_view measured_device = {};
 
   [[nodiscard]] constexpr bool has_times() const { return median_error_percent != 0; }
 };
 
 /// The first is the default.
-inline constexpr std::array cards{
-    Card{"h100", "H100", "sm_90", 8, 26}, Card{"h200", "H200", "sm_90", 8, 22},
-    Card{"a100", "A100", "sm_80"}, Card{"rtx4090", "RTX 4090", "sm_89"}, Card{"t4", "T4", "sm_75"}};
+inline constexpr std::array cards{Card{"h100", "H100", "sm_90", 8, 26, "NVIDIA H100 80GB HBM3"},
+                                  Card{"h200", "H200", "sm_90", 8, 22, "NVIDIA H200"},
+                                  Card{"a100", "A100", "sm_80"},
+                                  Card{"rtx4090", "RTX 4090", "sm_89"}, Card{"t4", "T4", "sm_75"}};
 
 /// @throws support::Error, which lists the cards
 const Card& card_named(std::string_view name);

@@ -106,7 +106,7 @@ std::string estimates_text(const Workspace& workspace, const Entry& entry,
                            const BenchResult& result) {
   const auto& [exercise, request, step] = entry;
   const auto* card = std::ranges::find_if(sim::cards, [&](const sim::Card& each) {
-    return each.has_times() && result.gpu && support::contains(result.gpu->name, each.title);
+    return result.gpu && result.gpu->name == each.measured_device;
   });
   if (card == sim::cards.end() || result.exit() != Exit::ok || !step.empty()) return "";
   std::string text;

@@ -3,6 +3,7 @@
 #include "commands/commands.hpp"
 #include "course/selection.hpp"
 #include "display/course_lines.hpp"
+#include "profile/exercise_profile.hpp"
 #include "watch/session.hpp"
 #include "watch/terminal.hpp"
 
@@ -28,7 +29,7 @@ Exit watch_command(const Workspace& workspace, const WatchOptions& options) {
   const auto profile = [&](const support::Exercise& exercise) {
     ProfileOptions starter;
     starter.subject = exercise.name;
-    starter.page = workspace.progress_file.parent_path() / "profiles" / (exercise.name + ".html");
+    starter.page = profile_file(workspace, exercise, ".html");
     starter.is_brief = true;
     profile_command(workspace, starter);
   };

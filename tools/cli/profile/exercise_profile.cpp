@@ -29,9 +29,8 @@ ProfiledRun run_from(const nlohmann::json& size, const sim::Card& card) {
 
 void remember(const Workspace& workspace, const support::Exercise& exercise,
               const std::string& content, Profiled& profiled) {
-  profiled.earlier_attempts =
-      add_attempt(workspace.progress_file.parent_path() / "profiles" / (exercise.name + ".json"),
-                  digest(content), profiled.runs.front().microseconds);
+  profiled.earlier_attempts = add_attempt(profile_file(workspace, exercise, ".json"),
+                                          digest(content), profiled.runs.front().microseconds);
   update_progress(workspace.progress_file, exercise.name, [&](ExerciseProgress& record) {
     if (record.passed_digest == digest(content))
       record.medal = std::max(record.medal, profiled.medal);
@@ -39,6 +38,11 @@ void remember(const Workspace& workspace, const support::Exercise& exercise,
 }
 
 }  // namespace
+
+fs::path profile_file(const Workspace& workspace, const support::Exercise& exercise,
+                      const char* extension) {
+  return workspace.progress_file.parent_path() / "profiles" / (exercise.name + extension);
+}
 
 bool has_benchmark(const support::Exercise& exercise) {
   std::error_code ignored;

@@ -11,6 +11,10 @@ namespace cli {
 /// Whether the exercise is about speed.
 bool has_benchmark(const support::Exercise& exercise);
 
+/// Where something of the exercise's profiles is kept.
+fs::path profile_file(const Workspace& workspace, const support::Exercise& exercise,
+                      const char* extension);
+
 struct ExerciseProfile {
   support::Status status = support::Status::passed;
   std::string problem;  ///< Why the answer was not profiled.

@@ -5,6 +5,7 @@
 #include <ranges>
 #include <span>
 
+#include "report/few_cells.hpp"
 #include "server/context.hpp"
 
 namespace sim {
@@ -51,7 +52,6 @@ void HostView::keep_addresses(const Disguise& disguise) const {
 
 /// A call that cannot be recorded or replayed is stopped, and so proves nothing.
 void HostView::show(const Allocation& from, std::uint64_t offset, std::uint64_t bytes) {
-  constexpr std::uint64_t a_few_cells = 1024;
   constexpr std::uint64_t most_recorded_bytes = 256 << 20;
   constexpr std::size_t sights_compared = 16;
   const std::span seen(from.data + offset, bytes);
@@ -70,7 +70,7 @@ void HostView::show(const Allocation& from, std::uint64_t offset, std::uint64_t 
   if (mode_ == Mode::inputs_replayed) {
     if (!is_of_inputs(from, seen)) return;
     input_bytes_seen_ += bytes;
-    if (input_bytes_seen_ <= a_few_cells) return;
+    if (input_bytes_seen_ <= bytes_of_a_few_cells) return;
   }
   disguises_.push_back({seen.data(), &shown, {seen.begin(), seen.end()}});
   std::ranges::copy(shown, seen.data());

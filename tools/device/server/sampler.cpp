@@ -60,6 +60,18 @@ void Sampler::on_launch_begin(const Grid& grid) {
     widest_ = {bytes, volume(grid.blocks) * volume(grid.threads), context_.calling_site()};
 }
 
+void Sampler::on_launch_end(const Grid& /*grid*/) {
+  const std::optional<WrappedOffset> wrap = wrapped_offsets_.take_first();
+  if (!wrap) return;
+  context_.findings.once("wrong-value", wrap->site).explanation = {
+      "an offset wraps round at 32 bits",
+      fmt::format("Going by the blocks before it, block {} should start at byte {} of `{}`. It "
+                  "starts at byte {}, which is the same number cut to 32 bits.",
+                  wrap->block, wrap->expected, wrap->buffer->label.name, wrap->actual),
+      "An offset in bytes needs 64 bits long before an index does. Keep it in a size_t, or index "
+      "the array by its elements."};
+}
+
 void Sampler::on_access(const Access& access) {
   const auto* buffer = access.allocation().find_attached<SampledBuffer>();
   // Until the first launch is over, a cell that is changed in place holds one of its valid values.
@@ -67,6 +79,7 @@ void Sampler::on_access(const Access& access) {
       buffer != nullptr && buffer->is_input && (!buffer->is_output || launches_ == 1);
   const bool reads = access.instruction.result_count != 0 || access.kind() == AccessKind::load;
   if ((reads && !is_known) || ranges_touched_ > most_sampled_ranges) throw BlockGivenUp{};
+  if (buffer != nullptr) wrapped_offsets_.note(access);
 
   access.for_each_range([&](std::uint64_t /*offset*/, unsigned /*bytes*/) {
     if (++ranges_touched_ % ranges_between_discards != 0) return;

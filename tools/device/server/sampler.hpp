@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "engine/observer.hpp"
+#include "server/wrapped_offsets.hpp"
 
 namespace sim {
 
@@ -36,6 +37,7 @@ class Sampler : public Observer {
   void on_scope_begin() override { is_in_scope_ = true; }
   void on_scope_end() override;
   void on_launch_begin(const Grid& grid) override;
+  void on_launch_end(const Grid& grid) override;
   [[nodiscard]] bool watches(Space space) const override { return space == Space::global; }
   void on_access(const Access& access) override;
   void on_transfer(const Transfer& transfer) override;
@@ -48,6 +50,7 @@ class Sampler : public Observer {
 
   Context& context_;
   std::vector<Allocation*> described_;
+  WrappedOffsets wrapped_offsets_;
   bool is_in_scope_ = false;
   std::uint64_t calls_ = 0;
   std::uint64_t launches_ = 0;

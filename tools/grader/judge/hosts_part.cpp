@@ -8,16 +8,15 @@
 
 #include "grader/judge/provenance.hpp"
 #include "harness/api/work_order.hpp"
+#include "report/few_cells.hpp"
 
 namespace harness {
 namespace {
 
 using Outputs = std::vector<std::string>;  ///< By buffer; empty for all but outputs.
 
-/// A few cells may be passed by value, or finished on the host.
 bool is_bulk(const Buffer& buffer) {
-  constexpr std::size_t a_few_cells = 1024;
-  return !buffer.describes_layout && buffer.bytes() > a_few_cells;
+  return !buffer.describes_layout && buffer.bytes() > sim::bytes_of_a_few_cells;
 }
 
 /// Each cell of the data is drawn from the old ones, so the new inputs keep to the contract. Only
