@@ -178,7 +178,8 @@ Module compile_answer(const harness::Manifest& manifest, Job job,
   if (!fs::is_regular_file(job.file)) return {.problem = missing_file(manifest, job.file)};
   if (job.sim_architecture.empty()) job.sim_architecture = manifest.exercise.architecture;
   if (job.memory_mb == 0) job.memory_mb = manifest.exercise.memory_mb;
-  Module module{.library = scratch.path("answer.so")};
+  Module module{.library = scratch.path("answer.so"),
+                .given_headers = manifest.exercise.lesson.parent_path()};
   if (job.gpu_architecture.empty()) {
     module.debug_ptx = scratch.path("debug.ptx");
     module.resources = scratch.path("resources.txt");

@@ -26,10 +26,11 @@ struct Job {
 
 struct Module {
   std::string library = {};
-  std::string debug_ptx = {};   ///< Empty for a GPU.
-  std::string resources = {};   ///< A file that holds `resources_in`; empty for a GPU.
-  std::string unset_uses = {};  ///< See `Messages`.
-  bool has_lambdas = false;     ///< It needs the flags for `__device__` lambdas, which are slow.
+  std::string debug_ptx = {};      ///< Empty for a GPU.
+  std::string resources = {};      ///< A file that holds `resources_in`; empty for a GPU.
+  std::string unset_uses = {};     ///< See `Messages`.
+  std::string given_headers = {};  ///< The folder of those that come with the exercise.
+  bool has_lambdas = false;        ///< It needs the flags for `__device__` lambdas, which are slow.
   /// Why there is no module: `missing-file`, `compile-error`, `signature` or `unsupported`.
   std::optional<sim::Finding> problem = {};
 };

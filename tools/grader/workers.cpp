@@ -56,6 +56,7 @@ RunnerSetup worker_setup(WorkerKind kind, const Toolchain& toolchain, const comp
       // The caller's own settings must not change a mark.
       {"WORKBOOK_SIM_PTX", debug ? module.debug_ptx : ""},
       {compile::unset_uses_variable, module.unset_uses},
+      {"WORKBOOK_SIM_GIVEN_HEADERS", module.given_headers},
       {compile::resources_variable, module.resources},
       {"WORKBOOK_SIM_PROGRESS", ""},
       {"WORKBOOK_SIM_CHECKS", debug || kind == WorkerKind::large_card_with_races ? "" : checks},

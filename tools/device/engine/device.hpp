@@ -51,6 +51,8 @@ struct Device : Core {
   bool tracks_unset = false;
   /// Where the compiler saw a variable used before it is set, and so may have folded it away.
   std::vector<SourceLine> unset_uses;
+  /// A folder whose files are no more the student's than the toolchain's are; "" if there is none.
+  std::string given_headers;
   /// Blocks start swapped in pairs, and warps and the lanes of an atomic go from last to first. A
   /// result that depends on the order then differs.
   bool is_reordered = false;

@@ -46,7 +46,11 @@ Program::Program(Device& device, std::string ptx_text, DecodeFunction decode)
       callable_(module_.functions.size()),
       stack_bytes_(module_.functions.size()) {
   for (const auto& [number, file] : module_.files) {
-    is_students_file_[number] = !is_toolchain_header(file);
+    std::error_code absent;
+    const bool is_given = file.ends_with(".hpp") &&
+                          std::filesystem::equivalent(std::filesystem::path(file).parent_path(),
+                                                      device.given_headers, absent);
+    is_students_file_[number] = !is_given && !is_toolchain_header(file);
   }
   module_.variables.push_back(reserved_shared_memory(reserved_shared_name));
   for (const ptx::Variable& variable : module_.variables) {

@@ -99,6 +99,7 @@ Context::Context(Settings its_settings)
   device.resources = settings.resources;
   device.is_reordered = settings.is_reordered;
   device.unset_uses = settings.unset_uses;
+  device.given_headers = settings.given_headers;
   device.memory.capacity = settings.memory_bytes.value_or(device.memory.capacity);
   device.instructions_per_block =
       settings.instructions_per_block.value_or(device.instructions_per_block);

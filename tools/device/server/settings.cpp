@@ -44,6 +44,7 @@ Settings take_settings() {
   for (SourceLine use; uses >> use.line && std::getline(uses.ignore(), use.file);) {
     settings.unset_uses.push_back(use);
   }
+  settings.given_headers = take_text("WORKBOOK_SIM_GIVEN_HEADERS");
   std::ifstream resources(take_text("WORKBOOK_SIM_RESOURCES"));
   for (std::string symbol; resources >> symbol;) {
     resources >> settings.resources[symbol].registers >> settings.resources[symbol].stack_bytes;

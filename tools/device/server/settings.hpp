@@ -7,6 +7,7 @@
 /// | `WORKBOOK_SIM_REPORT` | descriptor for the report stream; if unset, text goes to stderr |
 /// | `WORKBOOK_SIM_PTX` | PTX file to run in place of the PTX in the object: the `-G` build |
 /// | `WORKBOOK_SIM_UNSET_USES` | lines of "LINE FILE", where nvcc saw an unset variable used |
+/// | `WORKBOOK_SIM_GIVEN_HEADERS` | a folder whose code is never blamed, but its callers are |
 /// | `WORKBOOK_SIM_RESOURCES` | file with lines of "SYMBOL REGISTERS STACK_BYTES", from ptxas |
 /// | `WORKBOOK_SIM_CHECKS` | `basic` leaves out races and unset values; `samples`, see `Sampler` |
 /// | `WORKBOOK_SIM_CARD` | `small` or `large`, for a card with fewer or more multiprocessors |
@@ -39,6 +40,7 @@ struct Settings {
   int report = -1;
   std::string ptx_file = {};
   std::vector<SourceLine> unset_uses = {};
+  std::string given_headers = {};
   std::map<std::string, Resources, std::less<>> resources = {};
   CardSize card_size = CardSize::usual;
   std::string card = {};  ///< Empty unless launches are estimated.
