@@ -42,6 +42,8 @@ enum class Doubt : std::uint8_t {
   unfinished_block,
   calls,
   full_cache,
+  clusters,
+  named_barriers,
   incomplete_inputs  ///< An earlier launch was too long to be run whole.
 };
 

@@ -88,7 +88,7 @@ void code_launch(Coder& coder, AnyLaunch& launch) {
   place(launch.where);
   coder.number(launch.library);
   coder.number(launch.blocks_must_coexist);
-  for (auto* sides : {&launch.grid, &launch.block}) {
+  for (auto* sides : {&launch.grid, &launch.block, &launch.cluster}) {
     for (auto& side : *sides) coder.number(side);
   }
   counts(launch.totals);

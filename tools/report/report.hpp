@@ -51,11 +51,16 @@ struct Counters {
   std::uint64_t shared_atomics = 0;
   std::uint64_t shared_atomic_requests = 0;
   std::uint64_t shared_atomic_wavefronts = 0;  ///< Lanes on one word count once.
-  std::uint64_t shuffles = 0;                  ///< Requests, warp reductions included.
-  std::uint64_t barriers = 0;                  ///< Once for each block that passes one.
-  std::uint64_t constant_load_lanes = 0;       ///< Of `__constant__` variables, not of parameters.
-  std::uint64_t matrix_multiply_adds = 0;      ///< Scalar multiply-adds done on tensor cores.
-  std::uint64_t async_copy_bytes = 0;          ///< From global to shared memory, by `cp.async`.
+  /// Loads, stores and atomics on another block's shared memory, once for each block that they
+  /// reach. They count above too.
+  std::uint64_t remote_shared_requests = 0;
+  std::uint64_t remote_shared_bytes = 0;   ///< Of each thread, summed.
+  std::uint64_t cluster_barriers = 0;      ///< Once for each cluster that passes one.
+  std::uint64_t shuffles = 0;              ///< Requests, warp reductions included.
+  std::uint64_t barriers = 0;              ///< Once for each block that passes one.
+  std::uint64_t constant_load_lanes = 0;   ///< Of `__constant__` variables, not of parameters.
+  std::uint64_t matrix_multiply_adds = 0;  ///< Scalar multiply-adds done on tensor cores.
+  std::uint64_t async_copy_bytes = 0;      ///< From global to shared memory, by `cp.async`.
   /// Those of them that were in flight while the warp that started them used the tensor cores.
   std::uint64_t overlapped_copy_bytes = 0;
 
@@ -79,6 +84,7 @@ struct Launch {
   bool library = false;  ///< Defined in the toolkit's headers (CUB, Thrust).
   std::array<std::uint32_t, 3> grid{};
   std::array<std::uint32_t, 3> block{};
+  std::array<std::uint32_t, 3> cluster{1, 1, 1};  ///< In blocks.
   std::uint64_t registers = 0;     ///< For each thread of the optimised build, as ptxas gave them.
   std::uint64_t local_bytes = 0;   ///< Likewise: arrays that are not in registers, and spills.
   std::uint64_t shared_bytes = 0;  ///< For each block, static and dynamic together.

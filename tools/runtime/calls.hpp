@@ -63,6 +63,7 @@ extern "C" cudaError_t cudaProfilerStop();
   DO(cudaMemcpyFromSymbolAsync) DO(cudaMemcpyToSymbol) DO(cudaMemcpyToSymbolAsync) \
   DO(cudaMemset) DO(cudaMemset2D) DO(cudaMemset2DAsync) DO(cudaMemset3D) DO(cudaMemset3DAsync) \
   DO(cudaMemsetAsync) DO(cudaOccupancyMaxActiveBlocksPerMultiprocessor) \
+  DO(cudaOccupancyMaxActiveClusters) DO(cudaOccupancyMaxPotentialClusterSize) \
   DO(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags) DO(cudaPointerGetAttributes) \
   DO(cudaProfilerStart) DO(cudaProfilerStop) DO(cudaRuntimeGetVersion) DO(cudaSetDevice) \
   DO(cudaSetDeviceFlags) DO(cudaStreamAddCallback) DO(cudaStreamAttachMemAsync) \

@@ -51,7 +51,7 @@ TEST_CASE("moves pack and unpack, and narrow loads extend") {
 TEST_CASE("an unknown instruction or modifier stops the kernel, but only if it is reached") {
   CHECK(run_ptx("bra over;\n frobnicate.b32 %r0;\n over:").findings() == "");
   for (const char* unknown :
-       {"frobnicate.b32 %r0;", "add.odd.s32 %r0, 1, 1;", "mov.u32 %r0, %pm0;", "bar.sync 1, 32;"}) {
+       {"frobnicate.b32 %r0;", "add.odd.s32 %r0, 1, 1;", "mov.u32 %r0, %pm0;", "bar.odd 1, 32;"}) {
     const Outcome outcome = run_ptx(unknown);
     REQUIRE(outcome.findings() == "unsupported@1");
     const std::string name(unknown, std::string_view(unknown).find(' '));

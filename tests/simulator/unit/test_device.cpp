@@ -46,6 +46,7 @@ Outcome run_once(const std::string& text, const Setup& setup, std::uint64_t at_a
       setup.raw_bytes, setup.is_raw_set ? sim::Origin::variable : sim::Origin::device);
   out.label = {"out", "words", 8};
   raw.label = {"raw", "ints", 4};
+  if (setup.registers != 0) device.resources["test"].registers = setup.registers;
   sim::Program program(device, text, sim::decode_function);
   sim::Grid grid;
   grid.device = &device;
@@ -56,6 +57,7 @@ Outcome run_once(const std::string& text, const Setup& setup, std::uint64_t at_a
   std::memcpy(grid.kernel->parameter_memory->data, arguments.data(), sizeof arguments);
   grid.threads[0] = setup.threads;
   grid.blocks[0] = setup.blocks;
+  grid.cluster[0] = setup.cluster;
   grid.dynamic_shared_bytes = grid.kernel->dynamic_shared_names == 0 ? 0 : 256;
   grid.operation = device.timeline.enqueue(0, 0);
 
@@ -104,7 +106,10 @@ std::string module_around(const std::string& body, const std::string& declaratio
 }
 
 Outcome run_ptx(const std::string& body, const Setup& setup) {
-  return run_module(module_around(body, setup.declarations), setup);
+  std::string text = module_around(body, setup.declarations);
+  if (setup.registers != 0)
+    text.insert(text.find("raw) {") + 4, fmt::format(" .maxnreg {}", setup.registers));
+  return run_module(text, setup);
 }
 
 Outcome run_module(const std::string& text, const Setup& setup) {

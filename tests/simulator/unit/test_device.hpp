@@ -36,6 +36,8 @@ struct Setup {
   bool is_thorough = true;
   std::uint64_t raw_bytes = 256;
   bool is_raw_set = false;  ///< To zeros.
+  unsigned cluster = 1;
+  std::uint64_t registers = 0;  ///< If not 0, the kernel is bounded to so many.
 };
 
 /// `body` is the code of a kernel, and each of its lines counts as that line of a source file.

@@ -206,6 +206,13 @@ std::string words_for(sim::Doubt doubt) {
     case sim::Doubt::full_cache:
       return "Its blocks push data out of the L2 cache before they use it again. Near that limit, "
              "the model can be off by a factor of two.";
+    case sim::Doubt::clusters:
+      return "It runs in clusters, on which the model was not tried. Another block's shared memory "
+             "is priced as its own, and blocks do not wait for each other, so the true time is "
+             "likely to be higher.";
+    case sim::Doubt::named_barriers:
+      return "It uses named barriers, on which the model was not tried. It takes each for a "
+             "barrier of the whole block.";
     case sim::Doubt::incomplete_inputs: break;
   }
   return "An earlier launch was only sampled. If this one's work depends on what that wrote, the "

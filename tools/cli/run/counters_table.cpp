@@ -27,8 +27,11 @@ constexpr AccessKind access_kinds[] = {
      &sim::Counters::shared_store_wavefronts, "wavefronts"},
     {"global atomics", &sim::Counters::global_atomics},
     {"shared atomics", &sim::Counters::shared_atomics},
+    {"remote shared", &sim::Counters::remote_shared_requests, &sim::Counters::remote_shared_bytes,
+     "bytes"},
     {"shuffles", &sim::Counters::shuffles},
     {"barriers", &sim::Counters::barriers},
+    {"cluster syncs", &sim::Counters::cluster_barriers},
 };
 
 std::string counter_rows(std::string place, const sim::Counters& counters) {

@@ -79,6 +79,22 @@ class AddressCheck : public Observer {
             "write to read-only memory",
             fmt::format("{} {}, which kernels can only read.", did, array.element(access.offset)),
             "Constant memory is set from the host, with cudaMemcpyToSymbol."};
+      case Problem::no_such_rank:
+        return {action + " outside the cluster",
+                fmt::format("{} {} of a block whose rank is past the last in its cluster, {}.", did,
+                            array.element(access.offset), volume(access.warp.grid->cluster) - 1),
+                access.warp.grid->has_explicit_cluster
+                    ? "A rank counts blocks within the cluster, from 0, and is not a block's index "
+                      "in the grid. Take it modulo the cluster's size."
+                    : "The launch has no clusters, so each block is alone. Give the kernel "
+                      "__cluster_dims__, or the launch a cluster attribute."};
+      case Problem::not_own_block:
+        return {
+            action + " outside the block's shared memory",
+            fmt::format("{} {} of another block, with an instruction that reaches only its own.",
+                        did, array.element(access.offset)),
+            "An address from mapa needs .shared::cluster. A thread can arrive at another block's "
+            "mbarrier, but can wait only at its own."};
       case Problem::local_atomic:
         return {
             "atomic on a local variable",

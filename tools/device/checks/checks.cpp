@@ -13,8 +13,8 @@ std::vector<Check> make_checks(CheckContext context, bool is_thorough, bool coun
     checks.push_back(make_traffic_counter(context));
   }
   if (!is_thorough) return checks;
-  for (const auto make :
-       {make_race_check, make_early_host_access_check, make_unset_check, make_shared_alias_check}) {
+  for (const auto make : {make_lifetime_check, make_race_check, make_early_host_access_check,
+                          make_unset_check, make_shared_alias_check}) {
     checks.push_back(make(context));
   }
   return checks;

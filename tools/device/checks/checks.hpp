@@ -23,6 +23,7 @@ Check make_barrier_check(CheckContext context);
 Check make_early_host_access_check(CheckContext context);
 Check make_host_overrun_check(CheckContext context);
 Check make_leak_check(CheckContext context);
+Check make_lifetime_check(CheckContext context);
 Check make_race_check(CheckContext context);
 Check make_shared_alias_check(CheckContext context);
 Check make_skipped_barrier_check(CheckContext context);

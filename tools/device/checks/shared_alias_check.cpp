@@ -40,7 +40,7 @@ class SharedAliasCheck : public Observer {
   }
 
   void on_access(const Access& access) override {
-    const std::span all(access.warp.block->attached<std::vector<AliasedByte>>());
+    const std::span all(access.owner().attached<std::vector<AliasedByte>>());
     const std::uint16_t name = access.instruction.dynamic_name;
     for (const unsigned lane : EachLane{access.lanes}) {
       for (AliasedByte& byte : all.subspan(access.offsets[lane], access.bytes())) {

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "checks/checks.hpp"
+#include "checks/gate_misuse.hpp"
 #include "checks/matrix_misuse.hpp"
 #include "checks/wording.hpp"
 #include "engine/program.hpp"
@@ -31,6 +32,8 @@ class StopCheck : public Observer {
   void on_matrix_misuse(const MatrixMisuse& misuse) override {
     report_matrix_misuse(context_, misuse);
   }
+
+  void on_gate_misuse(const GateMisuse& misuse) override { report_gate_misuse(context_, misuse); }
 
   void on_kernel_stop(const Grid& grid, const KernelStop& stop) override {
     using Reason = KernelStop::Reason;
@@ -106,6 +109,7 @@ class StopCheck : public Observer {
              "flag that is never set. If the kernel is only long, give it less to do. For a "
              "program of your own, `./workbook run` lifts the limit with --max-instructions 0."});
       case Reason::unsupported: return report("unsupported", explain_unsupported(stop.detail));
+      case Reason::misuse:
       case Reason::illegal_address:
       case Reason::misaligned_address: return;  // The access itself has been explained.
     }

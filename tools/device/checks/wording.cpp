@@ -45,9 +45,12 @@ std::string name_among(const std::vector<Array>& arrays, std::uint64_t offset,
 
 }  // namespace
 
+std::string block_name(const Grid& grid, std::uint64_t block) {
+  return "block " + coordinates(grid.blocks, block);
+}
+
 std::string thread_name(const Grid& grid, std::uint64_t block, unsigned thread) {
-  return fmt::format("thread {} of block {}", coordinates(grid.threads, thread),
-                     coordinates(grid.blocks, block));
+  return fmt::format("thread {} of {}", coordinates(grid.threads, thread), block_name(grid, block));
 }
 
 std::string thread_name(const Warp& warp, unsigned lane) {
@@ -150,7 +153,9 @@ ArrayWords words_for(CheckContext context, const Allocation& allocation,
 
 std::string element_name(CheckContext context, const Access& access, std::uint64_t offset) {
   if (access.region.space == Space::shared) {
-    return name_among(access.warp.grid->shared_arrays, offset, access.bytes(), "shared memory");
+    const Grid& grid = *access.warp.grid;
+    return name_among(grid.shared_arrays, offset, access.bytes(), "shared memory") +
+           (access.is_remote() ? " of " + block_name(grid, access.owner().index) : "");
   }
   if (access.region.space == Space::local) {
     for (const Frame* frame = access.warp.frame; frame != nullptr; frame = frame->caller) {

@@ -8,6 +8,7 @@
 
 namespace sim {
 
+std::string block_name(const Grid& grid, std::uint64_t block);
 /// "thread (1,1) of block (1,0)", with as many coordinates as the launch uses.
 std::string thread_name(const Grid& grid, std::uint64_t block, unsigned thread);
 std::string thread_name(const Warp& warp, unsigned lane);

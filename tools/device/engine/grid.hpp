@@ -15,6 +15,7 @@
 namespace sim {
 
 struct Block;
+struct Cluster;
 struct Core;
 struct Device;
 struct Grid;
@@ -33,7 +34,15 @@ constexpr Dim3 position_in(const Dim3& size, std::uint64_t index) {
 
 /// Lanes of a warp that are at the same instruction of the same frame.
 struct Path {
-  enum class State : std::uint8_t { ready, yielded, at_barrier, at_collective };
+  enum class State : std::uint8_t {
+    ready,
+    yielded,
+    at_barrier,
+    at_collective,
+    at_gate,  ///< For the rest of its warp.
+    held,     ///< With its whole warp, at a named barrier or for registers.
+    at_cluster_barrier
+  };
 
   Frame* frame = nullptr;
   std::uint32_t position = 0;
@@ -42,6 +51,10 @@ struct Path {
 
   [[nodiscard]] const Instruction& instruction() const { return frame->code[position]; }
   [[nodiscard]] Site site() const { return frame->blame(instruction()); }
+  /// In its first lane.
+  [[nodiscard]] std::uint32_t operand(unsigned which) const {
+    return frame->read(instruction().sources[which].slot).low[first_lane(lanes)];
+  }
 };
 
 /// A warp's paths, in no order. No lane is in two, so they fit in the warp itself.
@@ -102,6 +115,11 @@ struct Warp : Attachments {
   Paths paths;
   std::array<Lanes, warp_size> sync_masks{};  ///< Of the lanes in `at_collective`.
 
+  unsigned cluster_arrivals = 0;
+  Lanes may_wait_for_cluster = 0;  ///< They have arrived, and not yet waited.
+  unsigned registers = 0;          ///< For each thread; 0 until it has run a `setmaxnreg`.
+  Site last_register_change = no_site;
+
   void note_change(bool has_changed);
   [[nodiscard]] unsigned thread(unsigned lane) const { return index * warp_size + lane; }
   [[nodiscard]] const LaneValues& source(const Instruction& instruction, unsigned which) const {
@@ -112,23 +130,50 @@ struct Warp : Attachments {
   }
 };
 
+/// Those who have come to it since it last let any go. Counts are of threads.
+struct NamedBarrier {
+  Site site = no_site;  ///< Of the first.
+  unsigned expected = 0;
+  unsigned arrived = 0;
+  unsigned voters = 0;
+  unsigned in_favour = 0;
+  std::uint32_t waiting_warps = 0;  ///< One bit for each.
+};
+
+struct SharedMemory : Region {
+  Block* owner = nullptr;
+};
+
 struct Block : Attachments {
   std::uint64_t index = 0;
   Dim3 position{};
   std::vector<Warp> warps;
   std::vector<std::uint8_t> shared_storage;
-  Region shared;
+  SharedMemory shared;
   /// It lets the next block run before its first `atomicCAS` or `atomicExch`.
   bool gives_way = false;
   bool has_votes = false;   ///< Some threads wait at a barrier that has a result.
   bool has_polled = false;  ///< Global memory, at any time.
   /// In its present turn it has changed memory, or read what changes by itself, such as a clock.
   bool may_be_changing = false;
+  bool has_ended = false;
+  bool has_gates = false;  ///< It has come to one. See `gates.hpp`.
+  Cluster* cluster = nullptr;
+  unsigned rank = 0;
+  unsigned spare_registers = 0;  ///< For the threads of one warp.
+  std::array<NamedBarrier, 16> named_barriers{};
 
   /// Where its first live threads are: during `Observer::on_barrier`, at the barrier.
   [[nodiscard]] const Path& first_path() const {
     return std::ranges::find_if(warps, &Warp::live)->paths.front();
   }
+};
+
+/// Blocks that are resident together. In a launch without clusters, each block is one by itself.
+struct Cluster : Attachments {
+  std::vector<Block> blocks;  ///< By rank. One that has ended keeps its memory.
+  unsigned phases = 0;        ///< Of its barrier, that have ended.
+  Site last_arrival = no_site;
 };
 
 inline void Warp::note_change(bool has_changed) {
@@ -146,6 +191,8 @@ struct GridPlan {
   std::uint64_t grid_workspace = 0;  ///< For `grid.sync()`; 0 unless the launch is cooperative.
   Operation operation;
   std::uint64_t serial = 0;  ///< Among the device's launches, from 1.
+  Dim3 cluster{1, 1, 1};     ///< In blocks.
+  bool has_explicit_cluster = false;
 };
 
 /// Each core that takes part in a launch has its own.

@@ -80,10 +80,11 @@ void Execution::run_sample() {
     if (device.instructions >= end) return;
     grid_.frames = {};
     runner_ = std::make_unique<BlockRunner>(grid_);
-    runner_->skip_to(block);
+    const std::uint64_t turn = runner_->turn_of(block);
+    runner_->skip_to(turn);
     try {
       // The first gets most, so that a loop over the whole input may reach its end.
-      runner_->run_until(end - (end - device.instructions) / 4, block + 1);
+      runner_->run_until(end - (end - device.instructions) / 4, turn + 1);
     } catch (const BlockGivenUp&) {
       continue;
     }

@@ -47,8 +47,25 @@ enum class Control : std::uint8_t {
   ret,
   exit,
   barrier,
-  collective
+  collective,
+  gate
 };
+
+/// The `mode` of a `Control::gate`.
+enum class Gate : std::uint8_t {
+  named_sync,
+  named_arrive,
+  named_count,
+  named_all,
+  named_any,
+  cluster_arrive,
+  cluster_arrive_relaxed,
+  cluster_wait,
+  fewer_registers,
+  more_registers
+};
+/// Its sources.
+enum GateOperand : std::uint8_t { gate_vote, gate_number, gate_count };
 
 /// How the bits of the result depend on those of the sources, for following unset values.
 enum class Flow : std::uint8_t {
@@ -131,6 +148,7 @@ struct Instruction {
   bool is_volatile = false;
   bool is_block_scoped = false;  ///< Strong only towards its own block, as `atomicAdd_block` is.
   bool acquires = false;
+  bool reaches_cluster = false;  ///< Its shared address may be another block's.
   bool is_awaited = false;  ///< A strong read or a call, whose result decides when a loop ends.
   std::uint8_t access_bytes = 0;
   std::uint16_t known_place = 0;  ///< From 1, for a kernel's access whose address never changes.

@@ -19,8 +19,12 @@ void note_use(const ptx::Statement& statement, Kernel& kernel) {
     return std::ranges::count(statement.modifiers, modifier) != 0;
   };
   const bool is_barrier = (opcode == "bar" || opcode == "barrier") && !has("warp");
+  const bool is_named = is_barrier && statement.operands.size() == (has("red") ? 4 : 2);
   kernel.uses_barriers |= is_barrier;
+  kernel.uses_named_barriers |= is_named;
+  kernel.uses_cluster_memory |= opcode == "mapa" || has("multicast::cluster");
   kernel.uses_collectives |= !is_barrier && has("sync");
+  kernel.uses_fences |= is_named || (is_barrier && has("cluster"));
   kernel.uses_fences |= opcode == "membar" || opcode == "fence" || opcode == "mbarrier" ||
                         has("mbarrier") || has("release") || has("acq_rel");
   kernel.uses_strong_loads |=

@@ -37,6 +37,12 @@ struct Access {
 
   /// Only for global and constant memory.
   [[nodiscard]] Allocation& allocation() const { return static_cast<Allocation&>(region); }
+  /// Only for shared memory.
+  [[nodiscard]] Block& owner() const { return *static_cast<SharedMemory&>(region).owner; }
+  /// Whether it is to the shared memory of another block of the cluster.
+  [[nodiscard]] bool is_remote() const {
+    return region.space == Space::shared && &region != &warp.block->shared;
+  }
   [[nodiscard]] unsigned bytes() const { return instruction.access_bytes; }
   [[nodiscard]] AccessKind kind() const { return instruction.access; }
   [[nodiscard]] Site site() const { return blamed; }
@@ -84,6 +90,8 @@ struct BadAccess {
     dead_frame,
     read_only,
     local_atomic,
+    no_such_rank,
+    not_own_block,
     nowhere
   };
 
@@ -142,6 +150,32 @@ struct MatrixMisuse {
   std::uint64_t limit = 0;
 };
 
+/// A gate that would hang, or whose effect is undefined. It stops the kernel.
+struct GateMisuse {
+  enum class Problem : std::uint8_t {
+    warp_split,
+    no_such_barrier,
+    impossible_count,
+    shares_barrier_0,
+    counts_differ,
+    too_few_arrive,
+    arrives_twice,
+    waits_without_arriving,
+    cluster_never_arrives,
+    registers_wrong_way,
+    too_few_registers,
+    warpgroup_split
+  };
+
+  const Warp& warp;
+  Lanes lanes;
+  Site site;
+  Problem problem;
+  std::uint32_t value = 0;  ///< The barrier's number, or the count that is at fault.
+  std::uint32_t other_value = 0;
+  Site other = no_site;
+};
+
 struct Fence {
   bool is_device_wide = false;
   bool releases = true;  ///< What came before it, to whoever sees a later strong write.
@@ -164,6 +198,7 @@ struct KernelStop {
     stack_overflow,
     bad_call,
     bad_free,
+    misuse,  ///< The observers have been told what.
     timeout,
     unsupported
   };
@@ -229,6 +264,14 @@ class Observer {
 
   /// Every live thread of the block waits at a barrier, and is about to go on.
   virtual void on_barrier(Block& /*block*/) {}
+  virtual void on_named_arrival(Warp& /*warp*/, unsigned /*number*/) {}
+  /// All have arrived at one of `Block::named_barriers`, and those that wait are about to go on.
+  virtual void on_named_barrier(Block& /*block*/, unsigned /*number*/) {}
+  virtual void on_cluster_arrival(Warp& /*warp*/, bool /*releases*/) {}
+  /// All its live warps have arrived. Each is told of by `on_cluster_wait` when it goes on.
+  virtual void on_cluster_barrier(Cluster& /*cluster*/) {}
+  virtual void on_cluster_wait(Warp& /*warp*/) {}
+  virtual void on_gate_misuse(const GateMisuse& /*misuse*/) {}
   virtual void on_collective(Warp& /*warp*/, const Party& /*party*/) {}
   /// Lanes of `path` called a `*_sync` operation with a mask that leaves them out.
   virtual void on_lanes_outside_mask(const Warp& /*warp*/, const Path& /*path*/, Lanes /*lanes*/) {}

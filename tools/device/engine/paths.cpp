@@ -61,7 +61,7 @@ bool wake_paths(Warp& warp, Path::State state) {
   if (warp.paths.size() == 1) {
     Path& only = *warp.paths.begin();
     if (only.state != state) return false;
-    only.position += state == Path::State::at_barrier ? 1 : 0;
+    only.position += state != Path::State::yielded ? 1 : 0;
     only.state = Path::State::ready;
     return true;
   }
@@ -73,7 +73,7 @@ bool wake_paths(Warp& warp, Path::State state) {
       continue;
     }
     warp.paths.remove(*next);
-    if (state == Path::State::at_barrier) ++path.position;
+    if (state != Path::State::yielded) ++path.position;
     path.state = Path::State::ready;
     add_path(warp, path);
     woke = true;

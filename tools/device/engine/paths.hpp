@@ -12,7 +12,7 @@ bool is_same_place(const Path& a, const Path& b);
 void add_path(Warp& warp, const Path& path);
 /// The ready path that is furthest behind, or null.
 Path* next_path(Warp& warp);
-/// Makes ready all paths that are in `state`.
+/// Makes ready all paths that are in `state`. Those that waited go past their instruction.
 bool wake_paths(Warp& warp, Path::State state);
 
 }  // namespace sim

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/addresses.hpp"
+#include "engine/clusters.hpp"
 #include "engine/device.hpp"
 #include "engine/program.hpp"
 #include "engine/scout_log.hpp"
@@ -26,17 +27,30 @@ struct Destination {
   const Allocation* allocation = nullptr;
 };
 
-[[gnu::always_inline]] inline Destination shared_target(Warp& warp, std::uint64_t address) {
+[[gnu::always_inline]] inline Destination shared_target(Block& block, const Array& array,
+                                                        std::uint32_t number) {
   Destination target;
   target.space = Space::shared;
-  const std::uint32_t number = addresses::shared_variable(address);
-  if (number >= warp.grid->shared_arrays.size()) return target;
-  const Array& array = warp.grid->shared_arrays[number];
-  target.region = &warp.block->shared;
+  target.region = &block.shared;
   target.address = addresses::shared_window + addresses::shared_address(number) + array.skew;
   target.bytes = array.bytes;
   target.offset = array.offset;
   target.label = &array.label;
+  return target;
+}
+
+[[gnu::noinline]] Destination remote_target(Warp& warp, std::uint64_t address, bool may_be_remote) {
+  const std::vector<Array>& arrays = warp.grid->shared_arrays;
+  std::vector<Block>& blocks = warp.block->cluster->blocks;
+  const std::uint32_t number = addresses::shared_variable(address);
+  if (!warp.grid->kernel->uses_cluster_memory || number / arrays.size() > blocks.size() + 1)
+    return {.space = Space::shared};
+  const unsigned rank = rank_of_address(warp, address);
+  Destination target =
+      shared_target(blocks[rank % blocks.size()], arrays[number % arrays.size()], number);
+  if (rank < blocks.size() && may_be_remote) return target;
+  target.region = nullptr;
+  target.problem = rank < blocks.size() ? Problem::not_own_block : Problem::no_such_rank;
   return target;
 }
 
@@ -62,8 +76,16 @@ Destination local_target(Warp& warp, unsigned lane, std::uint64_t address) {
 }
 
 [[gnu::always_inline]] inline Destination target_of(Warp& warp, unsigned lane,
-                                                    std::uint64_t address) {
-  if (addresses::is_shared(address)) return shared_target(warp, address);
+                                                    std::uint64_t address,
+                                                    const Instruction* instruction) {
+  if (addresses::is_shared(address)) {
+    const std::uint32_t number = addresses::shared_variable(address);
+    if (number < warp.grid->shared_arrays.size()) [[likely]]
+      return shared_target(*warp.block, warp.grid->shared_arrays[number], number);
+    return remote_target(warp, address,
+                         instruction == nullptr || instruction->space != Space::shared ||
+                             instruction->reaches_cluster);
+  }
   if (addresses::is_local(address)) return local_target(warp, lane, address);
   Destination target;
   Allocation* allocation = warp.grid->device->memory.near(address);
@@ -112,7 +134,7 @@ bool may_take_last_word(const Destination& target, const Instruction& instructio
 void refuse(Warp& warp, const Instruction& instruction, Problem problem, Lanes lanes,
             std::uint64_t address) {
   warp.core->leave_to_device();
-  const Destination target = target_of(warp, first_lane(lanes), address);
+  const Destination target = target_of(warp, first_lane(lanes), address, &instruction);
   const bool is_dynamic =
       target.label == &warp.grid->shared_arrays[Program::dynamic_shared_array].label;
   warp.core->tell<&Observer::on_bad_access>(BadAccess{
@@ -187,7 +209,8 @@ struct Part {
   Destination target;
   for (const unsigned lane : EachLane{lanes}) {
     const std::uint64_t address = address_from(instruction, bases[lane]);
-    if (address - target.address >= target.bytes) target = target_of(warp, lane, address);
+    if (address - target.address >= target.bytes)
+      target = target_of(warp, lane, address, &instruction);
     if (const std::optional<Problem> problem = problem_of(target, instruction, address)) {
       refused[static_cast<unsigned>(*problem)] |= lane_bit(lane);
       continue;
@@ -229,7 +252,7 @@ struct Part {
   const LaneValues& bases = warp.source(instruction, 0);
   const unsigned leader = lanes == all_lanes ? 0 : first_lane(lanes) % warp_size;
   const std::uint64_t first = address_from(instruction, bases[leader]);
-  const Destination target = target_of(warp, leader, first);
+  const Destination target = target_of(warp, leader, first, &instruction);
   const Shape* shape = vector_unit.shape_of(
       warp.core->recent, warp.core->last_access_of(instruction).shape, bases,
       instruction.space != Space::shared, lanes, instruction.access_bytes, target.lane_stride);
@@ -239,7 +262,7 @@ struct Part {
     return carry_out_in_parts(warp, instruction, lanes, move);
   }
   const std::uint64_t start = target.offset + (first - shape->below - target.address);
-  if (instruction.known_place != 0 && target.space == Space::shared)
+  if (instruction.known_place != 0 && target.region == &warp.block->shared)
     warp.known_places[instruction.known_place] = {shape, shape->serial,
                                                   static_cast<std::uint32_t>(start), lanes};
   carry_out({warp,
@@ -279,7 +302,7 @@ void carry_out_store_of_words(Warp& warp, const Instruction& instruction, Lanes 
 }
 
 std::span<const std::uint8_t> bytes_from(Warp& warp, unsigned lane, std::uint64_t address) {
-  const Destination target = target_of(warp, lane, address);
+  const Destination target = target_of(warp, lane, address, nullptr);
   const std::uint64_t offset = address - target.address;
   if (target.region == nullptr || offset >= target.bytes) return {};
   return {target.region->data + target.offset + lane * target.lane_stride + offset,

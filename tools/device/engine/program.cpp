@@ -199,6 +199,10 @@ const Function* Program::decoded_at(std::uint64_t address) const {
   return number < callable_.size() ? callable_[number].load() : nullptr;
 }
 
+bool shares_memory_in_clusters(const GridPlan& grid) {
+  return grid.kernel->uses_cluster_memory && volume(grid.cluster) > 1;
+}
+
 const Kernel* Program::kernel(std::string_view name) {
   const auto found = find_symbol(function_numbers_, name);
   if (found == function_numbers_.end()) return nullptr;
@@ -215,6 +219,8 @@ const Kernel* Program::kernel(std::string_view name) {
   const Resources resources = resources_of(device_, source);
   kernel.registers = resources.registers;
   kernel.local_bytes = resources.stack_bytes;
+  kernel.can_change_registers = source.bounds_registers && kernel.registers != 0;
+  kernel.cluster = source.cluster;
   const ptx::Location& location = module_.locations[source.location];
   kernel.where = {module_.files[location.file], location.line};
   kernel.in_library = source.location != 0 && !is_students_file_[location.file];

@@ -17,6 +17,7 @@
 namespace sim {
 
 struct Device;
+struct GridPlan;
 class Program;
 
 /// The simulator lacks something. The text names it.
@@ -41,6 +42,11 @@ struct Kernel {
   bool uses_flags = false;             ///< It swaps atomically or fences, as locks and flags do.
   bool uses_grid_group = false;
   bool uses_unsigned_maximum = false;
+  bool uses_named_barriers = false;
+  bool uses_cluster_memory = false;
+  /// ptxas drops `setmaxnreg` unless it knows how many registers a thread starts with.
+  bool can_change_registers = false;
+  ptx::ClusterBounds cluster;
   unsigned dynamic_shared_names = 0;  ///< How many `extern __shared__` arrays it can reach.
   std::uint64_t max_threads = 0;
   std::uint64_t registers = 0;    ///< For each thread, as ptxas gave them.
@@ -52,6 +58,9 @@ struct Kernel {
   Array reserved_shared;  ///< Starts as zeros, and counts towards no limit of the block's.
   std::uint64_t dynamic_shared_offset = 0;
 };
+
+/// Whether a block of this launch may touch another's shared memory.
+bool shares_memory_in_clusters(const GridPlan& grid);
 
 /// Makes a function ready to run. `kernel` is null unless `source` is a kernel.
 using DecodeFunction = std::unique_ptr<Function> (*)(Program& program, const ptx::Function& source,

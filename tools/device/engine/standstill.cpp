@@ -32,8 +32,10 @@ std::string state_of(const Block& block) {
 
 }  // namespace
 
-bool Standstill::is_shown_by(Block& block, std::size_t waiting) {
-  if (std::exchange(block.may_be_changing, false)) forget();
+bool Standstill::is_shown_by(Cluster& cluster, std::size_t waiting) {
+  for (Block& block : cluster.blocks) {
+    if (std::exchange(block.may_be_changing, false)) forget();
+  }
   // A wait that ends soon, or that counts its tries, must not pay for a copy in every turn.
   const std::size_t round = quiet_turns_++ / waiting;
   if (round % rounds_between_looks > first_look + 3) return false;
@@ -42,8 +44,10 @@ bool Standstill::is_shown_by(Block& block, std::size_t waiting) {
     same_turns_ = 0;
     return false;
   }
-  const std::size_t state = std::hash<std::string>()(state_of(block));
-  same_turns_ = std::exchange(last_states_[&block], state) == state ? same_turns_ + 1 : 0;
+  std::string states;
+  for (const Block& block : cluster.blocks) states += state_of(block);
+  const std::size_t state = std::hash<std::string>()(states);
+  same_turns_ = std::exchange(last_states_[&cluster], state) == state ? same_turns_ + 1 : 0;
   return same_turns_ > waiting;
 }
 

@@ -13,16 +13,16 @@ namespace sim {
 /// then all later turns are the same too. A loop that counts its tries never looks like that.
 class Standstill {
  public:
-  /// Call this whenever a block steps aside.
-  /// @param waiting how many blocks take turns, this one included
-  bool is_shown_by(Block& block, std::size_t waiting);
+  /// Call this whenever a cluster steps aside.
+  /// @param waiting how many clusters take turns, this one included
+  bool is_shown_by(Cluster& cluster, std::size_t waiting);
   /// Something has happened that may end a wait.
   void forget();
 
  private:
   std::size_t quiet_turns_ = 0;
   std::size_t same_turns_ = 0;
-  std::map<const Block*, std::size_t> last_states_;
+  std::map<const Cluster*, std::size_t> last_states_;
 };
 
 /// A sentence on why, for a grid of which only so many blocks have started.

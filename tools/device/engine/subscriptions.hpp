@@ -17,6 +17,8 @@
   DO(on_new_locals) DO(on_access) DO(on_bad_access) \
   DO(on_fence) DO(on_printf) DO(on_copies_committed) \
   DO(on_copies_awaited) DO(on_copies_tied) DO(on_phase_reached) \
+  DO(on_named_arrival) DO(on_named_barrier) DO(on_gate_misuse) \
+  DO(on_cluster_arrival) DO(on_cluster_barrier) DO(on_cluster_wait) \
   DO(on_barrier) DO(on_collective) DO(on_lanes_outside_mask) \
   DO(on_collective_deadlock) DO(on_matrix_product) DO(on_matrix_misuse) \
   DO(on_unset_sources) DO(on_unset_guard) DO(on_unset_copies) \

@@ -33,6 +33,7 @@ constexpr Target hopper{.compute_capability = 90,
                         .l1_and_shared_bytes = 256 << 10,
                         .reserved_shared_bytes_per_block = 1 << 10,
                         .shared_bytes_step = 128,
+                        .largest_cluster = 16,
                         .floats_per_double = 2,
                         .kilohertz = 1'980'000,
                         .l2_bytes = 50 << 20,
@@ -93,6 +94,12 @@ int Target::resident_blocks_per_multiprocessor(const BlockNeeds& block) const {
       {static_cast<std::uint64_t>(blocks_per_multiprocessor), threads_per_multiprocessor / threads,
        threads_with(block.registers) / threads,
        shared_bytes_per_multiprocessor / std::max<std::uint64_t>(shared_bytes, 1)}));
+}
+
+int Target::resident_clusters(const BlockNeeds& block, std::uint64_t size) const {
+  constexpr int most_blocks = 8;  // On a multiprocessor, of a launch with clusters.
+  return multiprocessors * std::min(resident_blocks_per_multiprocessor(block), most_blocks) /
+         static_cast<int>(size);
 }
 
 const Target& target_for(int compute_capability, CardSize size) {

@@ -11,6 +11,7 @@ namespace sim {
 
 /// The same on every CUDA card.
 constexpr int most_threads_per_block = 1024;
+constexpr unsigned portable_cluster_size = 8;
 
 /// What a block takes of a multiprocessor.
 struct BlockNeeds {
@@ -35,6 +36,8 @@ struct Target {
   std::uint64_t shared_bytes_step = 0;  ///< Shared memory is given out in pieces of this size.
   std::uint64_t shared_bytes_per_block = 48 << 10;  ///< Unless the kernel opts in to more.
   std::uint64_t constant_bytes = 64 << 10;
+  /// 0 without clusters. Past `portable_cluster_size`, a kernel must opt in.
+  unsigned largest_cluster = 0;
   Dim3 largest_block{1024, 1024, 64};
   Dim3 largest_grid{0x7fffffff, 65535, 65535};
   int floats_per_double = 0;  ///< The ratio of their rates.
@@ -48,6 +51,9 @@ struct Target {
   /// How many threads with this many registers each fit in a multiprocessor, and so in a block.
   [[nodiscard]] std::uint64_t threads_with(std::uint64_t registers) const;
   [[nodiscard]] int resident_blocks_per_multiprocessor(const BlockNeeds& block) const;
+  /// On the whole card. A real one has fewer, as a cluster lies within one group of
+  /// multiprocessors.
+  [[nodiscard]] int resident_clusters(const BlockNeeds& block, std::uint64_t size) const;
 };
 
 /// The newest card that is no newer than this, or else the oldest.

@@ -4,6 +4,7 @@
 
 #include "engine/calls.hpp"
 #include "engine/core.hpp"
+#include "engine/gates.hpp"
 #include "engine/paths.hpp"
 #include "engine/program.hpp"
 #include "engine/rendezvous.hpp"
@@ -154,7 +155,9 @@ class WarpRunner {
       case Control::exit:
         exit_lanes(warp_, path);
         complete_collectives(warp_);
+        if (warp_.block->has_gates) open_gate_if_gathered(warp_);
         break;
+      case Control::gate: arrive_at_gate(warp_, path); break;
       case Control::barrier:
         warp_.block->has_votes |= instruction.result_count != 0;
         add_path(warp_, {path.frame, path.position, path.lanes, Path::State::at_barrier});

@@ -9,7 +9,7 @@
 namespace sim {
 
 enum class WarpPause : std::uint8_t {
-  blocked,    ///< Every lane has exited or waits at a barrier.
+  blocked,    ///< Every lane has exited or waits at a barrier or a gate.
   yielded,    ///< It has had a long turn, or waits for its own block.
   polling,    ///< It seems to wait for global memory that another block may write.
   suspended,  ///< Its turn is not over.

@@ -2,6 +2,7 @@
 /// A PTX module as written: syntax only, with no name resolved and no instruction understood.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -83,11 +84,20 @@ struct Label {
   std::vector<std::string_view> targets;  ///< Of a `.branchtargets` list.
 };
 
+/// What a kernel says of the clusters that it is launched in.
+struct ClusterBounds {
+  std::array<std::uint32_t, 3> required{};  ///< From `__cluster_dims__`; zeros if it is free.
+  bool must_be_given = false;
+  std::uint64_t most_blocks = 0;  ///< From `__launch_bounds__`; 0 for any.
+};
+
 struct Function {
   std::string_view name;
   bool is_kernel = false;
   bool is_defined = false;
   std::uint64_t max_threads = 0;  ///< From `__launch_bounds__`; 0 if there are none.
+  bool bounds_registers = false;  ///< By `__maxnreg__`, or by asking for some resident blocks.
+  ClusterBounds cluster;
   std::uint32_t location = 0;
   std::vector<Variable> parameters;
   std::vector<Variable> results;

@@ -116,9 +116,17 @@ class Parser {
   void parse_tuning(Function& function) {
     const std::string_view name = lexer_.next().text;
     if (name == ".pragma") skip_statement();
+    function.cluster.must_be_given |= name == ".explicitcluster";
+    function.bounds_registers |= name == ".maxnreg" || name == ".minnctapersm";
     if (!lexer_.at(Token::Kind::number)) return;
-    std::uint64_t product = lexer_.integer();
-    while (lexer_.accept(",")) product *= lexer_.integer();
+    std::array<std::uint32_t, 3> sides{1, 1, 1};
+    std::uint64_t product = 1;
+    for (std::size_t axis = 0; axis == 0 || (axis < sides.size() && lexer_.accept(",")); ++axis) {
+      sides[axis] = small_integer();
+      product *= sides[axis];
+    }
+    if (name == ".reqnctapercluster") function.cluster.required = sides;
+    if (name == ".maxclusterrank") function.cluster.most_blocks = product;
     if (name == ".maxntid" || name == ".reqntid") function.max_threads = product;
   }
 

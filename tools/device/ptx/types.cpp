@@ -7,6 +7,8 @@ std::optional<Type> type_named(std::string_view name) {
   if (name == "f16x2") return Type{Family::floating, 32, true};
   if (name == "bf16") return Type{Family::brain, 16};
   if (name == "bf16x2") return Type{Family::brain, 32, true};
+  if (name == "s16x2") return Type{Family::signed_int, 32, true};
+  if (name == "u16x2") return Type{Family::unsigned_int, 32, true};
   if (name == "b128") return Type{Family::bits, 128};
   if (name.empty() || name == "f8") return std::nullopt;
 
@@ -31,7 +33,7 @@ std::optional<Space> space_named(std::string_view name) {
   if (name == "param" || name == "param::func" || name == "param::entry") return Space::param;
   if (name == "global") return Space::global;
   if (name == "const") return Space::constant;
-  if (name == "shared" || name == "shared::cta") return Space::shared;
+  if (name == "shared" || name == "shared::cta" || name == "shared::cluster") return Space::shared;
   if (name == "local") return Space::local;
   return std::nullopt;
 }

@@ -13,7 +13,7 @@ enum class Family : std::uint8_t { bits, unsigned_int, signed_int, floating, bra
 struct Type {
   Family family = Family::bits;
   std::uint8_t bits = 0;
-  bool paired = false;  ///< Two 16-bit floats in 32 bits.
+  bool paired = false;  ///< Two 16-bit numbers in 32 bits.
 
   [[nodiscard]] constexpr unsigned bytes() const { return (bits + 7U) / 8U; }
   [[nodiscard]] constexpr bool is_signed() const { return family == Family::signed_int; }

@@ -26,6 +26,7 @@ struct Work {
   cudaKernelNodeParams kernel{};
   std::shared_ptr<const KernelArguments> arguments = {};
   bool is_cooperative = false;
+  Dim3 cluster{};
   cudaMemcpy3DParms copy{};
   cudaMemsetParams fill{};
   cudaHostNodeParams host{};

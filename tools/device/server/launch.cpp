@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "server/capture.hpp"
+#include "server/clusters.hpp"
 #include "server/dispatch.hpp"
 #include "server/empty_grids.hpp"
 #include "server/progress.hpp"
@@ -15,17 +16,6 @@ namespace {
 
 constexpr cudaError_t bad_shape =
     CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
-
-struct Objection {
-  cudaError_t status;
-  std::string message;
-  std::string cause;
-};
-
-std::string shape_name(const Dim3& size) {
-  if (size[2] != 1) return fmt::format("{} x {} x {}", size[0], size[1], size[2]);
-  return size[1] != 1 ? fmt::format("{} x {}", size[0], size[1]) : std::to_string(size[0]);
-}
 
 std::optional<Objection> objection_to_shape(const Grid& grid) {
   const Target& target = *grid.device->target;
@@ -114,6 +104,7 @@ cudaError_t status_after(Context& context, KernelStop::Reason reason) {
     case KernelStop::Reason::stack_overflow: return cudaErrorIllegalAddress;
     case KernelStop::Reason::misaligned_address: return cudaErrorMisalignedAddress;
     case KernelStop::Reason::assertion: return cudaErrorAssert;
+    case KernelStop::Reason::misuse: return cudaErrorIllegalInstruction;
     case KernelStop::Reason::bad_call: return cudaErrorInvalidPc;
     case KernelStop::Reason::timeout:
     case KernelStop::Reason::unsupported: context.stop();
@@ -129,7 +120,9 @@ void describe_grid(Context& context, const LaunchRequest& request, Grid& grid) {
   grid.blocks = {request.blocks.x, request.blocks.y, request.blocks.z};
   grid.threads = {request.threads.x, request.threads.y, request.threads.z};
   grid.dynamic_shared_bytes = request.shared_bytes;
-  if (std::optional<Objection> objection = objection_to(grid, entry, request.is_cooperative)) {
+  std::optional<Objection> objection = objection_to(grid, entry, request.is_cooperative);
+  if (!objection) objection = choose_cluster(grid, entry, request.cluster);
+  if (objection) {
     if (objection->cause.empty())
       objection->cause = cause_of_empty_grid(context, grid, request.arguments);
     context.refuse(objection->status, "bad-launch",
@@ -201,6 +194,11 @@ void run_kernel(Context& context, Grid& grid, const KernelArguments& arguments,
 
 }  // namespace
 
+std::string shape_name(const Dim3& size) {
+  if (size[2] != 1) return fmt::format("{} x {} x {}", size[0], size[1], size[2]);
+  return size[1] != 1 ? fmt::format("{} x {}", size[0], size[1]) : std::to_string(size[0]);
+}
+
 Modules::Entry& kernel_entry(Context& context, const void* function) {
   Modules::Entry* entry = context.modules.kernel_entry(function);
   if (entry == nullptr) {
@@ -252,13 +250,15 @@ Work kernel_node(Context& context, const LaunchRequest& request) {
                  static_cast<unsigned>(request.shared_bytes), nullptr, nullptr},
       .arguments = std::make_shared<KernelArguments>(
           read_arguments(context, *grid.kernel, request.arguments)),
-      .is_cooperative = request.is_cooperative};
+      .is_cooperative = request.is_cooperative,
+      .cluster = request.cluster};
 }
 
 void run_kernel_node(Context& context, const Work& work, const Operation& operation) {
   const cudaKernelNodeParams& kernel = work.kernel;
-  const LaunchRequest request{kernel.func,           kernel.gridDim, kernel.blockDim,    0,
-                              kernel.sharedMemBytes, nullptr,        work.is_cooperative};
+  const LaunchRequest request{
+      kernel.func,           kernel.gridDim, kernel.blockDim,     0,
+      kernel.sharedMemBytes, nullptr,        work.is_cooperative, work.cluster};
   Grid grid;
   describe_grid(context, request, grid);
   grid.operation = operation;

@@ -14,7 +14,18 @@ struct LaunchRequest {
   std::size_t shared_bytes = 0;
   cudaStream_t stream = nullptr;
   bool is_cooperative = false;
+  Dim3 cluster{};  ///< Zeros if it names none.
 };
+
+/// Why no GPU would accept a launch.
+struct Objection {
+  cudaError_t status;
+  std::string message;
+  std::string cause;
+};
+
+/// "4 x 2", with as many sides as it uses.
+std::string shape_name(const Dim3& size);
 
 /// Runs the kernel, or adds it to the stream's capture.
 void launch(Context& context, const LaunchRequest& request);

@@ -23,6 +23,8 @@ class Modules {
     Module* module = nullptr;
     std::string name;
     std::uint64_t most_dynamic_shared_bytes = 0;  ///< 0 unless the program has opted in to more.
+    Dim3 required_cluster{};
+    bool allows_large_clusters = false;
   };
 
   /// @param ptx_file if not empty, is run in place of what the program registers

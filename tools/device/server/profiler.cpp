@@ -21,7 +21,8 @@ constexpr double unknown_effort = 1e11;
 /// Its sizes and its arguments.
 std::string key_of(const GridPlan& plan) {
   const Allocation& arguments = *plan.kernel->parameter_memory;
-  return fmt::format("{} {} {} ", plan.blocks, plan.threads, plan.dynamic_shared_bytes) +
+  return fmt::format("{} {} {} {} ", plan.blocks, plan.cluster, plan.threads,
+                     plan.dynamic_shared_bytes) +
          std::string(arguments.data, arguments.data + arguments.bytes);
 }
 

@@ -25,7 +25,7 @@ constexpr std::array families{
     Family{Unit::memory, " LD ST LDG STG LDS STS LDL STL LDSM LDGSTS ATOM ATOMG ATOMS RED REDG "},
     Family{Unit::constant, " LDC S2R S2UR "},
     Family{Unit::shuffle, " SHFL REDUX MATCH MOVM "},
-    Family{Unit::barrier, " BAR "},
+    Family{Unit::barrier, " BAR UCGABAR_WAIT "},
     Family{Unit::fence, " MEMBAR "},
     Family{Unit::commit_copies, " LDGDEPBAR "},
     Family{Unit::await_copies, " DEPBAR SYNCS "},
@@ -47,6 +47,7 @@ void classify(MachineInstruction& instruction) {
   if (stem == "IMAD" && (has("WIDE") || has("HI"))) instruction.passes = 2;
   if (stem == "HMMA" && (has("1684") || (has("1688") && !has("TF32")))) instruction.passes = 0.5F;
   if (stem == "IMMA" && !has("16832")) instruction.passes = has("8816") ? 0.25F : 0.5F;
+  if (stem == "BAR" && has("ARV")) instruction.unit = Unit::none;
   if (stem == "MEMBAR" && has("CTA")) instruction.unit = Unit::none;
 
   if (has("64")) instruction.bytes = 8;

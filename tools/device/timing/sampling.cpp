@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "engine/block_runner.hpp"
+#include "engine/clusters.hpp"
 
 namespace sim::timing {
 namespace {
@@ -109,7 +110,7 @@ class SampleTaker {
  private:
   /// If it came first. A loop that only appends to a list also draws tickets.
   bool would_second_do_as_much(const BlockTrace& first) {
-    if (blocks_ < 2) return false;
+    if (blocks_ < 2 || cluster_size_ > 1) return false;
     recorder_.end();
     const BlockTrace& second = trial_.blocks[1];
     recorder_.begin(trial_);
@@ -155,10 +156,13 @@ class SampleTaker {
   const BlockTrace* run(std::uint64_t index) {
     const auto [trace, is_new] = sample_.blocks.try_emplace(index);
     if (is_new && is_between_blocks_) {
-      runner_.skip_to(index);
+      const std::uint64_t turn = runner_.turn_of(index);
+      for (unsigned rank = 0; rank < cluster_size_; ++rank)
+        sample_.blocks[block_of_cluster(grid_, turn / cluster_size_, rank)];
+      runner_.skip_to(turn);
       is_between_blocks_ = runner_.run_until(grid_.device->instructions + longest_block,
-                                             index + 1) != BlockRunner::Pause::suspended;
-      ++blocks_run_;
+                                             turn + 1) != BlockRunner::Pause::suspended;
+      blocks_run_ += cluster_size_;
     }
     return &trace->second;
   }
@@ -172,6 +176,7 @@ class SampleTaker {
   Sample trial_;
   BlockRunner runner_;
   std::uint64_t blocks_ = volume(grid_.blocks);
+  std::uint64_t cluster_size_ = volume(grid_.cluster);
   std::uint64_t start_ = grid_.device->instructions;
   std::uint64_t blocks_run_ = 0;
   bool is_between_blocks_ = true;

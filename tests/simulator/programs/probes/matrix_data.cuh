@@ -5,6 +5,7 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
@@ -53,7 +54,7 @@ class Trials {
       if (std::is_same_v<T, float>) bits = random_float(8, 23, kind, is_sum);
       if (std::is_same_v<T, double>) bits = random_float(11, 52, kind % extremes, is_sum);
       if (std::is_same_v<T, int> && kind == extremes) bits = 0x80000000U + bits % 100000 - 50000;
-      std::memcpy(static_cast<void*>(&data_[at]), &bits, sizeof(T));
+      std::memcpy(static_cast<void*>(&data_[at]), &bits, std::min(sizeof(T), sizeof bits));
     }
   }
   Trials(const Trials&) = delete;

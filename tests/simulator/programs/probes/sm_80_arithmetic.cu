@@ -3,32 +3,9 @@
 // also: --optimized
 #include <mma.h>
 
-#include "matrix_data.cuh"
+#include "expression_probe.cuh"
 
 using Pair = nv_bfloat162;
-
-template <class In, class Out, class Operation>
-__global__ void apply(Operation operation, const In* a, const In* b, const In* c, Out* d) {
-  const unsigned at = blockIdx.x * blockDim.x + threadIdx.x;
-  d[at] = operation(a[at], b[at], c[at]);
-}
-
-template <class Element, class In, class Out, class Operation>
-void probe(const char* name, Operation operation) {
-  constexpr int threads = 128;
-  const Trials<Element> inputs[3] = {Trials<Element>(threads * sizeof(In) / sizeof(Element)),
-                                     Trials<Element>(threads * sizeof(In) / sizeof(Element)),
-                                     Trials<Element>(threads * sizeof(In) / sizeof(Element))};
-  const auto input = [&](int which) { return reinterpret_cast<const In*>(&inputs[which][0]); };
-  const Trials<Out> results(threads);
-  apply<In, Out><<<trials, threads>>>(operation, input(0), input(1), input(2), results);
-  results.print(name);
-}
-
-#define PROBE(Element, In, Out, ...) \
-  probe<Element, In, Out>(           \
-      #__VA_ARGS__,                  \
-      [] __device__(const In& a, const In& b, const In& c) -> Out { return __VA_ARGS__; })
 
 int main() {
   PROBE(nv_bfloat16, nv_bfloat16, nv_bfloat16, __hadd(a, b));

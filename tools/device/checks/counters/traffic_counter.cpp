@@ -74,10 +74,13 @@ struct alignas(64) Repeats {
   GlobalCost global = {};
   SharedCost shared = {};
 
-  /// All of its start that an access's cost depends on.
+  static constexpr unsigned remote_phase = bank_bytes;
+
+  /// All of its start that an access's cost depends on, and whether it is in another block.
   static std::uint8_t phase_of(const Access& access) {
     const std::uint64_t start = access.offsets.start;
-    return access.region.space == Space::shared ? start % bank_bytes : start % sector_bytes;
+    if (access.region.space != Space::shared) return start % sector_bytes;
+    return start % bank_bytes + (access.is_remote() ? remote_phase : 0);
   }
   [[nodiscard]] bool are_like(const Access& access) const {
     return instruction == &access.instruction && serial == access.shape().serial &&
@@ -169,10 +172,20 @@ class TrafficCounter : public Observer {
   }
 
   void on_barrier(Block& block) override { ++line(block.first_path().site()).barriers; }
+  void on_named_barrier(Block& block, unsigned number) override {
+    ++line(block.named_barriers[number].site).barriers;
+  }
+  void on_cluster_barrier(Cluster& cluster) override {
+    ++line(cluster.last_arrival).cluster_barriers;
+  }
 
   void on_printf(Warp& warp, unsigned lane, Site site, std::size_t bytes) override {
     traffic_.printed_bytes += bytes;
     add_effort(warp, prints, lane_bit(lane), 1, site);
+  }
+
+  void on_kernel_stop(const Grid& /*grid*/, const KernelStop& /*stop*/) override {
+    has_stopped_ = true;
   }
 
   void on_launch_end(const Grid& grid) override {
@@ -193,14 +206,18 @@ class TrafficCounter : public Observer {
     launch.blocks_must_coexist = grid.grid_workspace != 0 || grid.has_waited;
     launch.grid = grid.blocks;
     launch.block = grid.threads;
-    launch.instructions = grid.core->instructions - earlier_instructions_;
-    launch.idle_lanes = grid.core->idle_lanes - earlier_idle_lanes_;
+    // The engine counts instructions by stretches, and a stop loses the last of them.
+    if (!std::exchange(has_stopped_, false)) {
+      launch.instructions = grid.core->instructions - earlier_instructions_;
+      launch.idle_lanes = grid.core->idle_lanes - earlier_idle_lanes_;
+    }
     const Target& target = *context_.device.target;
     launch.shared_bytes = grid.kernel->static_shared_bytes + grid.dynamic_shared_bytes;
     launch.resident_blocks = target.resident_blocks_per_multiprocessor(
         {volume(grid.threads), launch.registers, launch.shared_bytes});
     launch.warp_slots = target.threads_per_multiprocessor / warp_size;
     launch.multiprocessors = target.multiprocessors;
+    launch.cluster = grid.cluster;
     for (std::size_t site = 0; site < traffic_.lines.size(); ++site) {
       if (!traffic_.lines[site]) continue;
       launch.totals += *traffic_.lines[site];
@@ -291,6 +308,10 @@ class TrafficCounter : public Observer {
   static void count_shared(const Repeats& repeats, Counters& counters) {
     const std::uint64_t count = repeats.count;
     const SharedCost cost = repeats.shared;
+    if (repeats.phase >= Repeats::remote_phase) {
+      counters.remote_shared_requests += count;
+      counters.remote_shared_bytes += count * repeats.lanes * repeats.instruction->access_bytes;
+    }
     if (repeats.instruction->access == AccessKind::atomic) {
       counters.shared_atomics += count * repeats.lanes;
       counters.shared_atomic_requests += count;
@@ -310,6 +331,7 @@ class TrafficCounter : public Observer {
   Traffic traffic_;
   std::uint64_t earlier_instructions_ = 0;
   std::uint64_t earlier_idle_lanes_ = 0;
+  bool has_stopped_ = false;
   std::span<WarpEfforts> efforts_;    ///< Of the running block.
   std::span<UnhiddenCopies> copies_;  ///< Likewise.
   unsigned gathered_warp_ = 0;        ///< Of the last collective, which every product is.

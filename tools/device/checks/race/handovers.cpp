@@ -19,7 +19,9 @@ void Flag::release(std::uint64_t block, unsigned warp, const Published& publishe
   std::vector<Release>& earlier = by_block[block];
   const bool repeats =
       !earlier.empty() && earlier.back().warp == warp && earlier.back().published == published;
-  if (!repeats) earlier.push_back({releases, warp, published});
+  const Time latest = std::max(
+      {published.by_warp, published.by_block, earlier.empty() ? 0 : earlier.back().latest});
+  if (!repeats) earlier.push_back({releases, warp, published, latest});
   if (!repeats || hearsay.size() != old_hearsay) ++releases;
 }
 
@@ -27,10 +29,13 @@ bool was_released(const Knowledge& knowledge, const Deed& deed) {
   return std::ranges::any_of(knowledge, [&](const Knowledge::value_type& known) {
     const auto found = known.first->by_block.find(deed.block);
     if (found == known.first->by_block.end()) return false;
-    return std::any_of(found->second.rbegin(), found->second.rend(), [&](const auto& release) {
-      return release.number < known.second &&
-             release.published.covers(deed.time, release.warp == deed.warp);
-    });
+    for (auto release = found->second.rbegin();
+         release != found->second.rend() && deed.time < release->latest; ++release) {
+      if (release->number < known.second &&
+          release->published.covers(deed.time, release->warp == deed.warp))
+        return true;
+    }
+    return false;
   });
 }
 

@@ -41,6 +41,7 @@ struct Flag {
     std::uint32_t number;
     unsigned warp;
     Published published;
+    Time latest;  ///< Neither it nor an earlier one of its block covers this time.
   };
   struct Hearsay {
     std::uint32_t number;  ///< Of the release that passed it on.

@@ -9,7 +9,7 @@ namespace sim {
 
 std::uint64_t flag_address(const Access& access, unsigned lane) {
   const std::uint64_t start = access.region.space == Space::shared
-                                  ? 1ULL << 63 | access.warp.block->index
+                                  ? 1ULL << 63 | access.owner().index
                                                      << addresses::shared_offset_bits
                                   : access.allocation().address;
   return start + access.offsets[lane];
@@ -48,6 +48,7 @@ Time HappensBefore::tick() {
 
 void HappensBefore::begin_launch(const Grid& grid) {
   grid_ = &grid;
+  is_memory_clusters_ = shares_memory_in_clusters(grid);
   turns_.clear();
   flags_.clear();
   device_flags_.clear();
@@ -72,6 +73,10 @@ void HappensBefore::begin_block(Block& block) {
   block_->last_fence = block_->fence_before_barrier = {};
   block_->receipts.clear();
   block_->flags.clear();
+  if (grid_->kernel->uses_fences) {
+    block_->named_barriers = {};
+    block.cluster->attached<ClusterOrder>() = {};
+  }
   block_->warps.resize(block.warps.size());
   for (WarpOrder& warp : block_->warps) {
     warp.synchronised.reset();
@@ -104,6 +109,54 @@ void HappensBefore::pass_barrier() {
   }
 }
 
+void HappensBefore::arrive(const Warp& warp, Flag*& barrier, bool releases) {
+  if (barrier == nullptr) barrier = &flags_.emplace_back();
+  WarpOrder& order = block_->warps[warp.index];
+  order.last_sync = tick();
+  last_search_ = {};
+  const Published published =
+      releases ? Published{now_, block_->last_barrier} : published_by(warp)[device_scope];
+  if (published == Published{}) return;
+  barrier->release(block_index_, warp.index, published, order.receipts.acquired);
+  barrier->release(block_index_, warp.index, published, block_->receipts.acquired);
+  if (!releases) return;
+  // As after `__syncthreads`, what one thread has seen of a flag holds for all.
+  barrier->release(block_index_, warp.index, published, order.receipts.tickets);
+  order.converged.join(warp.live, true, now_);
+  order.synchronised.join(warp.live, true, now_);
+}
+
+void HappensBefore::acquire(unsigned warp, const Flag* barrier, std::uint32_t releases) {
+  WarpOrder& order = block_->warps[warp];
+  order.last_sync = tick();
+  order.receipts.acquired[barrier] = releases;
+  last_search_ = {};
+}
+
+void HappensBefore::arrive_at_named_barrier(const Warp& warp, unsigned number) {
+  arrive(warp, block_->named_barriers[number], true);
+}
+
+void HappensBefore::pass_named_barrier(const Block& block, unsigned number) {
+  const Flag* barrier = block_->named_barriers[number];
+  for (const unsigned warp : EachLane{block.named_barriers[number].waiting_warps})
+    acquire(warp, barrier, barrier->releases);
+}
+
+void HappensBefore::arrive_in_cluster(const Warp& warp, bool releases) {
+  arrive(warp, warp.block->cluster->attached<ClusterOrder>().barrier, releases);
+}
+
+void HappensBefore::end_cluster_phase(Cluster& cluster) {
+  auto& order = cluster.attached<ClusterOrder>();
+  order.releases = order.barrier->releases;
+}
+
+void HappensBefore::wait_for_cluster(const Warp& warp) {
+  const auto& order = warp.block->cluster->attached<ClusterOrder>();
+  acquire(warp.index, order.barrier, order.releases);
+}
+
 void HappensBefore::converge(const Warp& warp, const Party& party) {
   WarpOrder& order = block_->warps[warp.index];
   order.last_sync = tick();
@@ -132,8 +185,9 @@ void HappensBefore::fence(const Warp& warp, Fence fence) {
 }
 
 Flag* HappensBefore::flag_at(const Access& access, unsigned lane, unsigned scope, bool makes_one) {
-  const bool is_for_block =
-      access.region.space == Space::shared || access.instruction.is_block_scoped;
+  const bool is_for_block = access.region.space == Space::shared
+                                ? !is_memory_clusters_
+                                : access.instruction.is_block_scoped;
   if (scope == device_scope && is_for_block) return nullptr;
   auto& flags = scope == block_scope ? block_->flags : device_flags_;
   const std::uint64_t address = flag_address(access, lane);
@@ -169,7 +223,9 @@ ByScope<Published> HappensBefore::published_by(const Warp& warp) const {
 void HappensBefore::release(const Access& access) {
   if (block_->last_fence[block_scope] == 0) return;
   const unsigned warp = access.warp.index;
-  const ByScope<Published> published = published_by(access.warp);
+  ByScope<Published> published = published_by(access.warp);
+  // NVIDIA's own pipelines arrive at another block's barrier with the scope of their own block.
+  if (access.region.space == Space::shared) published[device_scope] = published[block_scope];
   for (const unsigned scope : {block_scope, device_scope}) {
     if (published[scope] == Published{}) continue;
     for (const unsigned lane : EachLane{access.lanes}) {

@@ -69,7 +69,13 @@ struct BlockOrder {
   ByScope<Time> fence_before_barrier{};
   Receipts receipts;
   std::unordered_map<std::uint64_t, Flag*> flags;  ///< Of the block's scope.
+  std::array<Flag*, 16> named_barriers{};
   std::vector<WarpOrder> warps;
+};
+
+struct ClusterOrder {
+  Flag* barrier = nullptr;
+  std::uint32_t releases = 0;  ///< By the end of its last phase.
 };
 
 /// A launch that has left records.
@@ -85,6 +91,13 @@ class HappensBefore {
   void begin_block(Block& block);
   void resume_block(Block& block);
   void pass_barrier();
+  /// Barriers for some warps, or for several blocks, are flags: arriving releases, and going on
+  /// acquires.
+  void arrive_at_named_barrier(const Warp& warp, unsigned number);
+  void pass_named_barrier(const Block& block, unsigned number);
+  void arrive_in_cluster(const Warp& warp, bool releases);
+  static void end_cluster_phase(Cluster& cluster);
+  void wait_for_cluster(const Warp& warp);
   void converge(const Warp& warp, const Party& party);
   void fence(const Warp& warp, Fence fence);
   /// For a strong read: learns what its flags carry, before it is checked.
@@ -114,7 +127,8 @@ class HappensBefore {
   }
   /// All records before this time are ordered before the running block.
   [[nodiscard]] Time horizon(Space space) const {
-    return space == Space::shared ? block_->last_barrier : horizon_;
+    if (space != Space::shared) return horizon_;
+    return is_memory_clusters_ ? block_->began : block_->last_barrier;
   }
   /// Records from this time on were made since the warp last synchronised with anything.
   [[nodiscard]] Time last_sync(const Warp& warp) const {
@@ -176,6 +190,8 @@ class HappensBefore {
   [[nodiscard]] bool is_handed_over(Record past, const Warp& warp, std::uint64_t block,
                                     bool may_race) const;
   Flag* flag_at(const Access& access, unsigned lane, unsigned scope, bool makes_one);
+  void arrive(const Warp& warp, Flag*& barrier, bool releases);
+  void acquire(unsigned warp, const Flag* barrier, std::uint32_t releases);
 
   struct Turn {
     Time began;
@@ -192,6 +208,8 @@ class HappensBefore {
   mutable Search last_search_;
   Time now_ = 0;
   bool has_records_ = true;
+  /// Shared memory is the whole cluster's, so a block's own barrier does not settle it.
+  bool is_memory_clusters_ = false;
   Time horizon_ = 0;
   const Grid* grid_ = nullptr;
   BlockOrder* block_ = nullptr;

@@ -56,6 +56,7 @@ class RaceCheck : public Observer {
   void on_launch_begin(const Grid& grid) override {
     kernel_ = grid.kernel;
     resident_blocks_ = 0;
+    may_defer_ = !kernel_->uses_async_copies && !shares_memory_in_clusters(grid);
     follows_signals_ =
         !kernel_->in_library &&
         (kernel_->uses_fences || kernel_->uses_strong_loads || kernel_->function->reads_by_atomics);
@@ -83,6 +84,22 @@ class RaceCheck : public Observer {
     forget_deferred();
     order_.pass_barrier();
     if (follows_signals_) signals_.pass_barrier(block);
+  }
+  void on_named_arrival(Warp& warp, unsigned number) override {
+    catch_up();
+    order_.arrive_at_named_barrier(warp, number);
+  }
+  void on_named_barrier(Block& block, unsigned number) override {
+    order_.pass_named_barrier(block, number);
+  }
+  void on_cluster_arrival(Warp& warp, bool releases) override {
+    catch_up();
+    order_.arrive_in_cluster(warp, releases);
+  }
+  void on_cluster_barrier(Cluster& cluster) override { HappensBefore::end_cluster_phase(cluster); }
+  void on_cluster_wait(Warp& warp) override {
+    catch_up();
+    order_.wait_for_cluster(warp);
   }
   void on_collective(Warp& warp, const Party& party) override {
     catch_up();
@@ -134,7 +151,7 @@ class RaceCheck : public Observer {
     const bool hands_over = may_hand_over(touch, access.region.space);
     const bool signals = hands_over && follows_signals_;
     if (hands_over) catch_up();
-    copies_.check(access, history.records);
+    if (!access.is_remote()) copies_.check(access, history.records);
 
     if (signals) signals_.notice(access);
     if (hands_over && access.kind() != AccessKind::store) order_.observe(access);
@@ -159,9 +176,8 @@ class RaceCheck : public Observer {
 
   /// Whether the region is still touched in one way only, and that one cannot race with itself.
   bool stays_harmless(RegionHistory& history, Touch touch, Space space) {
-    // A copy that is in flight across a barrier needs its records afterwards.
     const bool may_wait =
-        !kernel_->uses_async_copies && touch != Touch::narrow_write && !may_hand_over(touch, space);
+        may_defer_ && touch != Touch::narrow_write && !may_hand_over(touch, space);
     const bool was_harmless = history.only_touch != Touch::write;
     if (history.only_touch != touch || !may_wait) history.only_touch = Touch::write;
     const bool is_harmless = history.only_touch != Touch::write;
@@ -338,6 +354,9 @@ class RaceCheck : public Observer {
   bool is_helper_;
   const Kernel* kernel_ = nullptr;
   bool follows_signals_ = false;
+  /// A copy that is in flight across a barrier needs its records afterwards, as do other blocks of
+  /// a cluster.
+  bool may_defer_ = false;
   HappensBefore order_;
   AsyncCopyCheck copies_;
   Signals signals_{order_};

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "checks/wording.hpp"
+#include "engine/clusters.hpp"
 #include "engine/program.hpp"
 
 namespace sim {
@@ -102,6 +103,11 @@ const char* RaceReports::cause_within_launch(const Access& access, const Conflic
       (copies_.starts_copies(access.site()) || copies_.starts_copies(past.site()))) {
     return AsyncCopyCheck::between_threads_cause;
   }
+  if (is_other_block && access.region.space == Space::shared) {
+    return "__syncthreads() holds only one block. Put cluster.sync() between the two, also between "
+           "one pass of a loop and the next, or use an atomic if blocks add to one element. An "
+           "arrival that is relaxed orders nothing.";
+  }
   if (is_other_block && (is_narrow(past.touch()) || is_narrow(touch_of(access))) &&
       !can_race(past.touch(), touch_of(access))) {
     return "An atomic with the scope of a block, such as atomicAdd_block, is atomic only among "
@@ -116,6 +122,18 @@ const char* RaceReports::cause_within_launch(const Access& access, const Conflic
   if (is_other_block && access.warp.grid->grid_workspace != 0 && past.site() != access.site()) {
     return "__syncthreads() holds only one block. This launch is cooperative, so put grid.sync() "
            "between the two.";
+  }
+  if (is_other_block && past.site() != access.site() &&
+      cluster_of_block(*access.warp.grid, block) ==
+          cluster_of_block(*access.warp.grid, access.warp.block->index)) {
+    return "__syncthreads() holds only one block. These two are in one cluster, so put "
+           "cluster.sync() between them.";
+  }
+  if (!is_other_block && access.warp.grid->kernel->uses_named_barriers &&
+      past.thread() / warp_size != access.warp.index) {
+    return "A named barrier orders only the warps that come to it, and bar.arrive waits for "
+           "nobody. The first of the two must arrive after its access, and the second must wait at "
+           "that barrier before its own.";
   }
   if (access.warp.grid->kernel->uses_flags &&
       (is_other_block || access.region.space == Space::global)) {

@@ -17,15 +17,14 @@ const Signals::Look* look_at(Block& block, std::uint64_t address) {
   return found == looks.end() ? nullptr : &found->second;
 }
 
-/// Whether a loop waits on what this strong read gives.
+}  // namespace
+
 bool is_awaited(const Access& access) {
   bool is_so = access.instruction.is_awaited;
   for (const Frame* frame = access.warp.frame; frame->caller != nullptr; frame = frame->caller)
     is_so |= frame->caller->code[frame->call_position].is_awaited;
   return is_so;
 }
-
-}  // namespace
 
 void Signals::begin_block(Block& block) { block.attached<Looks>().by_address.clear(); }
 

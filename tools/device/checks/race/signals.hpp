@@ -21,6 +21,9 @@ enum class Gap : std::uint8_t {
   early_signal  ///< Another thread raised the flag, and no barrier made it wait.
 };
 
+/// Whether a loop waits on what this strong read gives.
+bool is_awaited(const Access& access);
+
 class Signals {
  public:
   /// A block's last strong read of a word.

@@ -54,15 +54,11 @@ class TraceRecorder : public Observer {
     recording_.add_block(named_block_ = block.index);
   }
 
-  void on_barrier(Block& block) override {
-    auto& room = block.attached<BlockRoom>();
-    if (room.left.empty() || room.barriers > most_traced_barriers) return;
-    turn_to(block);
-    if (++room.barriers > most_traced_barriers) {
-      for (const Warp& warp : block.warps) cut(warp);
-      return;
+  void on_barrier(Block& block) override { add_barrier(block, block.first_path().site()); }
+  void on_cluster_barrier(Cluster& cluster) override {
+    for (Block& block : cluster.blocks) {
+      if (!block.has_ended) add_barrier(block, cluster.last_arrival);
     }
-    recording_.add_barrier(block.first_path().site());
   }
 
   void on_access(const Access& access) override {
@@ -152,6 +148,17 @@ class TraceRecorder : public Observer {
     return !room.is_cut[warp.index];
   }
 
+  void add_barrier(Block& block, Site site) {
+    auto& room = block.attached<BlockRoom>();
+    if (room.left.empty() || room.barriers > most_traced_barriers) return;
+    turn_to(block);
+    if (++room.barriers > most_traced_barriers) {
+      for (const Warp& warp : block.warps) cut(warp);
+      return;
+    }
+    recording_.add_barrier(site);
+  }
+
   void turn_to(const Block& block) {
     if (block.index != named_block_) recording_.add_block(named_block_ = block.index);
   }
@@ -194,9 +201,11 @@ class TraceRecorder : public Observer {
       int number = no_traced_array;
       for (const unsigned lane : EachLane{access.lanes}) {
         if (access.offsets[lane] - array.offset >= array.bytes) continue;
-        if (number == no_traced_array)
-          number =
-              recording_.number_of(grid, array.label, Space::shared, array.offset, array.bytes);
+        if (number == no_traced_array) {
+          ArrayLabel label = array.label;
+          if (access.is_remote()) label.name += fmt::format(" of rank {}", access.owner().rank);
+          number = recording_.number_of(grid, label, Space::shared, array.offset, array.bytes);
+        }
         arrays[lane] = number;
         part.offsets[lane] = static_cast<std::int64_t>(access.offsets[lane] - array.offset);
       }

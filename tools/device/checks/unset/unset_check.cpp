@@ -262,23 +262,29 @@ class UnsetCheck : public Observer {
 
   void update(const Access& access, SetBits& bits) {
     if (unset_values(access) == 0 && is_set(access, bits)) return;
+    for (unsigned element = 0; element < access.bytes() / access.instruction.type.bytes();
+         ++element)
+      update_element(access, bits, element);
+  }
+
+  void update_element(const Access& access, SetBits& bits, unsigned element) {
     const Instruction& instruction = access.instruction;
     Frame& frame = *access.warp.frame;
     for (const unsigned lane : EachLane{access.lanes}) {
-      const std::uint64_t offset = access.offsets[lane];
+      const std::uint64_t offset = access.offsets[lane] + element * instruction.type.bytes();
       const Taint old = read(access, bits, lane, offset);
-      Taint written = taint_of(frame, instruction.sources[1], lane);
+      Taint written = taint_of(frame, instruction.sources[1 + element], lane);
       if (old.bits == 0 && written.bits == 0) continue;
       if (instruction.atomic != AtomicOperation::exchange) {
         written = with_origin({low_bits(64), old.bits != 0 ? old.origin : written.origin, true},
                               access.warp, instruction, lane);
       }
-      set_taint(frame, instruction.results[0], lane, old);
+      set_taint(frame, instruction.results[element], lane, old);
       if (access.region.space == Space::global && written.is_computed && written.bits != 0) {
         origins_.report(access.warp, instruction, lane, written, "was stored to global memory");
         written = {};
       }
-      bits.write(offset, access.bytes(), written);
+      bits.write(offset, instruction.type.bytes(), written);
     }
   }
 

@@ -17,6 +17,7 @@ Decoder::Decoder(FunctionBuilder& builder, const ptx::Statement& statement)
     : builder_(builder), statement_(statement), modifiers_(statement.modifiers) {
   common_.site = builder.site_at(statement.location);
   common_.ptx_line = statement.line;
+  common_.reaches_cluster = has("shared::cluster");
 }
 
 void Decoder::read_guard() {

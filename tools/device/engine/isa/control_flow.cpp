@@ -76,29 +76,6 @@ void decode_return(Decoder& decoder) {
   decoder.emit(decoder.opcode() == "ret" ? Control::ret : Control::exit);
 }
 
-void decode_barrier(Decoder& decoder) {
-  if (decoder.take("warp")) {
-    require(decoder.take("sync"));
-    decoder.emit(Control::collective, {decoder.source(0, ptx::b32)});
-    return;
-  }
-  decoder.take("cta");
-  decoder.take("aligned");
-  const bool reduces = decoder.take_one({"sync", "red"}) != 0;
-  if (decoder.operand_count() != (reduces ? 3 : 1))
-    throw Unsupported("a barrier for part of a block");
-  if (!reduces) {
-    decoder.emit(Control::barrier);
-    return;
-  }
-  const std::uint8_t result = decoder.take_one({"", "popc", "and", "or"});
-  Instruction& instruction = decoder.emit(Handler{}, decoder.take_type(), decoder.result(),
-                                          {decoder.source(2, ptx::pred)});
-  instruction.control = Control::barrier;
-  instruction.flow = Flow::decide;
-  instruction.mode = result;
-}
-
 void decode_trap(Decoder& decoder) {
   const Handler handler = [](Warp& warp, const Instruction& instruction, Lanes lanes) {
     throw KernelStop{KernelStop::Reason::trap, &warp, first_lane(lanes),
@@ -128,10 +105,8 @@ void emit_unsupported(Decoder& decoder, std::string what) {
 }
 
 OpcodeFamily control_flow() {
-  return {"Control flow and barriers",
-          {{"bar", decode_barrier},
-           {"barrier", decode_barrier},
-           {"bra", decode_branch},
+  return {"Control flow",
+          {{"bra", decode_branch},
            {"brkpt", decode_trap},
            {"brx", decode_branch_table},
            {"call", decode_call},

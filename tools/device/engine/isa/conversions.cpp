@@ -9,7 +9,12 @@ namespace sim {
 namespace {
 
 using ops::Word;
-enum ConversionMode : std::uint8_t { to_integral = 1, without_negatives = 2 };
+enum ConversionMode : std::uint8_t {
+  to_integral = 1,
+  without_negatives = 2,
+  stays_finite = 4,
+  of_e5m2 = 8
+};
 
 Word highest_of(Type type) { return low_bits(type.is_signed() ? type.bits - 1 : type.bits); }
 Word lowest_of(Type type) { return type.is_signed() ? ~highest_of(type) : 0; }
@@ -29,14 +34,25 @@ double source_value(const Instruction& in, Word bits) {
   return float_value(bits, in.source_type, in.flush_to_zero && in.source_type == ptx::f32);
 }
 
+double after_relu(const Instruction& in, double value) {
+  return (in.mode & without_negatives) != 0 && value <= 0 ? 0 : value;
+}
+
 Word finish_float(const Instruction& in, double value) {
   if (in.saturate) value = saturated(value);
-  if ((in.mode & without_negatives) != 0 && value < 0) value = 0;
-  return round_to(value, element_of(in.type), in.flush_to_zero && in.type == ptx::f32);
+  const Word bits =
+      round_to(after_relu(in, value), element_of(in.type), in.flush_to_zero && in.type == ptx::f32);
+  return (in.mode & stays_finite) != 0 ? finite_bits(bits, element_of(in.type)) : bits;
 }
 
 Word integer_to_float(const Instruction& in, const Operands& x) {
-  const Word value = widen(x[0], in.source_type);
+  Word value = widen(x[0], in.source_type);
+  // A double would round its last bits, of which a short float needs only to know if any is set.
+  constexpr Word last_bits = low_bits(12);
+  const bool is_negative = in.source_type.is_signed() && value >> 63 != 0;
+  if (in.type.bits == 16 && (is_negative ? 0 - value : value) >> 53 != 0 &&
+      (value & last_bits) != 0)
+    value = (value & ~last_bits) | (last_bits / 2 + 1);
   const auto signed_value = static_cast<std::int64_t>(value);
   // Straight to float, since by way of double a 64-bit integer would be rounded twice.
   if (in.type == ptx::f32) {
@@ -71,12 +87,65 @@ Word float_to_tf32(const Instruction& /*in*/, const Operands& x) {
   return (x[0] + (std::isfinite(as_float(x[0])) ? dropped / 2 + 1 : 0)) & ~dropped;
 }
 
-void decode_convert(Decoder& decoder) {
-  if (decoder.take("tf32")) {
-    require(decoder.take("rna") && decoder.take("f32"));
+/// The same, to the nearest even number or towards zero.
+Word round_to_tf32(const Instruction& in, const Operands& x) {
+  constexpr Word dropped = low_bits(13);
+  const auto value = static_cast<float>(after_relu(in, as_float(x[0])));
+  const Word bits = float_bits(value);
+  const bool rounds = in.rounding == Rounding::nearest && std::isfinite(value);
+  return (bits + (rounds ? dropped / 2 + (bits >> 13 & 1) : 0)) & ~dropped;
+}
+
+Quarter quarter_of(const Instruction& in) {
+  return (in.mode & of_e5m2) != 0 ? Quarter::e5m2 : Quarter::e4m3;
+}
+
+/// From two floats or a pair of halves. The first goes to the upper byte.
+Word floats_to_quarters(const Instruction& in, const Operands& x) {
+  const auto rounded = [&](Word bits) {
+    return round_to_quarter(after_relu(in, float_value(bits, element_of(in.type))), quarter_of(in));
+  };
+  return in.type.paired ? rounded(x[0] >> 16) << 8 | rounded(x[0])
+                        : rounded(x[0]) << 8 | rounded(x[1]);
+}
+
+Word quarters_to_halves(const Instruction& in, const Operands& x) {
+  return finish_float(in, quarter_value(x[0] >> 8, quarter_of(in))) << 16 |
+         finish_float(in, quarter_value(x[0], quarter_of(in)));
+}
+
+std::uint8_t take_limits(Decoder& decoder) {
+  return (decoder.take("relu") ? without_negatives : 0) |
+         (decoder.take("satfinite") ? stays_finite : 0);
+}
+
+/// Those to 8 bits always say `.satfinite`, and those from 8 bits never do.
+void decode_convert_quarters(Decoder& decoder, bool is_e5m2) {
+  require(decoder.take("rn"));
+  const std::uint8_t mode = take_limits(decoder) | (is_e5m2 ? of_e5m2 : 0);
+  const Type wide = decoder.take_type();
+  Instruction& instruction = (mode & stays_finite) != 0
+                                 ? decoder.emit_plain(floats_to_quarters, wide, wide.paired ? 1 : 2)
+                                 : decoder.emit_plain(quarters_to_halves, element_of(wide), 1);
+  instruction.type = wide;
+  instruction.mode = mode;
+}
+
+void decode_convert_to_tf32(Decoder& decoder) {
+  require(decoder.take("f32"));
+  if (decoder.take("rna")) {
     decoder.emit_plain(float_to_tf32, ptx::f32, 1);
     return;
   }
+  Instruction& instruction = decoder.emit_plain(round_to_tf32, ptx::f32, 1);
+  instruction.rounding = Rounding{decoder.take_one({"rn", "rz"})};
+  instruction.mode = decoder.take("relu") ? without_negatives : 0;
+}
+
+void decode_convert(Decoder& decoder) {
+  if (decoder.take("tf32")) return decode_convert_to_tf32(decoder);
+  if (const auto quarter = decoder.take_any({"e4m3x2", "e5m2x2"}))
+    return decode_convert_quarters(decoder, *quarter != 0);
   const Type to = decoder.take_type();
   const Type from = decoder.take_type();
   require(!from.paired);
@@ -88,7 +157,7 @@ void decode_convert(Decoder& decoder) {
   const std::optional<std::uint8_t> integral = decoder.take_any({"rni", "rzi", "rmi", "rpi"});
   instruction.rounding =
       Rounding{integral ? *integral : decoder.take_any({"rn", "rz", "rm", "rp"}).value_or(0)};
-  instruction.mode = (integral ? to_integral : 0) | (decoder.take("relu") ? without_negatives : 0);
+  instruction.mode = (integral ? to_integral : 0) | take_limits(decoder);
   instruction.flush_to_zero = decoder.take("ftz");
   instruction.saturate = decoder.take("sat");
   const bool is_plain = !instruction.saturate && !instruction.flush_to_zero;

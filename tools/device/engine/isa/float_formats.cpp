@@ -41,7 +41,7 @@ double value_of_16_bits(std::uint64_t bits, const Format& format) {
   return (bits & format.sign) != 0 ? -magnitude : magnitude;
 }
 
-std::uint64_t round_to_16_bits(double value, const Format& format) {
+std::uint64_t round_to_short(double value, const Format& format) {
   if (std::isnan(value)) return 0x7fff;
   const std::uint64_t sign = std::signbit(value) ? format.sign : 0;
   if (std::isinf(value)) return sign | format.infinity;
@@ -70,8 +70,28 @@ double float_value(std::uint64_t bits, Type type, bool flush_to_zero) {
 std::uint64_t round_to(double value, Type type, bool flush_to_zero) {
   auto bits = std::bit_cast<std::uint64_t>(value);
   if (type.bits == 32) bits = float_bits(static_cast<float>(value));
-  if (type.bits == 16) bits = round_to_16_bits(value, format_of(type));
+  if (type.bits == 16) bits = round_to_short(value, format_of(type));
   return flush_to_zero ? without_subnormals(bits, type) : bits;
+}
+
+std::uint64_t finite_bits(std::uint64_t bits, Type type) {
+  const Format format = format_of(type);
+  return (bits & ~format.sign) == format.infinity ? bits - 1 : bits;
+}
+
+double quarter_value(std::uint64_t bits, Quarter format) {
+  if (format == Quarter::e5m2) return float_value((bits & 0xff) << 8, ptx::f16);
+  if ((bits & 0x7f) == 0x7f) return std::nan("");
+  return 256 * float_value((bits & 0x80) << 8 | (bits & 0x7f) << 7, ptx::f16);
+}
+
+std::uint64_t round_to_quarter(double value, Quarter quarter) {
+  if (std::isnan(value)) return 0x7f;
+  // e4m3 has no infinity, and its one NaN follows its largest number.
+  const Format format =
+      quarter == Quarter::e4m3 ? Format{3, -6, 0x80, 0x7f} : Format{2, -14, 0x80, 0x7c};
+  const std::uint64_t bits = round_to_short(value, format);
+  return (bits & ~format.sign) == format.infinity ? bits - 1 : bits;
 }
 
 double saturated(double value) { return value > 0 ? std::min(value, 1.0) : 0.0; }

@@ -36,7 +36,7 @@ const std::vector<OpcodeFamily>& opcode_families() {
       new std::vector<OpcodeFamily>{integer_arithmetic(), float_arithmetic(), bit_operations(),
                                     comparisons(),        conversions(),      moves(),
                                     memory_operations(),  async_copies(),     warp_operations(),
-                                    matrix_operations(),  control_flow()};
+                                    matrix_operations(),  barriers(),         control_flow()};
   return *families;
 }
 

@@ -30,6 +30,7 @@ OpcodeFamily memory_operations();
 OpcodeFamily async_copies();
 OpcodeFamily warp_operations();
 OpcodeFamily matrix_operations();
+OpcodeFamily barriers();
 OpcodeFamily control_flow();
 
 const std::vector<OpcodeFamily>& opcode_families();

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "engine/isa/float_formats.hpp"
 #include "engine/isa/instruction_set.hpp"
 #include "engine/isa/lanewise.hpp"
 
@@ -54,10 +55,29 @@ Type take_integer_type(Decoder& decoder) {
   return type;
 }
 
+/// For pairs of 16 bits, and for `.relu`, which the mode tells.
+template <Scalar Work>
+Word for_each_element(const Instruction& in, const Operands& x) {
+  const Type type = element_of(in.type);
+  Word result = 0;
+  for (unsigned shift = 0; shift < in.type.bits; shift += type.bits) {
+    // Widened, the elements compare as numbers of the whole type do.
+    const Word element = Work(in, {widen(x[0] >> shift, type), widen(x[1] >> shift, type)});
+    if (in.mode == 0 || exact(element, type) > 0)
+      result |= (element & low_bits(type.bits)) << shift;
+  }
+  return result;
+}
+
+Word integer_sum(const Instruction& /*in*/, const Operands& x) { return x[0] + x[1]; }
+
 void decode_add_or_subtract(Decoder& decoder) {
   const Type type = take_integer_type(decoder);
   const bool subtracts = decoder.opcode().starts_with("sub");
-  if (decoder.opcode().ends_with('c') || decoder.has("cc")) {
+  if (type.paired) {
+    require(decoder.opcode() == "add");
+    decoder.emit_plain(for_each_element<integer_sum>, type, 2);
+  } else if (decoder.opcode().ends_with('c') || decoder.has("cc")) {
     emit_with_carry(decoder, type, decoder.source(1, type), decoder.source(2, type), subtracts);
   } else if (decoder.take("sat")) {
     const Scalar saturating = [](const Instruction& in, const Operands& x) {
@@ -179,8 +199,12 @@ void decode_divide_integers(Decoder& decoder) {
 template <Scalar Work, Operator Signed, Operator Unsigned>
 void decode_extreme(Decoder& decoder) {
   const Type type = take_integer_type(decoder);
+  if (const bool rectifies = decoder.take("relu"); rectifies || type.paired) {
+    decoder.emit_plain(for_each_element<Work>, type, 2).mode = rectifies ? 1 : 0;
+    return;
+  }
   Instruction& instruction = decoder.emit_plain(Work, type, 2);
-  if (type.bits == 32 && !type.paired) use(instruction, type.is_signed() ? Signed : Unsigned);
+  if (type.bits == 32) use(instruction, type.is_signed() ? Signed : Unsigned);
 }
 
 template <Scalar Work, std::size_t Sources>

@@ -25,7 +25,7 @@ Instruction& emit_matrix_operation(Decoder& decoder, Collective work, MatrixOper
 
 /// `wmma.load` and `wmma.store`, once that word is taken.
 void decode_tile_access(Decoder& decoder, AccessKind kind);
-void decode_load_matrix(Decoder& decoder);
+void decode_matrix_rows(Decoder& decoder);
 void decode_move_matrix(Decoder& decoder);
 
 }  // namespace sim

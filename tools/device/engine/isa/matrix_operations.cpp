@@ -121,9 +121,10 @@ Instruction& emit_matrix_operation(Decoder& decoder, Collective work, MatrixOper
 
 OpcodeFamily matrix_operations() {
   return {"Tensor cores (half, bfloat16, tf32, double, 8-bit integers)",
-          {{"ldmatrix", decode_load_matrix},
+          {{"ldmatrix", decode_matrix_rows},
            {"mma", decode_mma},
            {"movmatrix", decode_move_matrix},
+           {"stmatrix", decode_matrix_rows},
            {"wmma", decode_wmma}}};
 }
 

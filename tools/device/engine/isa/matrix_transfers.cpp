@@ -110,35 +110,42 @@ void decode_tile_access(Decoder& decoder, AccessKind kind) {
   if (loads) emit_fragment_result(decoder, slots);
 }
 
-/// Eight lanes for each matrix load a row of 16 bytes each. The other lanes' addresses mean
+/// Eight lanes for each matrix move a row of 16 bytes each. The other lanes' addresses mean
 /// nothing.
-void decode_load_matrix(Decoder& decoder) {
+void decode_matrix_rows(Decoder& decoder) {
+  const bool loads = decoder.opcode() == "ldmatrix";
   require(decoder.take("sync") && decoder.take("aligned") && decoder.take("m8n8") &&
           decoder.take("b16"));
   const unsigned matrices = 1U << decoder.take_one({"x1", "x2", "x4"});
   const Space space = decoder.take_space();
-  const ptx::Operand& address = address_operand(decoder, 1);
+  const ptx::Operand& address = address_operand(decoder, loads ? 1 : 0);
   const Source base = base_of(decoder, address, space);
   std::vector<Instruction>& code = decoder.builder().function().code;
   emit_matrix_collective(decoder, gather_warp);
 
-  LaneValues has_row{};
-  std::fill_n(has_row.low.begin(), 8 * matrices, 1);
-  const Slot loads = decoder.temporary();
-  emit_copy(decoder, loads, decoder.constant(0));
-  code.back().guard = discard_slot;  // So it stays 0 if the statement's own guard fails.
-  emit_copy(decoder, loads, {decoder.builder().lane_constants(has_row), 1});
   Fragment rows{matrix_cell, 8 * matrices, 8, spare_slots(decoder, 4), {}};
-  emit_matrix_access(decoder, AccessKind::load, space, base, address.value, ptx::b32, rows.slots);
-  code.back().guard = loads;
-  code.back().guard_negated = false;
-
   for (unsigned cell = 0; cell < 64 * matrices; ++cell) {
     rows.cells.push_back({rows.slots[cell % 8 / 2], static_cast<std::uint8_t>(cell / 8),
                           static_cast<std::uint8_t>(cell % 2 * 16)});
   }
-  const std::vector<Slot> slots = spare_slots(decoder, matrices);
-  emit_fragment_move(decoder, rows, stacked_matrices(slots, decoder.take("trans")));
+  const std::vector<Slot> slots =
+      loads ? spare_slots(decoder, matrices)
+            : fragment_sources(decoder, 1, {matrix_cell, 8 * matrices, 8, 2});
+  const Fragment stack = stacked_matrices(slots, decoder.take("trans"));
+  if (!loads) emit_fragment_move(decoder, stack, rows);
+
+  LaneValues has_row{};
+  std::fill_n(has_row.low.begin(), 8 * matrices, 1);
+  const Slot takes_part = decoder.temporary();
+  emit_copy(decoder, takes_part, decoder.constant(0));
+  code.back().guard = discard_slot;  // So it stays 0 if the statement's own guard fails.
+  emit_copy(decoder, takes_part, {decoder.builder().lane_constants(has_row), 1});
+  emit_matrix_access(decoder, loads ? AccessKind::load : AccessKind::store, space, base,
+                     address.value, ptx::b32, rows.slots);
+  code.back().guard = takes_part;
+  code.back().guard_negated = false;
+  if (!loads) return;
+  emit_fragment_move(decoder, rows, stack);
   emit_fragment_result(decoder, slots);
 }
 

@@ -135,7 +135,7 @@ void decode_barrier_test(Decoder& decoder) {
 
 void decode_mbarrier(Decoder& decoder) {
   require(decoder.take("b64"));
-  decoder.take("cta");
+  decoder.take_any({"cta", "cluster"});
   if (decoder.take("init")) return decode_barrier_init(decoder);
   if (decoder.take("test_wait")) return decode_barrier_test(decoder);
   if (decoder.take("inval")) {

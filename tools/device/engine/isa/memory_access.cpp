@@ -1,5 +1,6 @@
 #include "engine/isa/memory_access.hpp"
 
+#include <cmath>
 #include <cstring>
 #include <type_traits>
 
@@ -141,7 +142,48 @@ void add_floats(const Access& access) {
   });
 }
 
+Word float_after_atomic(const Instruction& instruction, Word old, Word operand) {
+  const Type type = element_of(instruction.type);
+  const bool flushes = type == ptx::f32;
+  const double a = float_value(old, type, flushes);
+  const double b = float_value(operand, type, flushes);
+  if (instruction.atomic == AtomicOperation::add) return round_to(a + b, type, flushes);
+  const bool a_is_less = a < b || (a == b && std::signbit(a));
+  const bool keeps_a = std::isnan(b) || (!std::isnan(a) &&
+                                         a_is_less == (instruction.atomic == AtomicOperation::min));
+  return round_to(keeps_a ? a : b, type);
+}
+
+void update_elements(const Access& access) {
+  const Instruction& instruction = access.instruction;
+  const Type type = instruction.type;
+  const bool is_reordered = access.warp.grid->device->is_reordered;
+  std::array<LaneValues, Instruction::most_results> found;
+  for (unsigned turn = 0; turn < warp_size; ++turn) {
+    const unsigned lane = is_reordered ? warp_size - 1 - turn : turn;
+    if (!has_lane(access.lanes, lane)) continue;
+    for (unsigned index = 0; index + 1 < instruction.source_count; ++index) {
+      std::uint8_t* data = access.region.data + access.offsets[lane] + index * type.bytes();
+      Word old = 0;
+      std::memcpy(&old, data, type.bytes());
+      Word changed = 0;
+      for (unsigned shift = 0; shift < type.bits; shift += element_of(type).bits)
+        changed |= float_after_atomic(instruction, old >> shift, access.value(index, lane) >> shift)
+                   << shift;
+      std::memcpy(data, &changed, type.bytes());
+      found[index][lane] = old;
+      if (!access.is_blind()) access.warp.note_change(changed != old);
+    }
+  }
+  for (unsigned index = 0; index < instruction.result_count; ++index)
+    copy_lanes(access.warp.result(instruction, index), found[index], access.lanes);
+}
+
 }  // namespace
+
+void update_vector(Warp& warp, const Instruction& instruction, Lanes lanes) {
+  carry_out_access(warp, instruction, lanes, update_elements);
+}
 
 Handler load_handler(Type type, bool may_widen) {
   if (type.bits == 32 && !may_widen) return carry_out_load_of_words;

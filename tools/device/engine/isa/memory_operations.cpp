@@ -6,8 +6,9 @@
 namespace sim {
 namespace {
 
+/// The scope of a cluster is taken for the device's.
 bool take_device_scope(Decoder& decoder) {
-  return decoder.take_any({"cta", "gpu", "gl", "sys"}).value_or(1) != 0;
+  return decoder.take_any({"cta", "cluster", "gpu", "gl", "sys"}).value_or(1) != 0;
 }
 
 struct Ordering {
@@ -134,23 +135,32 @@ void decode_atomic(Decoder& decoder) {
       decoder.take_one({"add", "inc", "dec", "min", "max", "and", "or", "xor", "exch", "cas"})};
   const Space space = decoder.take_space();
   const Type type = decoder.take_type();
-  require(type.bits >= 16 && (!type.is_float() || operation == AtomicOperation::add));
   const std::size_t first = decoder.opcode() == "atom" ? 1 : 0;
   const ptx::Operand& address = address_operand(decoder, first);
 
-  std::vector<Source> sources{base_of(decoder, address, space), decoder.source(first + 1, type)};
+  const std::span<const ptx::Operand> elements = take_elements(decoder, first + 1, type);
+  const bool is_vector = elements.size() > 1;
+  require(type.bits >= 16 &&
+          (is_vector ? type.is_float() : !type.is_float() || operation == AtomicOperation::add));
+
+  std::vector<Source> sources{base_of(decoder, address, space)};
+  for (const ptx::Operand& element : elements) sources.push_back(decoder.source(element, type));
   if (operation == AtomicOperation::compare_and_swap)
     sources.push_back(decoder.source(first + 2, type));
   std::vector<Slot> results;
-  if (first == 1) results.push_back(decoder.result());
-  Instruction& instruction = decoder.emit(atomic_handler(operation, type), type, results, sources);
-  describe_access(instruction, AccessKind::atomic, space, address.value, 1);
+  for (const ptx::Operand& element : decoder.parts(0).first(first * decoder.parts(0).size()))
+    results.push_back(decoder.result(element));
+  Instruction& instruction = decoder.emit(
+      is_vector ? update_vector : atomic_handler(operation, type), type, results, sources);
+  describe_access(instruction, AccessKind::atomic, space, address.value, elements.size());
   instruction.atomic = operation;
   ordering.describe(instruction);
 }
 
 void decode_fence(Decoder& decoder) {
   decoder.take_any({"sc", "acq_rel"});
+  decoder.take_any(
+      {"mbarrier_init", "sync_restrict::shared::cta", "sync_restrict::shared::cluster"});
   emit_fence(decoder, {.is_device_wide = take_device_scope(decoder),
                        .releases = !decoder.take("acquire"),
                        .acquires = !decoder.take("release")});

@@ -1,4 +1,5 @@
 #include "engine/addresses.hpp"
+#include "engine/clusters.hpp"
 #include "engine/device.hpp"
 #include "engine/isa/instruction_set.hpp"
 #include "engine/isa/lanewise.hpp"
@@ -58,12 +59,42 @@ void test_space(Warp& warp, const Instruction& instruction, Lanes lanes) {
     Space space = allocation != nullptr ? allocation->space : Space::global;
     if (addresses::is_shared(address)) space = Space::shared;
     if (addresses::is_local(address)) space = Space::local;
-    warp.result(instruction)[lane] = space == instruction.space ? 1 : 0;
+    const bool is_out_of_reach = space == Space::shared && !instruction.reaches_cluster &&
+                                 warp.grid->kernel->uses_cluster_memory &&
+                                 rank_of_address(warp, address) != warp.block->rank;
+    warp.result(instruction)[lane] = space == instruction.space && !is_out_of_reach ? 1 : 0;
   }
 }
 
 void decode_test_space(Decoder& decoder) {
   decoder.emit_plain(Handler{test_space}, ptx::u64, 1).space = decoder.take_space();
+}
+
+/// A generic address keeps its window.
+void map_address(Warp& warp, const Instruction& instruction, Lanes lanes) {
+  for (const unsigned lane : EachLane{lanes}) {
+    const Word address = warp.source(instruction, 0)[lane];
+    const bool is_shared = instruction.space == Space::shared || addresses::is_shared(address);
+    const Word mapped = address_in_rank(warp, address, warp.source(instruction, 1).low[lane]);
+    warp.result(instruction)[lane] = is_shared ? (address & ~low_bits(32)) | mapped : 0;
+  }
+}
+
+void decode_map_address(Decoder& decoder) {
+  const Type type = decoder.take_type();
+  decoder
+      .emit(map_address, type, decoder.result(),
+            {decoder.source(1, type), decoder.source(2, ptx::u32)})
+      .space = decoder.take_space();
+}
+
+void decode_rank_of_address(Decoder& decoder) {
+  const Handler handler = [](Warp& warp, const Instruction& instruction, Lanes lanes) {
+    for (const unsigned lane : EachLane{lanes})
+      warp.result(instruction)[lane] = rank_of_address(warp, warp.source(instruction, 0).low[lane]);
+  };
+  decoder.take_space();
+  decoder.emit_plain(handler, decoder.take_type(), 1);
 }
 
 }  // namespace
@@ -111,9 +142,12 @@ Slot emit_local_address(Decoder& decoder, std::uint64_t address_in_frame) {
 }
 
 OpcodeFamily moves() {
-  return {
-      "Moves and addresses",
-      {{"cvta", decode_convert_address}, {"isspacep", decode_test_space}, {"mov", decode_move}}};
+  return {"Moves and addresses",
+          {{"cvta", decode_convert_address},
+           {"getctarank", decode_rank_of_address},
+           {"isspacep", decode_test_space},
+           {"mapa", decode_map_address},
+           {"mov", decode_move}}};
 }
 
 }  // namespace sim

@@ -1,3 +1,4 @@
+#include "engine/clusters.hpp"
 #include "engine/device.hpp"
 #include "engine/isa/instruction_set.hpp"
 #include "engine/isa/lanewise.hpp"
@@ -20,6 +21,19 @@ void thread_position(Warp& warp, const Instruction& instruction, Lanes lanes) {
 Word block_size(const Warp& warp, unsigned axis) { return warp.grid->threads[axis]; }
 Word block_position(const Warp& warp, unsigned axis) { return warp.block->position[axis]; }
 Word grid_size(const Warp& warp, unsigned axis) { return warp.grid->blocks[axis]; }
+Word cluster_size(const Warp& warp, unsigned axis) { return warp.grid->cluster[axis]; }
+Word cluster_count(const Warp& warp, unsigned axis) { return clusters_in(*warp.grid)[axis]; }
+Word cluster_position(const Warp& warp, unsigned axis) {
+  return warp.block->position[axis] / warp.grid->cluster[axis];
+}
+Word position_in_cluster(const Warp& warp, unsigned axis) {
+  return warp.block->position[axis] % warp.grid->cluster[axis];
+}
+Word rank_in_cluster(const Warp& warp, unsigned /*axis*/) { return warp.block->rank; }
+Word blocks_in_cluster(const Warp& warp, unsigned /*axis*/) { return volume(warp.grid->cluster); }
+Word is_explicit_cluster(const Warp& warp, unsigned /*axis*/) {
+  return warp.grid->has_explicit_cluster ? 1 : 0;
+}
 Word warp_index(const Warp& warp, unsigned /*axis*/) { return warp.index; }
 Word multiprocessor(const Warp& warp, unsigned /*axis*/) {
   return warp.block->index % warp.grid->device->target->multiprocessors;
@@ -62,11 +76,18 @@ struct SpecialRegister {
   Operator operation = Operator::read_for_launch;
 };
 
-constexpr std::array<SpecialRegister, 19> special_registers{{
+constexpr std::array<SpecialRegister, 26> special_registers{{
     {"%tid", thread_position},
     {"%ntid", same_in_all_lanes<block_size>},
     {"%ctaid", same_in_all_lanes<block_position>, 0, Operator::block_position},
     {"%nctaid", same_in_all_lanes<grid_size>},
+    {"%cluster_nctaid", same_in_all_lanes<cluster_size>},
+    {"%nclusterid", same_in_all_lanes<cluster_count>},
+    {"%clusterid", same_in_all_lanes<cluster_position>, 0, Operator::read_fixed},
+    {"%cluster_ctaid", same_in_all_lanes<position_in_cluster>, 0, Operator::read_fixed},
+    {"%cluster_ctarank", same_in_all_lanes<rank_in_cluster>, 0, Operator::read_fixed},
+    {"%cluster_nctarank", same_in_all_lanes<blocks_in_cluster>},
+    {"%is_explicit_cluster", same_in_all_lanes<is_explicit_cluster>},
     {"%laneid", lane_index},
     {"%warpid", same_in_all_lanes<warp_index>},
     {"%smid", same_in_all_lanes<multiprocessor>, 0, Operator::read_fixed},

@@ -113,11 +113,18 @@ void reduce(Warp& /*warp*/, const Party& party) {
   scatter(party, 0, total);
 }
 
+void elect(Warp& /*warp*/, const Party& party) {
+  LaneValues is_leader{};
+  is_leader[first_lane(party.lanes)] = 1;
+  scatter(party, 0, first_lane(party.lanes));
+  scatter(party, 1, is_leader);
+}
+
 /// `d[|p], sources..., mask`.
 Instruction& emit_collective(Decoder& decoder, Collective work, std::uint8_t mode,
                              std::size_t source_count) {
   require(decoder.take("sync") && decoder.operand_count() == source_count + 2);
-  const Type type = decoder.take_type();
+  const Type type = work == elect ? ptx::b32 : decoder.take_type();
   std::vector<Slot> results;
   for (const ptx::Operand& part : decoder.parts(0)) results.push_back(decoder.result(part));
   std::vector<Source> sources{decoder.source(1, work == vote ? ptx::pred : type)};
@@ -150,6 +157,8 @@ void decode_reduce(Decoder& decoder) {
   emit_collective(decoder, reduce, decoder.take_one({"add", "min", "max", "and", "or", "xor"}), 1);
 }
 
+void decode_elect(Decoder& decoder) { emit_collective(decoder, elect, 0, 0); }
+
 void decode_active_mask(Decoder& decoder) {
   const Handler handler = [](Warp& warp, const Instruction& instruction, Lanes lanes) {
     broadcast(warp.result(instruction), lanes, lanes);
@@ -162,6 +171,7 @@ void decode_active_mask(Decoder& decoder) {
 OpcodeFamily warp_operations() {
   return {"Warp",
           {{"activemask", decode_active_mask},
+           {"elect", decode_elect},
            {"match", decode_match},
            {"redux", decode_reduce},
            {"shfl", decode_shuffle},

@@ -69,6 +69,7 @@ Executable::Task& task_of(Context& context, cudaGraphExec_t handle, cudaGraphNod
 void replace_work(Context& context, Work& old, Work work) {
   demand_type(context, old, work.type);
   work.is_cooperative = old.is_cooperative;
+  work.cluster = old.cluster;
   old = std::move(work);
 }
 

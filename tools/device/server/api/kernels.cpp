@@ -3,7 +3,7 @@
 
 #include <climits>
 
-#include "server/launch.hpp"
+#include "server/clusters.hpp"
 
 using namespace sim;
 
@@ -24,6 +24,45 @@ void require_shared_memory(Context& context, std::uint64_t bytes) {
   throw Unsupported(fmt::format(
       "more than {} KB of shared memory for a block, which newer GPUs have (--arch sm_90a)",
       most >> 10));
+}
+
+LaunchRequest request_of(Context& context, const cudaLaunchConfig_t* config, const void* function) {
+  demand(config != nullptr);
+  LaunchRequest request{function, config->gridDim,          config->blockDim,
+                        0,        config->dynamicSmemBytes, config->stream};
+  for (const cudaLaunchAttribute& attribute :
+       read_array<cudaLaunchAttribute>(context, address_of(config->attrs), config->numAttrs)) {
+    switch (attribute.id) {
+      case cudaLaunchAttributeCooperative:
+        request.is_cooperative = attribute.val.cooperative != 0;
+        break;
+      case cudaLaunchAttributeClusterDimension:
+        request.cluster = {attribute.val.clusterDim.x, attribute.val.clusterDim.y,
+                           attribute.val.clusterDim.z};
+        break;
+      // Hints, which a device may ignore.
+      case cudaLaunchAttributeIgnore:
+      case cudaLaunchAttributeAccessPolicyWindow:
+      case cudaLaunchAttributeClusterSchedulingPolicyPreference:
+      case cudaLaunchAttributePriority:
+      case cudaLaunchAttributeProgrammaticStreamSerialization: break;
+      default:
+        throw Unsupported("launch attribute " + std::to_string(attribute.id) +
+                          " of `cudaLaunchKernelEx`");
+    }
+  }
+  return request;
+}
+
+/// For a question about clusters, which fails as the launch would.
+GridPlan plan_of(Context& context, const LaunchRequest& request) {
+  const Modules::Entry& entry = kernel_entry(context, request.function);
+  GridPlan grid;
+  grid.device = &context.device;
+  grid.kernel = &context.modules.kernel(entry);
+  grid.blocks = {request.blocks.x, request.blocks.y, request.blocks.z};
+  demand(!choose_cluster(grid, entry, request.cluster), cudaErrorInvalidClusterSize);
+  return grid;
 }
 
 }  // namespace
@@ -48,29 +87,8 @@ cudaError_t cudaLaunchCooperativeKernel(const void* function, dim3 blocks, dim3 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* function,
                                 void** arguments) {
   return api_call([&](Context& context) {
-    demand(config != nullptr);
-    LaunchRequest request{function,
-                          config->gridDim,
-                          config->blockDim,
-                          context.host.origin_of(arguments),
-                          config->dynamicSmemBytes,
-                          config->stream};
-    for (const cudaLaunchAttribute& attribute :
-         read_array<cudaLaunchAttribute>(context, address_of(config->attrs), config->numAttrs)) {
-      switch (attribute.id) {
-        case cudaLaunchAttributeCooperative:
-          request.is_cooperative = attribute.val.cooperative != 0;
-          break;
-        // Hints, which a device may ignore.
-        case cudaLaunchAttributeIgnore:
-        case cudaLaunchAttributeAccessPolicyWindow:
-        case cudaLaunchAttributePriority:
-        case cudaLaunchAttributeProgrammaticStreamSerialization: break;
-        default:
-          throw Unsupported("launch attribute " + std::to_string(attribute.id) +
-                            " of `cudaLaunchKernelEx`");
-      }
-    }
+    LaunchRequest request = request_of(context, config, function);
+    request.arguments = context.host.origin_of(arguments);
     launch(context, request);
   });
 }
@@ -88,6 +106,12 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
     attributes->numRegs = static_cast<int>(kernel.registers);
     attributes->binaryVersion = context.device.target->compute_capability;
     attributes->ptxVersion = entry.module->compute_capability;
+    const Dim3 cluster = required_cluster(entry, kernel);
+    attributes->clusterDimMustBeSet = kernel.cluster.must_be_given ? 1 : 0;
+    attributes->requiredClusterWidth = static_cast<int>(cluster[0]);
+    attributes->requiredClusterHeight = static_cast<int>(cluster[1]);
+    attributes->requiredClusterDepth = static_cast<int>(cluster[2]);
+    attributes->nonPortableClusterSizeAllowed = entry.allows_large_clusters ? 1 : 0;
     attributes->preferredShmemCarveout = cudaSharedmemCarveoutDefault;
   });
 }
@@ -95,13 +119,27 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
 cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
   return api_call([&](Context& context) {
     Modules::Entry& entry = kernel_entry(context, function);
-    if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) return;
-    if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) {
-      throw Unsupported("attribute " + std::to_string(attribute) + " of `cudaFuncSetAttribute`");
+    const Kernel& kernel = context.modules.kernel(entry);
+    switch (attribute) {
+      case cudaFuncAttributePreferredSharedMemoryCarveout:
+      case cudaFuncAttributeClusterSchedulingPolicyPreference: break;
+      case cudaFuncAttributeMaxDynamicSharedMemorySize:
+        demand(value >= 0);
+        require_shared_memory(context, value + kernel.static_shared_bytes);
+        entry.most_dynamic_shared_bytes = value;
+        break;
+      case cudaFuncAttributeRequiredClusterWidth:
+      case cudaFuncAttributeRequiredClusterHeight:
+      case cudaFuncAttributeRequiredClusterDepth:
+        demand(value >= 0 && kernel.cluster.required == Dim3{});
+        entry.required_cluster[attribute - cudaFuncAttributeRequiredClusterWidth] = value;
+        break;
+      case cudaFuncAttributeNonPortableClusterSizeAllowed:
+        entry.allows_large_clusters = value != 0;
+        break;
+      default:
+        throw Unsupported("attribute " + std::to_string(attribute) + " of `cudaFuncSetAttribute`");
     }
-    demand(value >= 0);
-    require_shared_memory(context, value + context.modules.kernel(entry).static_shared_bytes);
-    entry.most_dynamic_shared_bytes = value;
   });
 }
 
@@ -131,4 +169,30 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
                                                           int threads, size_t shared_bytes) {
   return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, function, threads,
                                                                 shared_bytes, 0);
+}
+
+cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, const void* function,
+                                           const cudaLaunchConfig_t* config) {
+  return api_call([&](Context& context) {
+    const LaunchRequest request = request_of(context, config, function);
+    const GridPlan grid = plan_of(context, request);
+    const BlockNeeds block{volume({request.threads.x, request.threads.y, request.threads.z}),
+                           grid.kernel->registers,
+                           grid.kernel->static_shared_bytes + request.shared_bytes};
+    give(clusters, grid.has_explicit_cluster
+                       ? context.device.target->resident_clusters(block, volume(grid.cluster))
+                       : 0);
+  });
+}
+
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int* size, const void* function,
+                                                 const cudaLaunchConfig_t* config) {
+  return api_call([&](Context& context) {
+    const Modules::Entry& entry = kernel_entry(context, function);
+    LaunchRequest request = request_of(context, config, function);
+    request.cluster = {};
+    const bool is_fixed = required_cluster(entry, context.modules.kernel(entry)) != Dim3{};
+    give(size, static_cast<int>(is_fixed ? volume(plan_of(context, request).cluster)
+                                         : largest_cluster(*context.device.target, entry)));
+  });
 }

@@ -33,6 +33,7 @@ cudaDeviceProp properties_of(const Device& device) {
   p.l2CacheSize = target.l2_bytes;
   p.memoryBusWidth = target.memory_bus_bits;
   p.asyncEngineCount = 2;
+  p.clusterLaunch = target.largest_cluster != 0 ? 1 : 0;
   p.canMapHostMemory = p.concurrentKernels = p.unifiedAddressing = p.managedMemory =
       p.concurrentManagedAccess = 1;
   p.cooperativeLaunch = p.streamPrioritiesSupported = p.memoryPoolsSupported =
@@ -74,6 +75,7 @@ std::uint64_t attribute_of(const Device& device, cudaDeviceAttr attribute) {
     case cudaDevAttrMaxThreadsPerMultiProcessor: return p.maxThreadsPerMultiProcessor;
     case cudaDevAttrMaxBlocksPerMultiprocessor: return p.maxBlocksPerMultiProcessor;
     case cudaDevAttrAsyncEngineCount: return p.asyncEngineCount;
+    case cudaDevAttrClusterLaunch: return p.clusterLaunch;
     case cudaDevAttrComputeCapabilityMajor: return p.major;
     case cudaDevAttrComputeCapabilityMinor: return p.minor;
     case cudaDevAttrSingleToDoublePrecisionPerfRatio: return target.floats_per_double;
