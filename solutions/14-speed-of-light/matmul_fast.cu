@@ -32,6 +32,24 @@ struct Place {
   int col;
 };
 
+// Where a thread's next loads from a matrix start. Moving it on takes one addition, where working
+// an address out afresh takes several instructions.
+struct Cursor {
+  const float* cell;
+  int pitch;
+  int rows_left;
+  int cols_left;
+
+  __device__ Cursor moved(int rows, int cols) const {
+    return {cell + rows * pitch + cols, pitch, rows_left - rows, cols_left - cols};
+  }
+};
+
+__device__ Cursor cursor_at(Matrix<const float> matrix, int row, int col) {
+  const float* cell = matrix.cells + static_cast<std::size_t>(row) * matrix.cols + col;
+  return {cell, matrix.cols, matrix.rows - row, matrix.cols - col};
+}
+
 // The columns of a and the rows of b that a block works on between two barriers.
 struct alignas(16) Slice {
   // Transposed, so that a thread reads four rows with one load. The padding spreads the stores
@@ -56,10 +74,10 @@ struct Factors {
 
 // Whole tiles need no guards, and their rows are aligned. Otherwise cells outside count as 0.
 template <bool whole_tiles>
-__device__ float4 load_quad(Matrix<const float> matrix, int row, int col) {
-  const float* first = matrix.cells + static_cast<std::size_t>(row) * matrix.cols + col;
+__device__ float4 load_quad(Cursor cursor) {
+  const float* first = cursor.cell;
   if (whole_tiles) return *reinterpret_cast<const float4*>(first);
-  const int inside = row < matrix.rows ? matrix.cols - col : 0;
+  const int inside = cursor.rows_left > 0 ? cursor.cols_left : 0;
   return make_float4(inside > 0 ? first[0] : 0, inside > 1 ? first[1] : 0,
                      inside > 2 ? first[2] : 0, inside > 3 ? first[3] : 0);
 }
@@ -68,7 +86,10 @@ template <bool whole_tiles>
 __device__ void store_quad(Matrix<float> matrix, int row, int col, const float* values) {
   float* first = matrix.cells + static_cast<std::size_t>(row) * matrix.cols + col;
   if (whole_tiles) {
-    *reinterpret_cast<float4*>(first) = make_float4(values[0], values[1], values[2], values[3]);
+    // A quad is stored from four adjacent registers. Adding 0 fills those here, and leaves the
+    // compiler free to keep each sum in the register bank that suits the multiply-adds.
+    *reinterpret_cast<float4*>(first) =
+        make_float4(values[0] + 0.0F, values[1] + 0.0F, values[2] + 0.0F, values[3] + 0.0F);
   } else if (row < matrix.rows) {
 #pragma unroll
     for (int cell = 0; cell < quad_size; ++cell) {
@@ -85,20 +106,19 @@ __device__ Place quad_place(int quad, int width) {
   return {row, col};
 }
 
-// Starts the loads of the slice that begins at `depth`.
+// Starts the loads of a slice, and moves both cursors on to the next.
 template <bool whole_tiles>
-__device__ void fetch(Share& share, Matrix<const float> a, Matrix<const float> b, Place tile,
-                      int depth) {
+__device__ void fetch(Share& share, Cursor& a, Cursor& b) {
 #pragma unroll
   for (int quad = 0; quad < a_quads; ++quad) {
-    const Place place = quad_place(quad, slice_depth);
-    share.a[quad] = load_quad<whole_tiles>(a, tile.row + place.row, depth + place.col);
+    share.a[quad] = load_quad<whole_tiles>(a.moved(quad * tile_rows / a_quads, 0));
   }
 #pragma unroll
   for (int quad = 0; quad < b_quads; ++quad) {
-    const Place place = quad_place(quad, tile_cols);
-    share.b[quad] = load_quad<whole_tiles>(b, depth + place.row, tile.col + place.col);
+    share.b[quad] = load_quad<whole_tiles>(b.moved(quad * slice_depth / b_quads, 0));
   }
+  a = a.moved(0, slice_depth);
+  b = b.moved(slice_depth, 0);
 }
 
 __device__ void deposit(const Share& share, Slice& slice) {
@@ -159,6 +179,11 @@ __global__ void __launch_bounds__(block_size, 1)
   const Place own{warp / warps_across * warp_rows + lane % lanes_down * quad_size,
                   warp % warps_across * warp_cols + lane / lanes_down * quad_size};
 
+  const Place in_a = quad_place(0, slice_depth);
+  const Place in_b = quad_place(0, tile_cols);
+  Cursor next_a = cursor_at(a, tile.row + in_a.row, in_a.col);
+  Cursor next_b = cursor_at(b, in_b.row, tile.col + in_b.col);
+
   // Slow warps still read one slice while fast ones fill the other, so one barrier is enough.
   __shared__ Slice slices[2];
   int current = 0;
@@ -170,10 +195,10 @@ __global__ void __launch_bounds__(block_size, 1)
     // These loads have a whole slice's multiply-adds in which to arrive. They stand before the
     // barrier because the compiler would otherwise move them down to their use.
     fetched_depth += slice_depth;
-    if (fetched_depth < a.cols) fetch<whole_tiles>(share, a, b, tile, fetched_depth);
+    if (fetched_depth < a.cols) fetch<whole_tiles>(share, next_a, next_b);
     __syncthreads();
   };
-  fetch<whole_tiles>(share, a, b, tile, 0);
+  fetch<whole_tiles>(share, next_a, next_b);
   turn_to_next_slice();
 
   // The factors are read one depth ahead too. The last that are read are never used.
