@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "harness/api/width_budgets.hpp"
 #include "harness/cases.hpp"
 
 namespace speed {
@@ -28,28 +29,6 @@ inline Shapes quad_lengths() {
 /// More threads than one block can have, which `parallel_work()` would let through.
 inline std::vector<Budget> work_for_many_blocks() {
   return {own_kernels(), spread_over_threads(2048)};
-}
-
-/// A warp moves 128 bytes with a word for each lane, and 256 with two.
-constexpr double wide_request_bytes = 192;
-
-inline Budget wide_loads(double bytes = wide_request_bytes) {
-  return at_least(bytes, {.title = "narrow loads",
-                          .unit = "bytes for each load instruction of a warp",
-                          .advice = "Let each thread load 16 bytes at once, through a pointer to "
-                                    "float4, int4 or uint4.",
-                          .count = &Counters::global_load_bytes,
-                          .per = &Counters::global_load_requests});
-}
-
-inline Budget wide_stores() {
-  return at_least(wide_request_bytes,
-                  {.title = "narrow stores",
-                   .unit = "bytes for each store instruction of a warp",
-                   .advice = "Build a whole float4 in a variable, and store it with one "
-                             "assignment.",
-                   .count = &Counters::global_store_bytes,
-                   .per = &Counters::global_store_requests});
 }
 
 }  // namespace speed
