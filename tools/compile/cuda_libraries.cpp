@@ -33,13 +33,15 @@ bool continues_in_capitals(std::string_view symbol, std::string_view prefix) {
 
 }  // namespace
 
+bool is_driver_call(std::string_view symbol) { return continues_in_capitals(symbol, "cu"); }
+
 std::string_view library_of_symbol(std::string_view symbol) {
   // NVIDIA's interfaces are C. A name with parameters, such as `cudaCheck(int)`, is the program's.
   if (symbol.find_first_of("(:") != std::string_view::npos) return "";
   if (continues_in_capitals(symbol, "cuda") || symbol.starts_with("__cuda")) {
     return "the CUDA runtime";
   }
-  if (continues_in_capitals(symbol, "cu")) return "the CUDA driver API";
+  if (is_driver_call(symbol)) return "the CUDA driver API";
   return library_by_prefix(symbol);
 }
 

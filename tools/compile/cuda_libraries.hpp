@@ -6,6 +6,9 @@
 
 namespace compile {
 
+/// Such as `cuTensorMapEncodeTiled`.
+bool is_driver_call(std::string_view symbol);
+
 /// "cuBLAS" for `cublasCreate_v2`, "the CUDA runtime" for `cudaGraphLaunch`, "" for `my_function`.
 std::string_view library_of_symbol(std::string_view symbol);
 

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "compile/cuda_libraries.hpp"
 #include "compile/linker_output.hpp"
 #include "support/text.hpp"
 
@@ -66,11 +67,21 @@ std::optional<sim::Finding> link_module(const support::Exercise& exercise, const
   const support::Toolchain& tools = workshop.toolchain;
   const auto& runtime = job.gpu_architecture.empty() ? tools.sim_library : tools.gpu_library;
   // -Bsymbolic: a student's function is the one called, even if the worker has one of that name.
-  ToolRun linker(workshop, {{tools.host_compiler, "-shared", object, runtime, "-Wl,--no-undefined",
-                             "-Wl,-Bsymbolic-functions", "-pthread", "-ldl", "-o", library}});
+  const Words command{tools.host_compiler,        "-shared",  object, runtime, "-Wl,--no-undefined",
+                      "-Wl,-Bsymbolic-functions", "-pthread", "-ldl", "-o",    library};
+  ToolRun linker(workshop, {command});
   if (linker.succeeds()) return std::nullopt;
 
   const auto symbols = undefined_symbols(linker.said(), job.file);
+  const auto is_drivers = [](const UndefinedSymbol& symbol) { return is_driver_call(symbol.name); };
+  // Not every toolkit has the driver's library, so only an answer that needs it gets it.
+  if (!job.gpu_architecture.empty() && std::ranges::any_of(symbols, is_drivers)) {
+    ToolRun with_driver(
+        workshop,
+        {joined(
+            {command, {"-L", runtime.parent_path() / "stubs", "-L/usr/lib/wsl/lib", "-lcuda"}})});
+    if (with_driver.succeeds()) return std::nullopt;
+  }
   if (symbols.empty()) {
     throw std::runtime_error("the linker failed. Build the workbook again. It said:\n" +
                              support::trimmed(linker.said()));

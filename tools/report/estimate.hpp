@@ -44,6 +44,7 @@ enum class Doubt : std::uint8_t {
   full_cache,
   clusters,
   named_barriers,
+  async_proxy,
   incomplete_inputs  ///< An earlier launch was too long to be run whole.
 };
 

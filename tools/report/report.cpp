@@ -31,6 +31,11 @@ const std::vector<CounterField>& counter_fields() {
       {"matrix_multiply_adds", &Counters::matrix_multiply_adds},
       {"async_copy_bytes", &Counters::async_copy_bytes},
       {"overlapped_copy_bytes", &Counters::overlapped_copy_bytes},
+      {"bulk_load_bytes", &Counters::bulk_load_bytes},
+      {"bulk_store_bytes", &Counters::bulk_store_bytes},
+      {"producer_load_bytes", &Counters::producer_load_bytes},
+      {"warpgroup_multiply_adds", &Counters::warpgroup_multiply_adds},
+      {"overlapped_multiply_adds", &Counters::overlapped_multiply_adds},
   };
   return fields;
 }

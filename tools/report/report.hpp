@@ -63,6 +63,14 @@ struct Counters {
   std::uint64_t async_copy_bytes = 0;      ///< From global to shared memory, by `cp.async`.
   /// Those of them that were in flight while the warp that started them used the tensor cores.
   std::uint64_t overlapped_copy_bytes = 0;
+  /// Of global memory, by `cp.async.bulk`. They are in `global_*_bytes` too, but make no requests.
+  std::uint64_t bulk_load_bytes = 0;
+  std::uint64_t bulk_store_bytes = 0;
+  /// Bulk loads by warps that run no `wgmma`, in a kernel that has it.
+  std::uint64_t producer_load_bytes = 0;
+  std::uint64_t warpgroup_multiply_adds = 0;  ///< The part of `matrix_multiply_adds` by `wgmma`.
+  /// Those of them that began while the block had a bulk load that nobody had waited for yet.
+  std::uint64_t overlapped_multiply_adds = 0;
 
   Counters& operator+=(const Counters& more);
 };

@@ -5,6 +5,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <array>
 #include <cstdint>
 
 #include "runtime/protocol.hpp"
@@ -75,7 +76,7 @@ extern "C" cudaError_t cudaProfilerStop();
 
 #define SIM_FOR_EACH_NOTICE(DO) \
   DO(register_module) DO(register_kernel) DO(register_variable) DO(register_managed_variable) \
-  DO(helper_asks) \
+  DO(helper_asks) DO(encode_tensor_map) \
   DO(host_signalled) DO(host_stepped) DO(host_ticked) DO(host_out_of_time) \
   DO(host_freed_cuda_memory) DO(host_made_missing_call) DO(host_read_clock) DO(host_exits)
 // clang-format on
@@ -88,12 +89,31 @@ struct HostText {
   std::uint64_t bytes;
 };
 
+/// The arguments of `cuTensorMapEncodeTiled`.
+struct TensorMapRequest {
+  std::uint64_t map;
+  std::uint64_t address;
+  std::uint32_t rank;
+  std::uint32_t type;
+  std::uint32_t interleave;
+  std::uint32_t swizzle;
+  std::uint32_t promotion;
+  std::uint32_t fill;
+  std::uint64_t has_all_lists = 0;
+  std::array<std::uint64_t, 5> sides{};
+  std::array<std::uint64_t, 4> strides{};
+  std::array<std::uint32_t, 5> box{};
+  std::array<std::uint32_t, 5> steps{};
+};
+
 // What the client tells the device beyond the CUDA API. Only the server defines these.
 /// @param ptx empty if the object has none that is plain
 std::uint64_t register_module(HostText ptx);
 cudaError_t register_kernel(std::uint64_t module, const void* host_function, HostText name);
 cudaError_t register_variable(std::uint64_t module, const void* host_variable, HostText name);
 cudaError_t register_managed_variable(std::uint64_t module, void** host_pointer, HostText name);
+/// Returns a `CUresult`, which never becomes the runtime's last error.
+int encode_tensor_map(TensorMapRequest request);
 /// The helper has ended its last function, and is given the next if one is due. False once none is
 /// queued.
 bool helper_asks(HostFunction* next);

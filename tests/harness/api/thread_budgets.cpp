@@ -14,8 +14,11 @@ constexpr int one_block = 256;
 constexpr const char* spread_advice =
     "Give each thread its own part of the data, and launch enough threads to cover it.";
 
+/// A bulk copy is no work of the thread that starts it.
 std::uint64_t traffic(const sim::Launch& launch) {
-  return launch.totals.global_load_bytes + launch.totals.global_store_bytes;
+  const sim::Counters& totals = launch.totals;
+  return totals.global_load_bytes - totals.bulk_load_bytes + totals.global_store_bytes -
+         totals.bulk_store_bytes;
 }
 
 std::optional<sim::Finding> too_few_threads(const Measurement& run, std::uint64_t threads) {

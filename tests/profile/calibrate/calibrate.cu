@@ -1,10 +1,11 @@
 // Measures the constants of the timing model on the card that it runs on, and prints them as a file
 // for tools/device/timing/cards/. It takes a few seconds, and 2 GB of the card's memory.
 //
-//   nvcc -arch=sm_90 -O2 --extended-lambda calibrate.cu -o calibrate && ./calibrate
+//   nvcc -gencode=arch=compute_90a,code=sm_90a -O2 --extended-lambda calibrate.cu -o calibrate
 #include "launches.cuh"
 #include "memory.cuh"
 #include "multiprocessor.cuh"
+#include "warpgroups.cuh"
 
 int main() {
   cudaDeviceProp properties{};
@@ -19,6 +20,7 @@ int main() {
               properties.name, CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
   measure_launches(card);
   measure_pipes(card);
+  measure_warpgroups(card);
   measure_shared_and_constant_memory(card);
   measure_waits(card);
   MemoryBenchmarks memory(card);

@@ -21,7 +21,7 @@ std::string listed(const Names& names) {
 std::set<std::string> defined_calls() {
   std::set<std::string> calls;
   for (std::string address, kind, name; std::cin >> address >> kind >> name;) {
-    if (kind != "W" && name.starts_with("cuda")) calls.insert(name.substr(0, name.find("_v2")));
+    if (kind != "W" && name.starts_with("cu")) calls.insert(name.substr(0, name.find("_v2")));
   }
   return calls;
 }
@@ -43,7 +43,7 @@ int main() {
     fmt::print("| {} | {} |\n", family.title, listed(names));
   }
   fmt::print(
-      "\nKernels can also call `printf`, `assert`, `malloc` and `free`.\n\n## Runtime "
-      "calls\n\n{}\n",
+      "\nKernels can also call `printf`, `assert`, `malloc` and `free`.\n\n## Runtime and "
+      "driver calls\n\n{}\n",
       listed(defined_calls()));
 }

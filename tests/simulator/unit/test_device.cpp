@@ -36,7 +36,7 @@ Outcome run_once(const std::string& text, const Setup& setup, std::uint64_t at_a
   device.threads = setup.cores;
   device.is_reordered = setup.is_reordered;
   device.memory.capacity = (64U << 20) + setup.raw_bytes;
-  sim::HostCalls host_calls(device.host, device.sites);
+  sim::HostCalls host_calls(device);
   sim::Findings findings(device, host_calls, file.descriptor);
   const std::vector<sim::Check> checks =
       sim::make_checks({device, host_calls, findings}, setup.is_thorough);

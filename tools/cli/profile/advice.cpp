@@ -213,6 +213,10 @@ std::string words_for(sim::Doubt doubt) {
     case sim::Doubt::named_barriers:
       return "It uses named barriers, on which the model was not tried. It takes each for a "
              "barrier of the whole block.";
+    case sim::Doubt::async_proxy:
+      return "It uses bulk copies or wgmma, on which the model was tried with only a few kernels. "
+             "A "
+             "card slows its clock under heavy tensor work, and the model does not.";
     case sim::Doubt::incomplete_inputs: break;
   }
   return "An earlier launch was only sampled. If this one's work depends on what that wrote, the "

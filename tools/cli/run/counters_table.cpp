@@ -29,6 +29,8 @@ constexpr AccessKind access_kinds[] = {
     {"shared atomics", &sim::Counters::shared_atomics},
     {"remote shared", &sim::Counters::remote_shared_requests, &sim::Counters::remote_shared_bytes,
      "bytes"},
+    {"bulk bytes in", &sim::Counters::bulk_load_bytes},
+    {"bulk bytes out", &sim::Counters::bulk_store_bytes},
     {"shuffles", &sim::Counters::shuffles},
     {"barriers", &sim::Counters::barriers},
     {"cluster syncs", &sim::Counters::cluster_barriers},

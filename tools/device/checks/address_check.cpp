@@ -41,7 +41,8 @@ class AddressCheck : public Observer {
   using Problem = BadAccess::Problem;
 
   [[nodiscard]] ArrayWords array_of(const BadAccess& access) const {
-    const unsigned size = access.instruction.access_bytes;
+    const unsigned size =
+        access.instruction.carrier == Carrier::bulk_copy ? 1 : access.instruction.access_bytes;
     if (access.allocation != nullptr) return words_for(context_, *access.allocation, size);
     return {*access.label,
             access.space == Space::shared ? "a shared array" : "the function's local variables",
@@ -145,6 +146,11 @@ class AddressCheck : public Observer {
     if (access.instruction.carrier == Carrier::matrix) {
       return "A fragment is always loaded or stored whole. Check its corner and ldm, and at the "
              "edge of a matrix go by way of a whole tile in shared memory.";
+    }
+    if (access.instruction.carrier == Carrier::bulk_copy) {
+      return "A plain bulk copy moves all the bytes that it is given. A tensor copy stops at the "
+             "edges that its map names, so check the map's sizes and strides against the buffer. A "
+             "store writes a row to the next multiple of 16 bytes.";
     }
     if (has_overflowed_int(access)) {
       return "The index is negative because it passed 2,147,483,647, the largest int, and wrapped "

@@ -14,7 +14,7 @@ std::vector<Check> make_checks(CheckContext context, bool is_thorough, bool coun
   }
   if (!is_thorough) return checks;
   for (const auto make : {make_lifetime_check, make_race_check, make_early_host_access_check,
-                          make_unset_check, make_shared_alias_check}) {
+                          make_unset_check, make_shared_alias_check, make_accumulator_check}) {
     checks.push_back(make(context));
   }
   return checks;

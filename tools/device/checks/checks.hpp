@@ -18,6 +18,7 @@ Check make_subscribed(CheckContext context, Arguments... arguments) {
   return check;
 }
 
+Check make_accumulator_check(CheckContext context);
 Check make_address_check(CheckContext context);
 Check make_barrier_check(CheckContext context);
 Check make_early_host_access_check(CheckContext context);

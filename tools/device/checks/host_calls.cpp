@@ -21,15 +21,15 @@ std::string output_of(const process::Command& command) {
 }
 
 /// The stubs that nvcc writes are gone once it has compiled them.
-bool can_be_blamed(const std::string& file) {
+bool can_be_blamed(const Device& device, const std::string& file) {
   std::error_code gone;
-  return support::fs::exists(file, gone) && !is_toolchain_header(file);
+  return support::fs::exists(file, gone) && device.is_students_file(file);
 }
 
 }  // namespace
 
 HostCall HostCalls::capture() {
-  const Stack* stack = host_.stack();
+  const Stack* stack = device_.host.stack();
   if (stack == nullptr) return 0;
   const auto [entry, is_new] = numbers_.try_emplace(*stack, stacks_.size());
   if (is_new) stacks_.push_back(&entry->first);
@@ -40,7 +40,7 @@ void HostCalls::look_up(const Stack& stack) {
   std::map<std::pair<std::string, std::uint64_t>, Stack> by_object;
   for (const std::uintptr_t address : stack) {
     if (!sites_by_address_.try_emplace(address, no_site).second) continue;
-    if (const auto object = host_.object_at(address))
+    if (const auto object = device_.host.object_at(address))
       by_object[{object->path, object->base}].push_back(address);
   }
   for (const auto& [object, addresses] : by_object) {
@@ -61,8 +61,8 @@ void HostCalls::look_up(const Stack& stack) {
       const std::size_t colon = line.rfind(':');
       const auto number = static_cast<int>(std::strtol(line.c_str() + colon + 1, nullptr, 10));
       const std::string file = line.substr(0, colon);
-      if (site != nullptr && *site == no_site && number > 0 && can_be_blamed(file)) {
-        *site = sites_.number(file, number);
+      if (site != nullptr && *site == no_site && number > 0 && can_be_blamed(device_, file)) {
+        *site = device_.sites.number(file, number);
       }
     }
   }

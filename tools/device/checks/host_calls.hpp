@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "engine/device.hpp"
 #include "engine/memory.hpp"
 #include "engine/sites.hpp"
 
@@ -14,7 +15,7 @@ namespace sim {
 
 class HostCalls {
  public:
-  HostCalls(Host& host, Sites& sites) : host_(host), sites_(sites) {}
+  explicit HostCalls(Device& device) : device_(device) {}
 
   /// The call that is being served, or 0 while the device acts for itself.
   HostCall capture();
@@ -28,8 +29,7 @@ class HostCalls {
 
   void look_up(const Stack& stack);
 
-  Host& host_;
-  Sites& sites_;
+  Device& device_;
   std::map<Stack, HostCall> numbers_;
   std::vector<const Stack*> stacks_{nullptr};
   std::map<std::uintptr_t, Site> sites_by_address_;

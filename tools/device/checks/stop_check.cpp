@@ -1,6 +1,7 @@
 // Explains why a kernel ended early: assert, crash, timeout, unsupported.
 #include <fmt/format.h>
 
+#include "checks/async_misuse.hpp"
 #include "checks/checks.hpp"
 #include "checks/gate_misuse.hpp"
 #include "checks/matrix_misuse.hpp"
@@ -34,6 +35,10 @@ class StopCheck : public Observer {
   }
 
   void on_gate_misuse(const GateMisuse& misuse) override { report_gate_misuse(context_, misuse); }
+
+  void on_async_misuse(const AsyncMisuse& misuse) override {
+    report_async_misuse(context_, misuse);
+  }
 
   void on_kernel_stop(const Grid& grid, const KernelStop& stop) override {
     using Reason = KernelStop::Reason;

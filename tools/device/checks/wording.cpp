@@ -151,6 +151,22 @@ ArrayWords words_for(CheckContext context, const Allocation& allocation,
           allocation.bytes, access_bytes};
 }
 
+std::string shared_element_name(const Grid& grid, std::uint64_t offset) {
+  return name_among(grid.shared_arrays, offset, 1, "shared memory");
+}
+
+std::string barrier_name(const Grid& grid, std::uint64_t offset) {
+  constexpr std::uint64_t barrier_bytes = 8;
+  for (const Array& array : grid.shared_arrays) {
+    if (offset - array.offset >= array.bytes) continue;
+    const ArrayWords words(array.label, "shared memory", array.bytes, 1);
+    if (array.bytes == barrier_bytes) return words.name();
+    if (array.label.element_bytes == barrier_bytes) return words.element(offset - array.offset);
+    return fmt::format("the barrier at byte {} of {}", offset - array.offset, words.name());
+  }
+  return "a barrier";
+}
+
 std::string element_name(CheckContext context, const Access& access, std::uint64_t offset) {
   if (access.region.space == Space::shared) {
     const Grid& grid = *access.warp.grid;
@@ -165,7 +181,8 @@ std::string element_name(CheckContext context, const Access& access, std::uint64
     }
     return "local memory";
   }
-  return words_for(context, access.allocation(), access.bytes())
+  const bool is_bulk = access.instruction.carrier == Carrier::bulk_copy;
+  return words_for(context, access.allocation(), is_bulk ? 1 : access.bytes())
       .element(static_cast<std::int64_t>(offset));
 }
 

@@ -54,6 +54,9 @@ ArrayWords words_for(CheckContext context, const Allocation& allocation,
                      std::uint64_t access_bytes = 1);
 /// What is at `offset` in the region of an access.
 std::string element_name(CheckContext context, const Access& access, std::uint64_t offset);
+std::string shared_element_name(const Grid& grid, std::uint64_t offset);
+/// Of an `mbarrier`: "full[2]", or "the barrier at byte 64 of `stages`".
+std::string barrier_name(const Grid& grid, std::uint64_t offset);
 /// "line 12", or "another line" if it is unknown.
 std::string line_name(CheckContext context, Site site);
 

@@ -16,6 +16,8 @@ constexpr std::uint64_t functions_start = 0x2e00'0000'0000;
 constexpr std::uint64_t shared_window = 0x2f00'0000'0000;
 constexpr unsigned shared_offset_bits = 20;
 constexpr std::uint64_t shared_bias = 0x60000;
+/// A matrix descriptor holds a shared address modulo this.
+constexpr std::uint32_t shared_places = 1U << 18;
 constexpr std::uint32_t most_shared_variables = 4095;
 constexpr bool is_shared(std::uint64_t address) { return (address >> 32) == (shared_window >> 32); }
 constexpr std::uint64_t shared_address(std::uint64_t variable) {

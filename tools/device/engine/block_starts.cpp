@@ -59,6 +59,7 @@ void BlockRunner::start_block(Block& block, std::uint64_t index) {
   std::fill_n(block.shared.data + kernel_.reserved_shared.offset, kernel_.reserved_shared.bytes, 0);
   block.has_polled = block.may_be_changing = block.has_ended = false;
   if (block.has_gates) reset_gates(block);
+  block.while_running.detach_all();
   for (Warp& warp : block.warps) {
     warp.polled = warp.polled_global_memory = warp.changed_memory = false;
     warp.idle_loops = 0;

@@ -53,6 +53,7 @@ struct Device : Core {
   std::vector<SourceLine> unset_uses;
   /// A folder whose files are no more the student's than the toolchain's are; "" if there is none.
   std::string given_headers;
+  [[nodiscard]] bool is_students_file(const std::string& file) const;
   /// Blocks start swapped in pairs, and warps and the lanes of an atomic go from last to first. A
   /// result that depends on the order then differs.
   bool is_reordered = false;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -121,6 +122,12 @@ struct Warp : Attachments {
   Site last_register_change = no_site;
 
   void note_change(bool has_changed);
+  /// It knows that it waits for other warps, so they go first when its loop next goes round.
+  void yield_soon() {
+    polled = true;
+    polled_global_memory = changed_memory = false;
+    idle_loops = std::numeric_limits<unsigned>::max() / 2;
+  }
   [[nodiscard]] unsigned thread(unsigned lane) const { return index * warp_size + lane; }
   [[nodiscard]] const LaneValues& source(const Instruction& instruction, unsigned which) const {
     return frame->read(instruction.sources[which].slot);
@@ -162,6 +169,7 @@ struct Block : Attachments {
   unsigned rank = 0;
   unsigned spare_registers = 0;  ///< For the threads of one warp.
   std::array<NamedBarrier, 16> named_barriers{};
+  Attachments while_running;  ///< For the instructions' own use. Each block starts with none.
 
   /// Where its first live threads are: during `Observer::on_barrier`, at the barrier.
   [[nodiscard]] const Path& first_path() const {

@@ -98,7 +98,13 @@ enum class AtomicOperation : std::uint8_t {
   compare_and_swap
 };
 /// What an access, or a step of a whole warp, is a part of.
-enum class Carrier : std::uint8_t { plain, async_copy, matrix };
+enum class Carrier : std::uint8_t {
+  plain,
+  async_copy,
+  matrix,
+  bulk_copy,
+  wait  ///< What `try_wait` or a bulk copy does to an `mbarrier`, which is no traffic.
+};
 enum class BarrierResult : std::uint8_t { none, count, all, any };
 
 struct Source {
@@ -198,7 +204,7 @@ struct Array {
   std::uint64_t offset = 0;
   std::uint64_t bytes = 0;
   ArrayLabel label;
-  std::uint64_t skew = 0;  ///< How far a shared array's address is past a multiple of 16.
+  std::uint64_t skew = 0;  ///< How far a shared array's address is past `shared_address`.
 };
 
 struct Function {

@@ -3,6 +3,7 @@
 #include <bit>
 #include <set>
 
+#include "engine/addresses.hpp"
 #include "engine/device.hpp"
 #include "engine/program.hpp"
 
@@ -11,6 +12,8 @@ namespace {
 
 constexpr std::uint64_t dynamic_shared_alignment = 16;
 constexpr std::uint64_t widest_shared_access = 16;
+/// After so many bytes, the widest swizzle repeats.
+constexpr std::uint64_t swizzle_period = 1024;
 constexpr std::uint64_t most_static_shared_bytes = 1U << 20;  // ptxas allows far less.
 
 void note_use(const ptx::Statement& statement, Kernel& kernel) {
@@ -30,7 +33,9 @@ void note_use(const ptx::Statement& statement, Kernel& kernel) {
   kernel.uses_strong_loads |=
       opcode == "ld" && (has("volatile") || has("relaxed") || has("acquire"));
   kernel.uses_unsigned_maximum |= opcode == "max" && has("u32");
-  kernel.uses_async_copies |= opcode == "cp";
+  kernel.uses_async_copies |= opcode == "cp" || opcode == "wgmma";
+  kernel.uses_async_proxy |= uses_async_proxy(statement);
+  kernel.uses_warpgroups |= opcode == "wgmma";
   kernel.uses_choosing_atomics |=
       (opcode == "atom" || opcode == "red") && !has("add") && !has("inc") && !has("dec");
   kernel.uses_flags |= opcode == "membar" || has("exch");
@@ -43,19 +48,27 @@ bool calls_through_pointer(const ptx::Statement& statement) {
          });
 }
 
+/// The dynamic array comes last, and is null here.
 std::map<const ptx::Variable*, std::uint64_t> packed_skews(
-    const std::vector<const ptx::Variable*>& variables) {
+    const std::vector<const ptx::Variable*>& variables, std::uint64_t period,
+    std::uint64_t dynamic_alignment) {
   std::map<const ptx::Variable*, std::uint64_t> skews;
   std::uint64_t end = 0;
   for (const ptx::Variable* variable : variables) {
     end = round_up(end, variable->alignment);
-    skews[variable] = end % widest_shared_access;
+    skews[variable] = end % period;
     end += variable->bytes;
   }
+  skews[nullptr] = round_up(end, dynamic_alignment) % period;
   return skews;
 }
 
 }  // namespace
+
+bool uses_async_proxy(const ptx::Statement& statement) {
+  return statement.opcode == "wgmma" ||
+         (statement.opcode == "cp" && std::ranges::count(statement.modifiers, "bulk") != 0);
+}
 
 void Program::lay_out_parameters(const ptx::Function& source, Kernel& kernel) {
   std::uint64_t end = 0;
@@ -73,21 +86,42 @@ void Program::lay_out_parameters(const ptx::Function& source, Kernel& kernel) {
 /// Gives each array the alignment that it would have on a GPU, and no more. In optimised code,
 /// ptxas packs variables in the order of their declaration. With `-G` it sorts them, and there an
 /// array is only as far off as it is in both builds, since the optimiser may yet remove a variable.
-void Program::skew_shared_arrays(const ptx::Function& source, Kernel& kernel) {
+void Program::skew_shared_arrays(const ptx::Function& source, Kernel& kernel, std::uint64_t period,
+                                 std::uint64_t dynamic_alignment) {
   std::vector<const ptx::Variable*> variables;
   for (const ptx::Variable& variable : source.variables) {
     if (variable.space == Space::shared && !variable.is_extern) variables.push_back(&variable);
   }
-  const std::map<const ptx::Variable*, std::uint64_t> optimised = packed_skews(variables);
+  const std::map<const ptx::Variable*, std::uint64_t> optimised =
+      packed_skews(variables, period, dynamic_alignment);
   if (module_.is_debug) {
     std::ranges::stable_sort(variables, {}, [](const ptx::Variable* variable) {
       return std::pair(~variable->alignment, variable->bytes);
     });
   }
-  for (const auto& [variable, skew] : packed_skews(variables)) {
+  for (const auto& [variable, skew] : packed_skews(variables, period, dynamic_alignment)) {
     const std::uint64_t other = optimised.at(variable);
-    kernel.shared_arrays[shared_numbers_.at(variable)].skew = shared_skews_[variable] =
+    const std::uint32_t number =
+        variable != nullptr ? shared_numbers_.at(variable) : dynamic_shared_array;
+    kernel.shared_arrays[number].skew = shared_skews_[number] =
         std::countr_zero(skew) > std::countr_zero(other) ? skew : other;
+  }
+}
+
+/// Swizzles go by the low bits of an address, and a matrix descriptor has no others. So there the
+/// arrays lie one after another as on a GPU, each as far off a swizzle's period as before.
+void Program::place_shared_arrays(Kernel& kernel) {
+  constexpr std::uint64_t to_place_zero =
+      addresses::shared_places - addresses::shared_bias % addresses::shared_places;
+  std::uint64_t end = swizzle_period;  // A GPU keeps the first kilobyte for itself.
+  // The dynamic array is number 0, and goes last.
+  for (std::size_t turn = 1; turn <= kernel.shared_arrays.size(); ++turn) {
+    const std::uint32_t number = turn % kernel.shared_arrays.size();
+    Array& array = kernel.shared_arrays[number];
+    if (array.bytes == 0 && number != dynamic_shared_array) continue;
+    const std::uint64_t place = end + (array.skew - end) % swizzle_period;
+    array.skew = shared_skews_[number] = to_place_zero + place % addresses::shared_places;
+    end = place + array.bytes;
   }
 }
 
@@ -100,8 +134,12 @@ void Program::lay_out_shared_memory(const ptx::Function& source, Kernel& kernel)
     const bool is_register = name.starts_with('%') && name != reserved_shared_name;
     if (!name.empty() && !is_register && seen.insert(name).second) waiting.push_back(name);
   };
+  std::uint64_t dynamic_alignment = dynamic_shared_alignment;
   const auto reach = [&](const ptx::Variable& variable) {
-    if (variable.space == Space::shared && variable.is_extern) ++kernel.dynamic_shared_names;
+    if (variable.space == Space::shared && variable.is_extern) {
+      ++kernel.dynamic_shared_names;
+      dynamic_alignment = std::max<std::uint64_t>(dynamic_alignment, variable.alignment);
+    }
     if (variable.space == Space::shared) reached[shared_numbers_.at(&variable)] = &variable;
     for (const ptx::Relocation& relocation : variable.initial.relocations) visit(relocation.symbol);
   };
@@ -145,7 +183,11 @@ void Program::lay_out_shared_memory(const ptx::Function& source, Kernel& kernel)
   }
   if (kernel.static_shared_bytes > most_static_shared_bytes)
     throw Unsupported("a kernel with more than 1 MB of __shared__ variables");
-  if (is_layout_known) skew_shared_arrays(source, kernel);
+  if (is_layout_known) {
+    skew_shared_arrays(source, kernel,
+                       places_shared_arrays_ ? swizzle_period : widest_shared_access,
+                       dynamic_alignment);
+  }
   // Checks go by offsets, so an offset must be aligned wherever its address is.
   std::uint64_t end = 0;
   for (const auto& [number, variable] : reached) {
@@ -156,11 +198,13 @@ void Program::lay_out_shared_memory(const ptx::Function& source, Kernel& kernel)
     end = array.offset + array.bytes;
   }
   kernel.dynamic_shared_offset = round_up(end, dynamic_shared_alignment);
-  if (!seen.contains(reserved_shared_name)) return;
-  const ptx::Variable* reserved = variables_.at(reserved_shared_name);
-  kernel.reserved_shared = {kernel.dynamic_shared_offset, reserved->bytes, {}};
-  kernel.shared_arrays[shared_numbers_.at(reserved)] = kernel.reserved_shared;
-  kernel.dynamic_shared_offset += reserved->bytes;
+  if (seen.contains(reserved_shared_name)) {
+    const ptx::Variable* reserved = variables_.at(reserved_shared_name);
+    kernel.reserved_shared = {kernel.dynamic_shared_offset, reserved->bytes, {}};
+    kernel.shared_arrays[shared_numbers_.at(reserved)] = kernel.reserved_shared;
+    kernel.dynamic_shared_offset += reserved->bytes;
+  }
+  if (places_shared_arrays_) place_shared_arrays(kernel);
 }
 
 }  // namespace sim

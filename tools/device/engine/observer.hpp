@@ -73,6 +73,8 @@ struct Access {
   }
   /// Byte `at` of what a lane stores.
   [[nodiscard]] std::uint8_t stored_byte(unsigned lane, unsigned at) const {
+    if (instruction.carrier == Carrier::bulk_copy && kind() != AccessKind::atomic)
+      return words(0)[at / 4] >> (8 * (at % 4));
     const unsigned element = instruction.type.bytes();
     return value(at / element, lane) >> (8 * (at % element));
   }
@@ -184,7 +186,7 @@ struct Fence {
 
 /// One phase of an `mbarrier` in a block's shared memory.
 struct BarrierPhase {
-  std::uint32_t address = 0;
+  std::uint32_t address = 0;  ///< Its offset there.
   std::uint32_t number = 0;
 };
 
@@ -225,6 +227,13 @@ struct Transfer {
 
 enum class HostFault : std::uint8_t { fatal, retry, step };
 
+// In async_proxy.hpp.
+enum class AsyncStep : std::uint8_t;
+struct AsyncMisuse;
+struct BulkBytes;
+struct BulkCopy;
+struct WarpgroupProduct;
+
 struct ReplayPlan;
 class Scout;
 
@@ -259,8 +268,20 @@ class Observer {
   virtual void on_copies_awaited(Warp& /*warp*/, Lanes /*lanes*/, unsigned /*groups_left*/) {}
   /// `phase` will not end before the copies that a lane has started.
   virtual void on_copies_tied(Warp& /*warp*/, unsigned /*lane*/, BarrierPhase /*phase*/) {}
-  /// A thread has seen that the phases before this one have ended.
-  virtual void on_phase_reached(Warp& /*warp*/, BarrierPhase /*phase*/) {}
+  /// An arrival, or the bytes of a bulk copy, count towards this phase.
+  virtual void on_phase_advanced(const Access& /*access*/, BarrierPhase /*phase*/) {}
+  /// Lanes have seen that the phases before this one have ended.
+  virtual void on_phase_reached(Warp& /*warp*/, Lanes /*lanes*/, Site /*site*/,
+                                BarrierPhase /*phase*/) {}
+
+  /// Told for each block that a copy reaches, before its bytes move.
+  virtual void on_bulk_copy(const BulkCopy& /*copy*/) {}
+  virtual void on_bulk_bytes(const BulkBytes& /*bytes*/) {}
+  virtual void on_warpgroup_product(const WarpgroupProduct& /*product*/) {}
+  /// @param groups_left for a wait
+  virtual void on_async_step(Warp& /*warp*/, Lanes /*lanes*/, AsyncStep /*step*/,
+                             unsigned /*groups_left*/) {}
+  virtual void on_async_misuse(const AsyncMisuse& /*misuse*/) {}
 
   /// Every live thread of the block waits at a barrier, and is about to go on.
   virtual void on_barrier(Block& /*block*/) {}

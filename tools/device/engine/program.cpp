@@ -46,11 +46,7 @@ Program::Program(Device& device, std::string ptx_text, DecodeFunction decode)
       callable_(module_.functions.size()),
       stack_bytes_(module_.functions.size()) {
   for (const auto& [number, file] : module_.files) {
-    std::error_code absent;
-    const bool is_given = file.ends_with(".hpp") &&
-                          std::filesystem::equivalent(std::filesystem::path(file).parent_path(),
-                                                      device.given_headers, absent);
-    is_students_file_[number] = !is_given && !is_toolchain_header(file);
+    is_students_file_[number] = device.is_students_file(file);
   }
   module_.variables.push_back(reserved_shared_memory(reserved_shared_name));
   for (const ptx::Variable& variable : module_.variables) {
@@ -62,6 +58,7 @@ Program::Program(Device& device, std::string ptx_text, DecodeFunction decode)
     if (function.is_defined || !function_numbers_.contains(function.name)) {
       function_numbers_[function.name] = number;
     }
+    places_shared_arrays_ |= std::ranges::any_of(function.statements, uses_async_proxy);
     for (const ptx::Variable& variable : function.variables) {
       if (variable.space == Space::shared) place(variable);
     }
@@ -161,9 +158,9 @@ std::optional<std::uint64_t> Program::address_of(std::string_view name) const {
 }
 
 std::uint64_t Program::address_of_shared(const ptx::Variable& variable) const {
-  const auto skew = shared_skews_.find(&variable);
-  return addresses::shared_address(shared_numbers_.at(&variable)) +
-         (skew != shared_skews_.end() ? skew->second : 0);
+  const std::uint32_t number = shared_numbers_.at(&variable);
+  const auto skew = shared_skews_.find(number);
+  return addresses::shared_address(number) + (skew != shared_skews_.end() ? skew->second : 0);
 }
 
 const ptx::Function* Program::function_named(std::string_view name) const {

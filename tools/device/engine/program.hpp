@@ -37,7 +37,9 @@ struct Kernel {
   bool uses_collectives = false;
   bool uses_fences = false;        ///< Of any kind, such as a release.
   bool uses_strong_loads = false;  ///< Volatile or atomic ones.
-  bool uses_async_copies = false;
+  bool uses_async_copies = false;  ///< Or anything else that goes on by itself.
+  bool uses_async_proxy = false;   ///< Bulk copies or `wgmma`.
+  bool uses_warpgroups = false;
   bool uses_choosing_atomics = false;  ///< Those that do more than count.
   bool uses_flags = false;             ///< It swaps atomically or fences, as locks and flags do.
   bool uses_grid_group = false;
@@ -61,6 +63,9 @@ struct Kernel {
 
 /// Whether a block of this launch may touch another's shared memory.
 bool shares_memory_in_clusters(const GridPlan& grid);
+
+/// Whether it is a bulk copy or a `wgmma`.
+bool uses_async_proxy(const ptx::Statement& statement);
 
 /// Makes a function ready to run. `kernel` is null unless `source` is a kernel.
 using DecodeFunction = std::unique_ptr<Function> (*)(Program& program, const ptx::Function& source,
@@ -92,6 +97,8 @@ class Program {
   [[nodiscard]] std::optional<std::uint64_t> address_of(std::string_view name) const;
   [[nodiscard]] const ptx::Function* function_named(std::string_view name) const;
   [[nodiscard]] std::uint64_t address_of_shared(const ptx::Variable& variable) const;
+  /// Whether a shared variable's address depends on the kernel, and has the low bits of a GPU's.
+  [[nodiscard]] bool places_shared_arrays() const { return places_shared_arrays_; }
   /// What the debug information has on the variables behind a symbol.
   [[nodiscard]] std::vector<Array> arrays_in(std::string_view symbol) const;
   /// The innermost line of the student's at a location.
@@ -108,18 +115,21 @@ class Program {
   // In kernel_layout.cpp.
   void lay_out_parameters(const ptx::Function& source, Kernel& kernel);
   void lay_out_shared_memory(const ptx::Function& source, Kernel& kernel);
-  void skew_shared_arrays(const ptx::Function& source, Kernel& kernel);
+  void skew_shared_arrays(const ptx::Function& source, Kernel& kernel, std::uint64_t period,
+                          std::uint64_t dynamic_alignment);
+  void place_shared_arrays(Kernel& kernel);
 
   Device& device_;
   DecodeFunction decode_;
   ptx::Module module_;
   ptx::SourceVariables source_variables_;
+  bool places_shared_arrays_ = false;
   std::map<int, bool> is_students_file_;
   std::unordered_map<std::string_view, std::size_t> function_numbers_;
   std::unordered_map<std::string_view, const ptx::Variable*> variables_;
   std::map<const ptx::Variable*, Allocation*> allocations_;
   std::map<const ptx::Variable*, std::uint32_t> shared_numbers_;
-  std::map<const ptx::Variable*, std::uint64_t> shared_skews_;
+  std::map<std::uint32_t, std::uint64_t> shared_skews_;  ///< By number.
   std::vector<const ptx::Variable*> shared_variables_{nullptr};
   std::vector<std::unique_ptr<Function>> decoded_;
   std::vector<std::atomic<const Function*>> callable_;

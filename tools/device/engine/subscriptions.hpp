@@ -21,6 +21,8 @@
   DO(on_cluster_arrival) DO(on_cluster_barrier) DO(on_cluster_wait) \
   DO(on_barrier) DO(on_collective) DO(on_lanes_outside_mask) \
   DO(on_collective_deadlock) DO(on_matrix_product) DO(on_matrix_misuse) \
+  DO(on_bulk_copy) DO(on_bulk_bytes) DO(on_warpgroup_product) \
+  DO(on_async_step) DO(on_async_misuse) DO(on_phase_advanced) \
   DO(on_unset_sources) DO(on_unset_guard) DO(on_unset_copies) \
   DO(on_unset_cells) DO(on_transfer) DO(on_failed_transfer) \
   DO(on_content_dropped) DO(on_free) DO(on_host_wait) \

@@ -26,6 +26,11 @@ struct ProductShape {
 };
 
 struct Frame;
+// In wide_product.hpp.
+struct CellFormat;
+struct SumRule;
+struct WideFactor;
+struct WideSums;
 
 struct VectorUnit {
   const char* name;
@@ -55,6 +60,11 @@ struct VectorUnit {
   /// products, and its significand becomes their total, each cut off at 25 bits of fraction.
   void (*add_aligned_products)(const MatrixTerms& a, const MatrixTerms& b, ProductShape shape,
                                MatrixTerms& sums);
+  /// Works out the rest of a factor from its bits, lines and depth.
+  void (*read_wide_cells)(WideFactor& factor, CellFormat format, bool is_negated);
+  /// Adds the finite products to one row of sums.
+  void (*add_wide_products)(const WideFactor& a, unsigned row, const WideFactor& b, SumRule rule,
+                            WideSums& sums);
 };
 
 /// Chosen when the process starts. `WORKBOOK_SIM_VECTORS=none` chooses the plainest.

@@ -102,7 +102,7 @@ class Context {
   RemoteHost host;
   HostTime host_time;
   Device device{host};
-  HostCalls host_calls{host, device.sites};
+  HostCalls host_calls{device};
   Findings findings;
   Modules modules{device, settings.ptx_file};
   Streams streams{device.timeline};

@@ -181,11 +181,12 @@ class Estimator {
     if ((most > 2 * least || sample_.has_heavy_block) &&
         static_cast<double>(sample_.typical.size()) < blocks_)
       estimate_.doubts.push_back(Doubt::uneven_blocks);
+    if (plan_.kernel->uses_async_proxy) estimate_.doubts.push_back(Doubt::async_proxy);
     if (volume(plan_.cluster) > 1 || plan_.kernel->uses_named_barriers) {
       estimate_.doubts.push_back(volume(plan_.cluster) > 1 ? Doubt::clusters
                                                            : Doubt::named_barriers);
     } else if (sample_.blocks_have_waited || plan_.grid_workspace != 0 ||
-               plan_.kernel->uses_fences) {
+               (plan_.kernel->uses_fences && !plan_.kernel->uses_async_proxy)) {
       estimate_.doubts.push_back(Doubt::waiting_blocks);
     }
     if (!sample_.typical[0]->has_ended) estimate_.doubts.push_back(Doubt::unfinished_block);

@@ -94,7 +94,13 @@ class Reader {
     std::getline(words >> std::ws, operands);
     instruction.ptx_line = ptx_line_;
     classify(instruction);
-    if (instruction.is("DEPBAR")) instruction.groups_left = number_after(operands, "0x", 16);
+    if (instruction.is("DEPBAR") || instruction.unit == Unit::await_products)
+      instruction.groups_left = number_after(operands, "0x", 16);
+    if (const std::size_t tiles = operands.find("gdesc"); tiles != std::string::npos) {
+      instruction.product_cols = number_after(instruction.opcode, ".64x", 10);
+      instruction.takes_registers = operands.rfind(',', tiles) != operands.find(',');
+      instruction.commits_products = operands.find("gsb") != std::string::npos;
+    }
     if (instruction.unit <= Unit::multiply) count_reads(instruction, operands);
     code_.blocks.back().end = code_.instructions.size();
     end_block_at(instruction, operands);

@@ -28,7 +28,8 @@ enum class Unit : std::uint8_t {
   barrier,
   fence,
   commit_copies,
-  await_copies
+  await_copies,
+  await_products
 };
 constexpr unsigned pipe_count = static_cast<unsigned>(Unit::none);
 
@@ -45,7 +46,11 @@ struct MachineInstruction {
   bool is_store = false;
   bool bypasses_l1 = false;
   bool is_async_copy = false;
-  bool is_retried = false;    ///< The compare-and-swap of a loop that stands for an atomic.
+  bool is_bulk_copy = false;
+  std::uint16_t product_cols = 0;  ///< Of a `wgmma`,
+  bool takes_registers = false;    ///< whose left factor may be in registers,
+  bool commits_products = false;   ///< and which may be the last of its group.
+  bool is_retried = false;         ///< The compare-and-swap of a loop that stands for an atomic.
   bool is_increment = false;  ///< A shared atomic that adds 1, and takes equal addresses at once.
 
   // ptxas schedules each instruction itself. Results that take a varying time go through six
@@ -58,7 +63,7 @@ struct MachineInstruction {
   /// was the same warp's, and has kept some.
   std::array<std::uint8_t, 2> reads{};
   std::array<std::uint8_t, 2> reads_beyond_reuse{};
-  std::uint8_t groups_left = 0;  ///< That `await_copies` need not wait for.
+  std::uint8_t groups_left = 0;  ///< That a wait for copies or products leaves in flight.
 
   [[nodiscard]] bool is(std::string_view stem) const {
     return opcode.starts_with(stem) && (opcode.size() == stem.size() || opcode[stem.size()] == '.');

@@ -108,10 +108,14 @@ double MemorySystem::access(double now, const MachineInstruction& instruction,
                             std::span<const Touch> touches) {
   const double lookups = static_cast<double>(touches.size()) * rates_.l1_line_interval;
   const bool loads = pattern.kind == AccessKind::load;
-  double done = use_banks(
-      now, std::max<double>({lookups, loads ? pattern.passes : 1.0, instruction.bytes / 4.0}),
-      rates_.l1_latency);
-  now = l1.free_at - 1;
+  double done = now;
+  // The copy engine has a queue of its own, so its backlog holds up no warp.
+  if (!instruction.is_bulk_copy) {
+    done = use_banks(
+        now, std::max<double>({lookups, loads ? pattern.passes : 1.0, instruction.bytes / 4.0}),
+        rates_.l1_latency);
+    now = l1.free_at - 1;
+  }
   for (const Touch& touch : touches) {
     const Line line = first_line + touch.line;
     const double count = count_of(touch.sectors);
@@ -139,6 +143,7 @@ double MemorySystem::access(double now, const MachineInstruction& instruction,
   }
   if (pattern.kind == AccessKind::atomic)
     done = std::max(done, hot_place.serve(now, setup_.atomic_cycles));
+  if (instruction.is_bulk_copy) return done;
   const double backlog =
       std::max({link_in.free_at, link_out.free_at, l2.free_at, dram.free_at, hot_place.free_at});
   l1.free_at = std::max(l1.free_at, backlog - longest_backlog);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 namespace sim::timing {
 namespace {
@@ -35,11 +36,21 @@ struct PlayedWarp {
   std::array<std::uint64_t, 2> local_lines{};  ///< Loaded and stored so far.
   double copies_done_at = 0;
   std::vector<double> copy_groups;
+  std::vector<double> product_groups;
+  std::optional<Line> awaited_phase;
+  double could_go_on_at = 0;  ///< But for that.
+};
+
+struct PlayedPhase {
+  unsigned arrivals = 0;
+  double ends_at = 0;
 };
 
 /// Room for one block.
 struct Place {
   std::vector<PlayedWarp> warps;
+  const BlockScript* script = nullptr;
+  std::unordered_map<Line, PlayedPhase> phases;
   unsigned running = 0;
   unsigned at_barrier = 0;
   double last_end = 0;
@@ -79,8 +90,11 @@ class Multiprocessor {
       Scheduler& scheduler = *std::ranges::min_element(schedulers_, {}, [](const Scheduler& each) {
         return std::pair(each.next_at, each.free_at);
       });
-      if (scheduler.next_at == never) return summed_up();
-      take_turn(scheduler);
+      if (scheduler.next_at != never) {
+        take_turn(scheduler);
+      } else if (!end_any_wait()) {
+        return summed_up();
+      }
     }
   }
 
@@ -106,6 +120,8 @@ class Multiprocessor {
     starts.push_back(time);
     place.disguise = Line{plays_[&script]++} << 52;
     place.running = place.warps.size();
+    place.script = &script;
+    place.phases.clear();
     for (std::size_t index = 0; index < place.warps.size(); ++index) {
       PlayedWarp& warp = place.warps[index];
       warp = {.script = &script.warps[index],
@@ -113,7 +129,9 @@ class Multiprocessor {
               .number = warp.number,
               .last_issue = time,
               .requests_taken = std::vector(script.warps[index].feeds.size(), 0.5),
-              .copy_groups = {}};
+              .copy_groups = {},
+              .product_groups = {},
+              .awaited_phase = {}};
       scheduler_of(warp).warps.push_back(&warp);
       enter_next_block(warp);
       prepare(warp, time);
@@ -175,7 +193,7 @@ class Multiprocessor {
     if (instruction.unit != Unit::commit_copies) note(instruction.result_scoreboard, done);
 
     double ready = now + instruction.stall;
-    if (instruction.unit == Unit::fence || instruction.unit == Unit::await_copies)
+    if (instruction.unit == Unit::fence || instruction.unit >= Unit::await_copies)
       ready = std::max(ready, done);
     if (warp.next == warp.block_end) {
       if (warp.blocks_entered == warp.script->way.size()) return end_warp(warp, ready);
@@ -184,6 +202,11 @@ class Multiprocessor {
       if (warp.next != following) ready = std::max(ready, now + rates_.taken_branch);
     }
     warp.held_by = at;
+    if (warp.awaited_phase) {
+      warp.could_go_on_at = ready;
+      warp.ready_at = never;
+      return;
+    }
     if (instruction.unit != Unit::barrier) return prepare(warp, ready);
     warp.ready_at = never;
     warp.is_at_barrier = true;
@@ -230,12 +253,63 @@ class Multiprocessor {
     }
   }
 
+  /// Returns when the warp can go on, as far as that is known yet.
+  double meet(PlayedWarp& warp, const Request& request, double now) {
+    Place& place = *warp.place;
+    const auto needed = place.script->arrivals.find(request.first_line);
+    if (needed == place.script->arrivals.end()) return now;
+    PlayedPhase& phase = place.phases[request.first_line];
+    if (request.role == Request::Role::wait) {
+      if (phase.arrivals < needed->second) warp.awaited_phase = request.first_line;
+      return std::max(now, phase.ends_at) + rates_.shared_latency;
+    }
+    if (phase.arrivals >= needed->second) return now;
+    phase.ends_at = std::max(phase.ends_at, now);
+    if (++phase.arrivals < needed->second) return now;
+    for (PlayedWarp& other : place.warps) {
+      if (&other != &warp && other.awaited_phase == request.first_line)
+        end_wait(other, phase.ends_at);
+    }
+    return now;
+  }
+
+  void end_wait(PlayedWarp& warp, double time) {
+    warp.awaited_phase.reset();
+    prepare(warp, std::max(warp.could_go_on_at, time + rates_.shared_latency));
+  }
+
+  /// Ways are only estimated, and may be cut short, so an arrival can fail to come.
+  bool end_any_wait() {
+    bool has_ended = false;
+    for (Place& place : places_) {
+      for (PlayedWarp& warp : place.warps) {
+        if (!warp.awaited_phase) continue;
+        end_wait(warp, place.phases[*warp.awaited_phase].ends_at);
+        has_ended = true;
+      }
+    }
+    return has_ended;
+  }
+
+  /// All four warps read the tiles together, at one line of shared memory a cycle.
+  double multiply_tiles(Scheduler& scheduler, PlayedWarp& warp, const MachineInstruction& product,
+                        double now) const {
+    constexpr double lines_of_a_row = 0.25;
+    const double rows_in_shared = product.product_cols + (product.takes_registers ? 0 : 64);
+    const double done = scheduler.pipes[static_cast<unsigned>(Unit::tensor)].serve(
+        now, std::max(product.product_cols * rates_.warpgroup_interval,
+                      rows_in_shared * lines_of_a_row));
+    if (product.commits_products) warp.product_groups.push_back(done + rates_.warpgroup_latency);
+    return now;
+  }
+
   void end_warp(PlayedWarp& warp, double time) {
     Scheduler& scheduler = scheduler_of(warp);
     std::erase(scheduler.warps, &warp);
     scheduler.last = nullptr;
     for (const auto& result : std::span(warp.scoreboards).first(scoreboard_count))
       time = std::max(time, result.at);
+    warp.awaited_phase.reset();
     Place& place = *warp.place;
     place.last_end = std::max(place.last_end, time);
     played_.cycles = std::max(played_.cycles, time);
@@ -247,7 +321,12 @@ class Multiprocessor {
   /// Returns when its result is there.
   double carry_out(Scheduler& scheduler, PlayedWarp& warp, std::uint32_t at, double now) {
     const MachineInstruction& instruction = code_.instructions[at];
+    if (instruction.product_cols != 0) return multiply_tiles(scheduler, warp, instruction, now);
     switch (instruction.unit) {
+      case Unit::await_products: {
+        const std::size_t left = instruction.groups_left;
+        return left < warp.product_groups.size() ? warp.product_groups.rbegin()[left] : now;
+      }
       case Unit::none: return now + rates_.special_latency;
       case Unit::shuffle: return memory_.use_banks(now, 1, rates_.shuffle_latency);
       case Unit::fence: return now + rates_.fence_latency;
@@ -255,6 +334,8 @@ class Multiprocessor {
         return barriers_.serve(now, rates_.barrier_interval) + rates_.barrier_latency;
       case Unit::commit_copies: warp.copy_groups.push_back(warp.copies_done_at); return now;
       case Unit::await_copies: {
+        if (!warp.place->script->arrivals.empty() && instruction.is("SYNCS"))
+          return request(warp, at, now);
         const std::size_t left = instruction.groups_left;
         if (left == 0) return warp.copies_done_at;
         return left < warp.copy_groups.size() ? warp.copy_groups.rbegin()[left] : now;
@@ -287,8 +368,11 @@ class Multiprocessor {
         number != 0)
       done = memory_.use_banks(now, 1, rates_.shared_latency);
     for (; index < static_cast<std::size_t>(taken); ++index) {
-      done = std::max(done, serve(*warp.place, code_.instructions[at],
-                                  feed.requests[index % feed.requests.size()], now));
+      const Request& next = feed.requests[index % feed.requests.size()];
+      // A copy's bytes count at its barrier once they have all come.
+      done = std::max(done, next.role == Request::Role::access
+                                ? serve(*warp.place, code_.instructions[at], next, now)
+                                : meet(warp, next, done));
     }
     return done;
   }

@@ -21,15 +21,16 @@ constexpr std::array families{
     Family{Unit::fp64, " DFMA DADD DMUL DSETP "},
     Family{Unit::fp16, " HFMA2 HADD2 HMUL2 HSETP2 HSET2 HMNMX2 "},
     Family{Unit::special, " MUFU FCHK F2I I2F F2F FRND POPC FLO BREV "},
-    Family{Unit::tensor, " HMMA IMMA DMMA "},
+    Family{Unit::tensor, " HMMA IMMA DMMA HGMMA QGMMA IGMMA "},
     Family{Unit::memory, " LD ST LDG STG LDS STS LDL STL LDSM LDGSTS ATOM ATOMG ATOMS RED REDG "},
     Family{Unit::constant, " LDC S2R S2UR "},
     Family{Unit::shuffle, " SHFL REDUX MATCH MOVM "},
     Family{Unit::barrier, " BAR UCGABAR_WAIT "},
     Family{Unit::fence, " MEMBAR "},
-    Family{Unit::commit_copies, " LDGDEPBAR "},
+    Family{Unit::commit_copies, " LDGDEPBAR UTMACMDFLUSH "},
     Family{Unit::await_copies, " DEPBAR SYNCS "},
 };
+constexpr std::string_view bulk_copies = " UTMALDG UTMASTG UTMAREDG UBLKCP UBLKRED ";
 
 }  // namespace
 
@@ -48,6 +49,7 @@ void classify(MachineInstruction& instruction) {
   if (stem == "HMMA" && (has("1684") || (has("1688") && !has("TF32")))) instruction.passes = 0.5F;
   if (stem == "IMMA" && !has("16832")) instruction.passes = has("8816") ? 0.25F : 0.5F;
   if (stem == "BAR" && has("ARV")) instruction.unit = Unit::none;
+  if (stem == "WARPGROUP" && has("DEPBAR")) instruction.unit = Unit::await_products;
   if (stem == "MEMBAR" && has("CTA")) instruction.unit = Unit::none;
 
   if (has("64")) instruction.bytes = 8;
@@ -56,6 +58,10 @@ void classify(MachineInstruction& instruction) {
   instruction.is_store = stem.starts_with("ST");
   instruction.bypasses_l1 = has("BYPASS") || (has("STRONG") && !has("SM"));
   instruction.is_async_copy = stem == "LDGSTS";
+  if (bulk_copies.find(' ' + stem + ' ') != std::string_view::npos) {
+    instruction.unit = Unit::memory;
+    instruction.is_bulk_copy = instruction.is_async_copy = instruction.bypasses_l1 = true;
+  }
   instruction.is_retried = has("CAST");
   instruction.is_increment = has("POPC");
 }

@@ -44,10 +44,11 @@ PtxLines::PtxLines(Program& program) {
 }
 
 bool PtxLines::is_landmark(const MachineInstruction& instruction) const {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> translations{{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 9> translations{{
       {" ld st ldmatrix ", " LD ST LDG STG LDS STS LDL STL LDSM "},
       {" atom red ", " ATOM ATOMG ATOMS RED REDG "},
-      {" cp ", " LDGSTS "},
+      {" cp ", " LDGSTS UTMALDG UTMASTG UTMAREDG UBLKCP UBLKRED "},
+      {" wgmma ", " HGMMA QGMMA IGMMA "},
       {" fma add sub mul ", " FFMA FADD FMUL DFMA DADD DMUL "},
       {" ex2 lg2 sin cos rsqrt rcp sqrt div rem tanh ", " MUFU "},
       {" xor ", " LOP3 "},

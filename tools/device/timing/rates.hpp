@@ -26,6 +26,8 @@ struct Rates {
   double tensor_interval;  ///< For 16 x 8 x 16 halves.
 
   double special_latency;
+  double warpgroup_interval;  ///< For each column of a `wgmma`.
+  double warpgroup_latency;   ///< Beyond that, from its fence to the end of the wait for it.
   double shuffle_latency;
   double shared_latency;
   double conflict_latency;  ///< For each further pass over the banks.

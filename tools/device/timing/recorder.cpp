@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "checks/counters/memory_model.hpp"
+#include "engine/async_proxy.hpp"
+#include "engine/program.hpp"
 
 namespace sim::timing {
 namespace {
@@ -52,7 +54,7 @@ Pattern describe(const Access& access, std::vector<Touch>& touches) {
     }
     Touch& touch = touches.back();
     const unsigned sector = offset % line_bytes / sector_bytes;
-    touch.sectors |= 1U << sector;
+    touch.sectors |= low_bits(std::max(access.bytes() / sector_bytes, 1U)) << sector;
     touch.bytes += access.bytes();
     touch.turns[sector] = std::max(touch.turns[sector], lanes);
   }
@@ -108,13 +110,46 @@ void Recorder::on_block_end(Block& /*block*/) {
 }
 
 void Recorder::on_stretch(Warp& warp, int first_line, Lanes lanes) {
-  if (block_ == nullptr) return;
+  if (block_ == nullptr || block_->warps[warp.index].is_spinning) return;
   ++block_->warps[warp.index].runs[first_line];
   block_->lanes[first_line] += lane_count(lanes);
 }
 
 void Recorder::on_matrix_product(Site /*site*/, unsigned multiply_adds) {
   if (block_ != nullptr) block_->tensor_flops += 2.0 * multiply_adds;
+}
+
+void Recorder::on_warpgroup_product(const WarpgroupProduct& product) {
+  const MatrixOperation& operation = product.operation;
+  on_matrix_product(product.site(), operation.d.rows * operation.d.cols * operation.b.rows);
+}
+
+void Recorder::on_phase_advanced(const Access& access, BarrierPhase phase) {
+  if (!access.is_remote()) add_meeting(access.warp, phase, Request::Role::arrival);
+}
+
+void Recorder::on_phase_reached(Warp& warp, Lanes /*lanes*/, Site /*site*/, BarrierPhase phase) {
+  if (block_ != nullptr) block_->warps[warp.index].is_spinning = false;
+  add_meeting(warp, {phase.address, phase.number - 1}, Request::Role::wait);
+}
+
+void Recorder::add_meeting(const Warp& warp, BarrierPhase phase, Request::Role role) {
+  if (block_ == nullptr || !warp.grid->kernel->uses_async_proxy) return;
+  if (Request* request = add_request(warp))
+    *request = {Line{phase.address} << 32 | phase.number, 0, role};
+}
+
+Request* Recorder::add_request(const Warp& warp) {
+  WarpTrace& trace = block_->warps[warp.index];
+  Requests& requests = trace.requests[ptx_line_];
+  ++requests.count;
+  // One warp may start all of a block's bulk copies.
+  const std::size_t sharers = warp.grid->kernel->uses_async_proxy ? 1 : block_->warps.size();
+  if (trace.kept_requests * sharers >= most_requests_of_a_block && !requests.kept.empty())
+    return nullptr;
+  ++trace.kept_requests;
+  ++kept_requests_;
+  return &requests.kept.emplace_back();
 }
 
 void Recorder::on_fence(Warp& warp, Fence fence) {
@@ -153,6 +188,10 @@ void Recorder::on_access(const Access& access) {
   const bool is_global = access.region.space == Space::global;
   if (is_global && access.kind() != AccessKind::load) keep_old_bytes(access);
   if (block_ == nullptr) return;
+  ptx_line_ = access.instruction.ptx_line;
+  const bool is_wait = access.instruction.carrier == Carrier::wait;
+  block_->warps[access.warp.index].is_spinning = is_wait && access.kind() == AccessKind::load;
+  if (is_wait) return;
   const Shape& shape = access.shape();
   if (is_global) {
     if (access.instruction.is_strong || access.kind() == AccessKind::atomic)
@@ -162,18 +201,10 @@ void Recorder::on_access(const Access& access) {
     extent.end = std::max(extent.end, access.offsets.start + shape.extent());
     lines_touched_ += lane_count(shape.lanes & ~shape.follows & ~shape.repeats);
   }
-  WarpTrace& warp = block_->warps[access.warp.index];
-  Requests& requests = warp.requests[access.instruction.ptx_line];
-  ++requests.count;
-  if (warp.kept_requests * block_->warps.size() >= most_requests_of_a_block &&
-      !requests.kept.empty()) {
-    return;
+  if (Request* request = add_request(access.warp)) {
+    *request = {is_global ? line_at(access.allocation().serial, access.offsets.start) : 0,
+                pattern_of(access)};
   }
-  ++warp.kept_requests;
-  ++kept_requests_;
-  requests.kept.push_back(
-      {is_global ? line_at(access.allocation().serial, access.offsets.start) : 0,
-       pattern_of(access)});
 }
 
 }  // namespace sim::timing

@@ -26,6 +26,9 @@ class Recorder : public Observer {
   void on_block_end(Block& block) override;
   void on_stretch(Warp& warp, int first_line, Lanes lanes) override;
   void on_matrix_product(Site site, unsigned multiply_adds) override;
+  void on_warpgroup_product(const WarpgroupProduct& product) override;
+  void on_phase_advanced(const Access& access, BarrierPhase phase) override;
+  void on_phase_reached(Warp& warp, Lanes lanes, Site site, BarrierPhase phase) override;
   void on_fence(Warp& warp, Fence fence) override;
   void on_access(const Access& access) override;
 
@@ -36,10 +39,14 @@ class Recorder : public Observer {
   };
 
   std::uint32_t pattern_of(const Access& access);
+  /// Counts a request on the line of the last access. Null unless it is to be kept.
+  Request* add_request(const Warp& warp);
+  void add_meeting(const Warp& warp, BarrierPhase phase, Request::Role role);
   void keep_old_bytes(const Access& access);
 
   Sample* sample_ = nullptr;
   BlockTrace* block_ = nullptr;
+  int ptx_line_ = 0;
   std::uint64_t kept_requests_ = 0;
   std::uint64_t lines_touched_ = 0;
   ByShape<std::array<KnownPattern, 8>> known_;

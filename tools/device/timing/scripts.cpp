@@ -12,8 +12,8 @@ ScriptWriter::ScriptWriter(const MachineCode& code, const Flow& flow)
     // The load of a loop of compare-and-swap has the atomic's line, and is paid for with it.
     const bool is_first_guess =
         instruction.is("LDS") && flow.lines()[instruction.ptx_line].opcode == "atom";
-    if ((instruction.unit != Unit::memory && !instruction.is("LDC")) || instruction.is_local ||
-        is_first_guess) {
+    if ((instruction.unit != Unit::memory && !instruction.is("LDC") && !instruction.is("SYNCS")) ||
+        instruction.is_local || is_first_guess) {
       continue;
     }
     const auto [number, is_new] = numbers.try_emplace(instruction.ptx_line, feed_lines_.size());
@@ -40,6 +40,9 @@ BlockScript ScriptWriter::write(const BlockTrace& block, double part) const {
       if (found == trace.requests.end() || issued[feed] == 0) continue;
       warp.feeds[feed] = {found->second.kept,
                           static_cast<double>(found->second.count) / issued[feed]};
+      for (const Request& request : found->second.kept) {
+        if (request.role == Request::Role::arrival) ++script.arrivals[request.first_line];
+      }
     }
   }
   return script;

@@ -20,6 +20,7 @@ struct WarpScript {
 
 struct BlockScript {
   std::vector<WarpScript> warps;
+  std::unordered_map<Line, unsigned> arrivals;  ///< That each phase of a barrier waits for.
 };
 
 class ScriptWriter {

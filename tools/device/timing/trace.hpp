@@ -44,8 +44,12 @@ struct Pattern {
 };
 
 struct Request {
-  Line first_line = 0;
+  /// In a kernel with bulk copies or `wgmma`, warps also meet at the phases of barriers.
+  enum class Role : std::uint8_t { access, arrival, wait };
+
+  Line first_line = 0;  ///< For a phase, its barrier's offset and then its number.
   std::uint32_t pattern = 0;
+  Role role = Role::access;
 };
 
 /// Those of one line of PTX in one warp. Of a long warp, only the first are kept.
@@ -58,6 +62,8 @@ struct WarpTrace {
   StretchCounts runs;
   std::unordered_map<int, Requests> requests;
   std::uint64_t kept_requests = 0;
+  bool is_spinning =
+      false;  ///< Its passes of a waiting loop depend on the simulator, and do not count.
 };
 
 /// The words of global memory through which a block signals to others.
@@ -111,6 +117,7 @@ struct Sample {
     for (const WarpTrace& warp : block.warps) {
       for (const auto& [line, requests] : warp.requests) {
         for (const Request& request : requests.kept) {
+          if (request.role != Request::Role::access) continue;
           visit(request, patterns[request.pattern],
                 static_cast<double>(requests.count) / static_cast<double>(requests.kept.size()));
         }

@@ -15,6 +15,9 @@
 enum Kind { similar_sizes, mixed_sizes, tiny, extremes, kinds };
 constexpr int trials = 4 * kinds;
 
+enum class E4m3 : uint8_t {};
+enum class E5m2 : uint8_t {};
+
 inline uint64_t random_bits() {
   static uint64_t state = 1;
   state = state * 6364136223846793005ULL + 1442695040888963407ULL;
@@ -36,6 +39,7 @@ inline uint64_t random_float(int exponent_bits, int fraction_bits, int kind, boo
   if (kind == extremes && below(100) == 0) exponent = highest;
   if (exponent == highest && below(4) != 0) fraction = 0;
   if (kind != similar_sizes && below(kind == mixed_sizes ? 8 : 2) == 0) fraction = exponent = 0;
+  if (exponent < 0) exponent = 0;
   const uint64_t sign = below(2);
   return (sign << exponent_bits | exponent) << fraction_bits | fraction;
 }
@@ -49,6 +53,8 @@ class Trials {
     for (int at = 0; at < trials * count; at++) {
       const int kind = at / count % kinds;
       uint64_t bits = random_bits();
+      if (std::is_same_v<T, E4m3>) bits = random_float(4, 3, kind, is_sum);
+      if (std::is_same_v<T, E5m2>) bits = random_float(5, 2, kind, is_sum);
       if (std::is_same_v<T, half>) bits = random_float(5, 10, kind, is_sum);
       if (std::is_same_v<T, nv_bfloat16>) bits = random_float(8, 7, kind, is_sum);
       if (std::is_same_v<T, float>) bits = random_float(8, 23, kind, is_sum);

@@ -204,8 +204,8 @@ Flaws::Number Flaws::at(const std::uint8_t* data) const {
 }
 
 void Flaws::follow(const Access& access) {
-  if (flaws_.size() == 1) return;
   const Instruction& instruction = access.instruction;
+  if (flaws_.size() == 1 || instruction.carrier == Carrier::bulk_copy) return;
   Frame& frame = *access.warp.frame;
   const unsigned size = instruction.type.bytes();
   for (unsigned element = 0; element < access.bytes() / size; ++element) {

@@ -43,8 +43,9 @@ GlobalCost global_cost(const LaneValues& offsets, Lanes lanes, unsigned size) {
   GlobalCost cost;
   for (unsigned index = 0; index < count; ++index) {
     cost.bytes += index == 0 || sorted[index] != sorted[index - 1] ? size : 0;
-    cost.sectors +=
-        index == 0 || sorted[index] / sector_bytes != sorted[index - 1] / sector_bytes ? 1 : 0;
+    cost.sectors += index == 0 || sorted[index] / sector_bytes != sorted[index - 1] / sector_bytes
+                        ? std::max(size / sector_bytes, 1U)
+                        : 0;
   }
   return cost;
 }

@@ -1,11 +1,13 @@
 // Counts what each launch does, line by line, and writes it to the report.
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "checks/checks.hpp"
 #include "checks/counters/lane_totals.hpp"
 #include "checks/counters/memory_model.hpp"
 #include "checks/counters/unhidden_copies.hpp"
+#include "engine/async_proxy.hpp"
 #include "engine/program.hpp"
 #include "engine/scout.hpp"
 #include "report/stream.hpp"
@@ -36,6 +38,12 @@ struct Traffic {
   std::uint64_t loading_threads = 0;
   std::uint64_t storing_threads = 0;
   std::uint64_t printed_bytes = 0;
+};
+
+/// In a kernel that has `wgmma`.
+struct WarpRole {
+  bool multiplies = false;
+  std::map<Site, std::uint64_t> loaded_bytes;  ///< By bulk copies.
 };
 
 /// What a shape costs depends only on where in a sector, or in a bank's word, it starts.
@@ -124,7 +132,8 @@ class TrafficCounter : public Observer {
     efforts_ = block.attached<std::vector<WarpEfforts>>(block.warps.size());
     copies_ = block.attached<std::vector<UnhiddenCopies>>(block.warps.size());
   }
-  void on_block_end(Block& /*block*/) override {
+  void on_block_end(Block& block) override {
+    if (block.warps.front().grid->kernel->uses_warpgroups) count_producers(block);
     for (WarpEfforts& efforts : efforts_) {
       traffic_.loading_threads += lane_count(efforts[global_loads].counted());
       traffic_.storing_threads += lane_count(efforts[global_stores].counted());
@@ -154,7 +163,7 @@ class TrafficCounter : public Observer {
   void on_copies_tied(Warp& warp, unsigned lane, BarrierPhase phase) override {
     copies_[warp.index].tie(lane, phase);
   }
-  void on_phase_reached(Warp& warp, BarrierPhase phase) override {
+  void on_phase_reached(Warp& warp, Lanes /*lanes*/, Site /*site*/, BarrierPhase phase) override {
     copies_[warp.index].reach(phase);
   }
 
@@ -165,10 +174,16 @@ class TrafficCounter : public Observer {
   }
 
   void on_matrix_product(Site site, unsigned multiply_adds) override {
-    line(site).matrix_multiply_adds += multiply_adds;
-    UnhiddenCopies& copies = copies_[gathered_warp_];
-    for (const auto& copy : copies.all()) line(copy.site).overlapped_copy_bytes += copy.bytes;
-    copies.clear();
+    count_product(gathered_warp_, site, multiply_adds);
+  }
+
+  void on_warpgroup_product(const WarpgroupProduct& product) override {
+    const MatrixOperation& operation = product.operation;
+    const unsigned multiply_adds = operation.d.rows * operation.d.cols * operation.b.rows;
+    count_product(product.warp.index, product.site(), multiply_adds);
+    line(product.site()).warpgroup_multiply_adds += multiply_adds;
+    if (product.overlaps_loads) line(product.site()).overlapped_multiply_adds += multiply_adds;
+    product.warp.attached<WarpRole>().multiplies = true;
   }
 
   void on_barrier(Block& block) override { ++line(block.first_path().site()).barriers; }
@@ -250,7 +265,33 @@ class TrafficCounter : public Observer {
     return repeats_[access.instruction.rank % repeats_.size()];
   }
 
+  void count_product(unsigned warp, Site site, unsigned multiply_adds) {
+    line(site).matrix_multiply_adds += multiply_adds;
+    UnhiddenCopies& copies = copies_[warp];
+    for (const auto& copy : copies.all()) line(copy.site).overlapped_copy_bytes += copy.bytes;
+    copies.clear();
+  }
+
+  void count_bulk_bytes(const Access& access) {
+    Counters& counters = line(access.site());
+    const bool loads = access.kind() == AccessKind::load;
+    (loads ? counters.bulk_load_bytes : counters.bulk_store_bytes) += access.bytes();
+    (loads ? counters.global_load_bytes : counters.global_store_bytes) += access.bytes();
+    if (loads && access.warp.grid->kernel->uses_warpgroups)
+      access.warp.attached<WarpRole>().loaded_bytes[access.site()] += access.bytes();
+  }
+
+  void count_producers(Block& block) {
+    for (Warp& warp : block.warps) {
+      const WarpRole role = std::exchange(warp.attached<WarpRole>(), {});
+      if (role.multiplies) continue;
+      for (const auto& [site, bytes] : role.loaded_bytes) line(site).producer_load_bytes += bytes;
+    }
+  }
+
   [[gnu::noinline]] void count_with_care(const Access& access) {
+    if (access.instruction.carrier == Carrier::wait) return;
+    if (access.instruction.carrier == Carrier::bulk_copy) return count_bulk_bytes(access);
     add_effort(access.warp, effort_of(access), access.lanes, access.bytes(), access.site());
     Repeats& repeats = repeats_of(access);
     if (!repeats.are_like(access)) begin_repeats(repeats, access);

@@ -161,6 +161,15 @@ void AsyncCopyCheck::renew_records(const Flight& flight, const Warp& warp, Lanes
   }
 }
 
+std::optional<Site> AsyncCopyCheck::copy_into(const Block& block, std::uint64_t offset) {
+  const auto* flights = block.find_attached<BlockFlights>();
+  for (unsigned word = 0; flights != nullptr && word < 4; ++word) {
+    const BlockFlights::Writer& writer = flights->writers[offset / 4 + word];
+    if (writer.is_in_flight) return writer.site;
+  }
+  return std::nullopt;
+}
+
 void AsyncCopyCheck::commit(Warp& warp, Lanes lanes) {
   auto& own = warp.block->attached<BlockFlights>(*warp.block).warps[warp.index];
   for (const unsigned lane : EachLane{lanes}) ++own.committed[lane];

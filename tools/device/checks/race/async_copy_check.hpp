@@ -33,6 +33,8 @@ class AsyncCopyCheck {
   void tie(Warp& warp, unsigned lane, BarrierPhase phase);
   static void reach(Block& block, BarrierPhase phase);
 
+  /// A copy that may still be writing to these 16 bytes of shared memory.
+  static std::optional<Site> copy_into(const Block& block, std::uint64_t offset);
   [[nodiscard]] bool starts_copies(Site site) const { return sites_.contains(site); }
 
  private:

@@ -3,6 +3,7 @@
 
 #include "checks/checks.hpp"
 #include "checks/race/async_copy_check.hpp"
+#include "checks/race/async_proxy_check.hpp"
 #include "checks/race/deferred_accesses.hpp"
 #include "checks/race/first_touches.hpp"
 #include "checks/race/peeks.hpp"
@@ -39,6 +40,7 @@ class RaceCheck : public Observer {
       : context_(context),
         is_helper_(is_helper),
         copies_(context, order_),
+        proxy_(context, order_),
         reports_(context, order_, copies_, signals_) {}
 
   void on_replay_planned(const Grid& grid, ReplayPlan& plan) override {
@@ -56,6 +58,7 @@ class RaceCheck : public Observer {
   void on_launch_begin(const Grid& grid) override {
     kernel_ = grid.kernel;
     resident_blocks_ = 0;
+    follows_proxy_ = kernel_->uses_async_proxy && !kernel_->in_library;
     may_defer_ = !kernel_->uses_async_copies && !shares_memory_in_clusters(grid);
     follows_signals_ =
         !kernel_->in_library &&
@@ -69,6 +72,8 @@ class RaceCheck : public Observer {
     ++resident_blocks_;
     order_.begin_block(block);
     copies_.begin_block(block);
+    if (follows_proxy_)
+      proxy_.begin_block(block, block.shared.attached<RegionHistory>(block.shared.bytes).records);
     if (follows_signals_) Signals::begin_block(block);
     if (kernel_->uses_choosing_atomics) Peeks::begin_block(block);
   }
@@ -76,7 +81,8 @@ class RaceCheck : public Observer {
     catch_up();
     order_.resume_block(block);
   }
-  void on_block_end(Block& /*block*/) override {
+  void on_block_end(Block& block) override {
+    if (follows_proxy_) proxy_.end_block(block);
     --resident_blocks_;
     forget_deferred();
   }
@@ -119,8 +125,18 @@ class RaceCheck : public Observer {
   void on_copies_tied(Warp& warp, unsigned lane, BarrierPhase phase) override {
     copies_.tie(warp, lane, phase);
   }
-  void on_phase_reached(Warp& warp, BarrierPhase phase) override {
+  void on_phase_reached(Warp& warp, Lanes lanes, Site site, BarrierPhase phase) override {
     AsyncCopyCheck::reach(*warp.block, phase);
+    if (follows_proxy_) proxy_.reach(warp, lanes, site, phase);
+  }
+  void on_bulk_copy(const BulkCopy& copy) override {
+    if (follows_proxy_) proxy_.start(copy);
+  }
+  void on_warpgroup_product(const WarpgroupProduct& product) override {
+    if (follows_proxy_) proxy_.start(product);
+  }
+  void on_async_step(Warp& warp, Lanes lanes, AsyncStep step, unsigned groups_left) override {
+    if (follows_proxy_) proxy_.take_step(warp, lanes, step, groups_left);
   }
 
   void on_launch_end(const Grid& /*grid*/) override {
@@ -148,6 +164,8 @@ class RaceCheck : public Observer {
     const Lanes lanes = is_shared ? defer_in_shared(access, touch, history)
                                   : defer_in_global(access, touch, history);
     if (lanes == 0) return;
+    if (follows_proxy_ && is_shared) proxy_.check(access);
+    if (follows_proxy_ && is_repeated_bulk_load(access, history)) return;
     const bool hands_over = may_hand_over(touch, access.region.space);
     const bool signals = hands_over && follows_signals_;
     if (hands_over) catch_up();
@@ -172,6 +190,13 @@ class RaceCheck : public Observer {
   [[nodiscard]] bool may_hand_over(Touch touch, Space space) const {
     return is_strong(touch) &&
            (kernel_->uses_fences || (follows_signals_ && space != Space::shared));
+  }
+
+  /// Many blocks load each tile of an input, and the first stands for them all.
+  static bool is_repeated_bulk_load(const Access& access, RegionHistory& history) {
+    return access.instruction.carrier == Carrier::bulk_copy && access.kind() == AccessKind::load &&
+           !access.allocation().is_written_in(access.warp.grid->serial) &&
+           history.first_touches.note(access) == 0;
   }
 
   /// Whether the region is still touched in one way only, and that one cannot race with itself.
@@ -354,11 +379,13 @@ class RaceCheck : public Observer {
   bool is_helper_;
   const Kernel* kernel_ = nullptr;
   bool follows_signals_ = false;
+  bool follows_proxy_ = false;
   /// A copy that is in flight across a barrier needs its records afterwards, as do other blocks of
   /// a cluster.
   bool may_defer_ = false;
   HappensBefore order_;
   AsyncCopyCheck copies_;
+  AsyncProxyCheck proxy_;
   Signals signals_{order_};
   RaceReports reports_;
   Peeks peeks_;

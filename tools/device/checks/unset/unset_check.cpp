@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "checks/checks.hpp"
+#include "checks/unset/async_flows.hpp"
 #include "checks/unset/origins.hpp"
 #include "checks/unset/set_bits.hpp"
 #include "engine/program.hpp"
@@ -31,6 +32,17 @@ bool still_holds_poison(const Allocation& allocation, std::uint64_t offset) {
 }
 
 bool is_in_allocation(Space space) { return space == Space::global || space == Space::constant; }
+
+SetBits& set_bits_of(Region& region) {
+  return is_in_allocation(region.space) ? set_bits_of(static_cast<Allocation&>(region))
+                                        : region.attached<SetBits>(region.bytes);
+}
+
+bool is_set_by_host(const Region& region, std::uint64_t offset) {
+  if (region.space != Space::global) return false;
+  const auto& allocation = static_cast<const Allocation&>(region);
+  return allocation.is_host_visible() && !still_holds_poison(allocation, offset);
+}
 
 /// Scattered lanes are quicker to judge together, with all that lies between them.
 bool is_set_throughout(const Access& access, const SetBits& bits) {
@@ -110,6 +122,8 @@ class UnsetCheck : public Observer {
   }
 
   void on_access(const Access& access) override {
+    if (access.instruction.carrier == Carrier::bulk_copy && access.kind() != AccessKind::atomic)
+      return;
     const bool is_allocation = is_in_allocation(access.region.space);
     const Core& core = *access.warp.core;
     if (is_allocation && core.log != nullptr) {
@@ -123,6 +137,18 @@ class UnsetCheck : public Observer {
       case AccessKind::store: return store(access, bits);
       case AccessKind::atomic: return update(access, bits);
     }
+  }
+
+  void on_bulk_bytes(const BulkBytes& bytes) override {
+    bytes.warp.core->leave_to_device();
+    const bool is_set = bytes.from == nullptr || is_set_by_host(*bytes.from, bytes.from_offset) ||
+                        !watches(bytes.from->space);
+    follow_unset(bytes, set_bits_of(bytes.to), is_set ? nullptr : &set_bits_of(*bytes.from),
+                 origins_);
+  }
+
+  void on_warpgroup_product(const WarpgroupProduct& product) override {
+    if (!in_library_) follow_unset(product, set_bits_of(product.warp.block->shared), origins_);
   }
 
   void on_unset_guard(Warp& warp, const Instruction& instruction, Lanes lanes) override {
@@ -209,9 +235,7 @@ class UnsetCheck : public Observer {
     Taint taint = bits.read(offset, access.instruction.type.bytes());
     if (taint.bits == 0) return taint;
     if (may_be_widened(access.instruction) && taint.bits != low_bits(8 * access.bytes())) return {};
-    if (access.region.space == Space::global && access.allocation().is_host_visible() &&
-        !still_holds_poison(access.allocation(), offset))
-      return {};
+    if (is_set_by_host(access.region, offset)) return {};
     if (!origins_.has_origin(taint)) taint.origin = origins_.of_read(access, lane, offset);
     return taint;
   }

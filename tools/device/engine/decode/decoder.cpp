@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/addresses.hpp"
+#include "engine/grid.hpp"
 #include "engine/vectors.hpp"
 #include "ptx/operands.hpp"
 
@@ -48,6 +50,14 @@ std::optional<std::uint8_t> Decoder::take_any(std::initializer_list<std::string_
     ++index;
   }
   return std::nullopt;
+}
+
+std::uint8_t Decoder::take_first(std::initializer_list<std::string_view> choices) {
+  const auto first = std::ranges::find_first_of(modifiers_, choices);
+  require(first != modifiers_.end());
+  const std::string_view found = *first;
+  modifiers_.erase(first);
+  return std::ranges::find(choices, found) - choices.begin();
 }
 
 std::uint8_t Decoder::take_one(std::initializer_list<std::string_view> choices) {
@@ -144,9 +154,28 @@ Source Decoder::source(const ptx::Operand& operand, Type type) {
   return {negated, 1};
 }
 
+/// A function is decoded once, for all the kernels that call it.
+Source Decoder::shared_address_in_launch(std::uint32_t number, std::uint64_t offset) {
+  const Handler handler = [](Warp& warp, const Instruction& instruction, Lanes lanes) {
+    broadcast(warp.result(instruction),
+              instruction.offset + warp.grid->shared_arrays[instruction.target].skew, lanes);
+  };
+  const Slot address = temporary();
+  Instruction& instruction = emit(handler, ptx::u64, address, {});
+  instruction.offset = addresses::shared_address(number) + offset;
+  instruction.target = number;
+  instruction.operation = Operator::read_fixed;
+  return {address, 64};
+}
+
 Source Decoder::address_of(const Symbol& symbol, std::uint64_t offset) {
   switch (symbol.kind) {
-    case Symbol::Kind::fixed_address: return constant(symbol.value + offset);
+    case Symbol::Kind::fixed_address:
+      if (builder_.kernel() == nullptr && builder_.program().places_shared_arrays() &&
+          symbol.value >> 32 == 0) {
+        return shared_address_in_launch(addresses::shared_variable(symbol.value), offset);
+      }
+      return constant(symbol.value + offset);
     case Symbol::Kind::kernel_parameter:
       return constant(builder_.kernel()->parameter_memory->address + symbol.value + offset);
     case Symbol::Kind::local:

@@ -32,6 +32,8 @@ class Decoder {
   /// The place in `choices` of the one that is there.
   std::optional<std::uint8_t> take_any(std::initializer_list<std::string_view> choices);
   std::uint8_t take_one(std::initializer_list<std::string_view> choices);
+  /// The same for the one that the statement has first, where it may have several.
+  std::uint8_t take_first(std::initializer_list<std::string_view> choices);
   void take_prefixed(std::string_view prefix);
   Type take_type();
   [[nodiscard]] bool has_float_type() const;
@@ -78,6 +80,7 @@ class Decoder {
 
  private:
   [[nodiscard]] bool stands_for_unset(std::uint64_t literal, Type type) const;
+  Source shared_address_in_launch(std::uint32_t number, std::uint64_t offset);
   [[nodiscard]] const Primitives& primitives() const { return builder_.primitives(); }
 
   FunctionBuilder& builder_;

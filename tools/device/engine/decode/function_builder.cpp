@@ -324,6 +324,12 @@ Slot FunctionBuilder::carry_register() {
   return carry_;
 }
 
+void FunctionBuilder::aim_last_branch_at(std::uint32_t position) {
+  function_->code.back().target = position;
+  product_->is_resolved.resize(function_->code.size());
+  product_->is_resolved.back() = true;
+}
+
 /// Branches name statements until now, since a statement can become several instructions.
 void FunctionBuilder::resolve_branches(const std::vector<std::uint32_t>& starts) {
   product_->is_resolved.resize(starts.back());

@@ -46,6 +46,8 @@ class FunctionBuilder {
   Slot lane_constants(const LaneValues& values);
   /// Holds the carry between `add.cc` and `addc`.
   Slot carry_register();
+  /// For a loop within one statement, which has no label to name.
+  void aim_last_branch_at(std::uint32_t position);
   /// For statements in their order.
   Site site_at(std::uint32_t location);
   Function& function() { return *function_; }

@@ -16,6 +16,16 @@ void emit_fence(Decoder& decoder, Fence fence) {
   instruction.acquires = fence.acquires;
 }
 
+void emit_async_step(Decoder& decoder, AsyncStep step, std::uint64_t groups_left) {
+  const Handler handler = [](Warp& warp, const Instruction& instruction, Lanes lanes) {
+    warp.core->tell<&Observer::on_async_step>(warp, lanes, AsyncStep{instruction.mode},
+                                              static_cast<unsigned>(instruction.offset));
+  };
+  Instruction& instruction = decoder.emit(handler, Type{}, discard_slot, {});
+  instruction.mode = static_cast<std::uint8_t>(step);
+  instruction.offset = groups_left;
+}
+
 void skip_cache_hints(Decoder& decoder) {
   decoder.take("nc");
   decoder.take_any({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});

@@ -8,6 +8,7 @@
 namespace sim {
 
 void emit_fence(Decoder& decoder, Fence fence);
+void emit_async_step(Decoder& decoder, AsyncStep step, std::uint64_t groups_left = 0);
 void skip_cache_hints(Decoder& decoder);
 const ptx::Operand& address_operand(Decoder& decoder, std::size_t index);
 /// An address less its constant offset.

@@ -2,6 +2,7 @@
 // two ordinary accesses. When the bytes may be relied on is for the race check to judge.
 #include "engine/device.hpp"
 #include "engine/isa/access_decoding.hpp"
+#include "engine/isa/bulk_copies.hpp"
 #include "engine/isa/instruction_set.hpp"
 #include "engine/isa/lanewise.hpp"
 #include "engine/isa/mbarriers.hpp"
@@ -125,7 +126,8 @@ void await_copies(Warp& warp, const Instruction& instruction, Lanes lanes) {
 }
 
 void decode_async_copy(Decoder& decoder) {
-  require(decoder.take("async") && !decoder.has("bulk"));
+  require(decoder.take("async"));
+  if (decoder.take("bulk")) return decode_bulk_copy(decoder);
   if (decoder.take("mbarrier")) return decode_arrival_of_copies(decoder);
   enum Step : std::uint8_t { commit_group, wait_group, wait_all };
   const std::optional<std::uint8_t> step =
@@ -140,8 +142,10 @@ void decode_async_copy(Decoder& decoder) {
 }  // namespace
 
 OpcodeFamily async_copies() {
-  return {"Asynchronous copies (`cp.async`) and their barriers",
-          {{"cp", decode_async_copy}, {"mbarrier", decode_mbarrier}}};
+  return {
+      "Asynchronous copies (`cp.async`, `cp.async.bulk`, `cp.reduce.async.bulk`) and their "
+      "barriers",
+      {{"cp", decode_async_copy}, {"mbarrier", decode_mbarrier}}};
 }
 
 }  // namespace sim

@@ -108,6 +108,16 @@ class WholeWarp {
 
 unsigned same_cell(unsigned cell) { return cell; }
 
+void pass_on_unset_factors(const WholeWarp& whole) {
+  const MatrixOperation& operation = whole.operation();
+  const unsigned m = operation.a.rows;
+  const unsigned n = operation.b.cols;
+  const unsigned k = operation.b.rows;
+  whole.pass_on_unset(operation.c, true, 1, 0, same_cell);
+  whole.pass_on_unset(operation.a, true, n, 1, [&](unsigned cell) { return cell / k * n; });
+  whole.pass_on_unset(operation.b, true, m, n, [&](unsigned cell) { return cell % n; });
+}
+
 }  // namespace
 
 void gather_warp(Warp& warp, const Party& party) { const WholeWarp whole(warp, party); }
@@ -152,13 +162,13 @@ void multiply_fragments(Warp& warp, const Party& party) {
   multiply_matrices(operation, a, b, sums, whole.first().instruction().saturate);
   whole.write(operation.d, sums);
 
-  const unsigned m = operation.a.rows;
-  const unsigned n = operation.b.cols;
-  const unsigned k = operation.b.rows;
-  warp.core->tell<&Observer::on_matrix_product>(whole.first().site(), m * n * k);
-  whole.pass_on_unset(operation.c, true, 1, 0, same_cell);
-  whole.pass_on_unset(operation.a, true, n, 1, [&](unsigned cell) { return cell / k * n; });
-  whole.pass_on_unset(operation.b, true, m, n, [&](unsigned cell) { return cell % n; });
+  warp.core->tell<&Observer::on_matrix_product>(
+      whole.first().site(), operation.a.rows * operation.b.cols * operation.b.rows);
+  pass_on_unset_factors(whole);
+}
+
+void pass_on_unset_factors(Warp& warp, const Party& party) {
+  if (warp.grid->device->tracks_unset) pass_on_unset_factors(WholeWarp(warp, party));
 }
 
 }  // namespace sim

@@ -15,5 +15,7 @@ void gather_warp_at_tile(Warp& warp, const Party& party);
 /// These two carry out the `MatrixOperation` numbered `target`, whose `d` overlaps nothing else.
 void move_fragment(Warp& warp, const Party& party);
 void multiply_fragments(Warp& warp, const Party& party);
+/// Marks the cells of `d` that an unset cell of the other fragments goes into.
+void pass_on_unset_factors(Warp& warp, const Party& party);
 
 }  // namespace sim

@@ -3,6 +3,7 @@
 #include "engine/isa/instruction_set.hpp"
 #include "engine/isa/matrix_collectives.hpp"
 #include "engine/isa/matrix_decoding.hpp"
+#include "engine/isa/warpgroup_products.hpp"
 
 namespace sim {
 namespace {
@@ -125,6 +126,7 @@ OpcodeFamily matrix_operations() {
            {"mma", decode_mma},
            {"movmatrix", decode_move_matrix},
            {"stmatrix", decode_matrix_rows},
+           {"wgmma", decode_wgmma},
            {"wmma", decode_wmma}}};
 }
 

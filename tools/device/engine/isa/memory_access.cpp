@@ -130,10 +130,12 @@ void add_integers(const Access& access) {
   update_each<std::uint32_t>(access, [&](unsigned lane, Word old) { return old + addends[lane]; });
 }
 
-/// In global memory, subnormal numbers count as zero.
+/// In global memory, subnormal numbers count as zero. A bulk reduction has the choice.
 void add_floats(const Access& access) {
   const LaneWords& addends = access.words(0);
-  const bool flushes = access.region.space == Space::global;
+  const bool flushes = access.instruction.carrier == Carrier::bulk_copy
+                           ? access.instruction.flush_to_zero
+                           : access.region.space == Space::global;
   const auto flushed = [&](Word bits) {
     return flushes && (bits & 0x7f800000) == 0 ? bits & 0x80000000 : bits;
   };

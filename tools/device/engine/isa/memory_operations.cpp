@@ -1,3 +1,4 @@
+#include "engine/async_proxy.hpp"
 #include "engine/isa/access_decoding.hpp"
 #include "engine/isa/instruction_set.hpp"
 #include "engine/isa/lanewise.hpp"
@@ -157,7 +158,19 @@ void decode_atomic(Decoder& decoder) {
   ordering.describe(instruction);
 }
 
+/// Only the fence for shared memory is checked for, and the others have nothing to do here.
+void decode_proxy_fence(Decoder& decoder) {
+  const bool is_async =
+      decoder.take_one({"async", "alias", "tensormap::generic", "async::generic"}) == 0;
+  decoder.take_any({"acquire", "release"});
+  decoder.take_prefixed("sync_restrict");
+  take_device_scope(decoder);
+  if (decoder.take_space() != Space::global && is_async)
+    emit_async_step(decoder, AsyncStep::proxy_fence);
+}
+
 void decode_fence(Decoder& decoder) {
+  if (decoder.take("proxy")) return decode_proxy_fence(decoder);
   decoder.take_any({"sc", "acq_rel"});
   decoder.take_any(
       {"mbarrier_init", "sync_restrict::shared::cta", "sync_restrict::shared::cluster"});
@@ -168,6 +181,7 @@ void decode_fence(Decoder& decoder) {
 
 /// There is no cache to warm.
 void decode_prefetch(Decoder& decoder) {
+  decoder.take("tensormap");
   decoder.take_space();
   skip_cache_hints(decoder);
 }

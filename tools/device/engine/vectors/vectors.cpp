@@ -11,6 +11,7 @@
 #include "engine/core.hpp"
 #include "engine/placement.hpp"
 #include "engine/rendezvous.hpp"
+#include "engine/wide_product.hpp"
 
 // Each further one would add to the wait for a first verdict.
 #define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
@@ -27,6 +28,7 @@ HWY_BEFORE_NAMESPACE();
 #include "engine/vectors/accesses.hpp"
 #include "engine/vectors/arithmetic.hpp"
 #include "engine/vectors/exchanges.hpp"
+#include "engine/vectors/wide_products.hpp"
 // clang-format on
 
 namespace sim::HWY_NAMESPACE {
@@ -147,7 +149,9 @@ void describe_unit(VectorUnit& unit) {
           store_words,
           shuffle_sources,
           permute,
-          add_aligned_products};
+          add_aligned_products,
+          read_wide_cells,
+          add_wide_products};
 #undef SIM_HANDLER
 }
 

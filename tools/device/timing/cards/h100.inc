@@ -12,6 +12,8 @@
 .special_interval = 8.01,
 .tensor_interval = 6.596,
 .special_latency = 17.03,
+.warpgroup_interval = 0.5502,
+.warpgroup_latency = 0,
 .shuffle_latency = 24.02,
 .shared_latency = 23.02,
 .conflict_latency = 2,

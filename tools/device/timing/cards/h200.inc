@@ -12,6 +12,8 @@
 .special_interval = 7.993,
 .tensor_interval = 6.642,
 .special_latency = 17.01,
+.warpgroup_interval = 0.5502,
+.warpgroup_latency = 0,
 .shuffle_latency = 23.95,
 .shared_latency = 22.91,
 .conflict_latency = 2.008,
