@@ -66,6 +66,11 @@ struct MockMachine : Folder {
 
 TEST_SUITE_BEGIN("doctor");
 
+TEST_CASE_FIXTURE(MockMachine, "a toolkit without cuRAND's headers gets a note") {
+  nvcc("13.0", "! echo \"$*\" | grep -q curand_kernel.h");
+  expect(0, {"neutron_shield needs them", "libcurand-dev-13-0,"});
+}
+
 TEST_CASE_FIXTURE(MockMachine, "no GPU is no problem") {
   expect(0, {"13.0", "every exercise runs on the simulator", "compute-sanitizer", "cuda-gdb", "ncu",
              "All is well"});

@@ -47,10 +47,18 @@ examine_nvcc() {
   fi
 }
 
+# One exercise includes them, and a small toolkit may lack them.
+examine_curand() {
+  "$nvcc" -ccbin "$cxx" -E -x cu -include curand_kernel.h /dev/null >/dev/null 2>&1 ||
+    report note cuRAND "its headers were not found; neutron_shield needs them" \
+      "Install NVIDIA's package libcurand-dev-${toolkit_version/./-}, or set WORKBOOK_TOOLCHAIN=conda."
+}
+
 examine_host_compiler() {
   local version reason
   if [[ -n $nvcc ]] && find_host_compiler "${scratch:?}"; then
     report ok g++ "$("$cxx" -dumpversion), $cxx; nvcc accepts it"
+    examine_curand
     return
   fi
   if ! cxx=$(command -v "${CXX:-g++}"); then
