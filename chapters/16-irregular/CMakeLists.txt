@@ -1,0 +1,6 @@
+workbook_exercise(spmv_csr TITLE "A sparse product, row by row" POINTS 10)
+workbook_exercise(spmv_ell TITLE "A sparse product with padded rows" POINTS 10)
+workbook_exercise(segmented_sum TITLE "Sum segments of any lengths" POINTS 15)
+workbook_exercise(merge_sorted TITLE "Merge two sorted lists" POINTS 20)
+workbook_exercise(bfs_levels TITLE "Search a graph level by level" POINTS 15)
+workbook_exercise(top_k TITLE "Find the largest few" POINTS 20)
