@@ -6,9 +6,12 @@
 
 namespace sim::timing {
 
+/// Work that was not placed, such as a benchmark's own kernel, ends with the work before it.
 double Schedule::end_of(Moment moment) const {
-  const auto found = ends_.find({moment.stream, moment.step});
-  return found != ends_.end() ? found->second : 0;
+  const auto later = ends_.upper_bound({moment.stream, moment.step});
+  if (later == ends_.begin()) return 0;
+  const auto& [place, end] = *std::prev(later);
+  return place.first == moment.stream ? end : 0;
 }
 
 double Schedule::end_of(const Clock& work) const {
