@@ -1,7 +1,7 @@
 // Sums a vector. Each block adds neighbours, then neighbouring pairs, and so on.
 #include "../../chapters/cuda_check.hpp"
 
-constexpr int block_size = 256;  // A power of two, so that every round pairs all that is left.
+constexpr int block_size = 512;  // A power of two, so that every round pairs all that is left.
 
 __global__ void add_blocks(const int* values, int* sum, int n) {
   __shared__ int partial[block_size];

@@ -1,7 +1,7 @@
 // Sums a vector. Each block folds the upper half of what is left onto the lower half.
 #include "../../chapters/cuda_check.hpp"
 
-constexpr int block_size = 256;  // A power of two, so that every round pairs all that is left.
+constexpr int block_size = 512;  // A power of two, so that every round pairs all that is left.
 
 __global__ void add_blocks(const int* values, int* sum, int n) {
   __shared__ int partial[block_size];
@@ -13,7 +13,9 @@ __global__ void add_blocks(const int* values, int* sum, int n) {
 
   // The busy threads are neighbours and so are their slots: whole warps, and no bank conflicts.
   for (int stride = block_size / 2; stride > 0; stride /= 2) {
-    if (thread < stride) partial[thread] += partial[thread + stride];
+    // The upper half has no more to do. Once a whole warp has left, it costs nothing.
+    if (thread >= stride) return;
+    partial[thread] += partial[thread + stride];
     __syncthreads();
   }
 

@@ -2,7 +2,7 @@
 #include "../../chapters/cuda_check.hpp"
 
 constexpr int warp_size = 32;
-constexpr int block_size = 256;
+constexpr int block_size = 512;
 constexpr int warps_per_block = block_size / warp_size;
 constexpr unsigned all_lanes = 0xffffffff;
 

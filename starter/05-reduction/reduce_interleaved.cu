@@ -2,7 +2,7 @@
 // Task: chapters/05-reduction/reduce_interleaved/task.hpp
 #include "../../chapters/cuda_check.hpp"
 
-constexpr int block_size = 256;  // A power of two, so that every round pairs all that is left.
+constexpr int block_size = 512;  // A power of two, so that every round pairs all that is left.
 
 __global__ void add_blocks(const int* values, int* sum, int n) {
   // TODO: give each thread a slot in shared memory, and fill every slot.

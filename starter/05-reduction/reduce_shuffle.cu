@@ -3,7 +3,7 @@
 #include "../../chapters/cuda_check.hpp"
 
 constexpr int warp_size = 32;
-constexpr int block_size = 256;
+constexpr int block_size = 512;
 constexpr unsigned all_lanes = 0xffffffff;
 
 // All 32 lanes must call this. Only lane 0 gets the sum of their values.
