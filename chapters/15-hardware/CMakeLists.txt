@@ -1,0 +1,5 @@
+workbook_exercise(table_lookup TITLE "Enough warps to hide the waiting" POINTS 10)
+workbook_exercise(median_filter TITLE "An array that stays in registers" POINTS 10)
+workbook_exercise(hash_chains TITLE "Keep the lanes of a warp together" POINTS 15)
+workbook_exercise(smooth_rows TITLE "Shared memory of any size" POINTS 10)
+workbook_exercise(mix_clip TITLE "Send managed pages ahead" POINTS 10)
