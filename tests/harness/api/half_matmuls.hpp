@@ -46,7 +46,8 @@ std::vector<Sum> dot_products(const std::vector<Factor>& a, const std::vector<Fa
 }
 
 /// Describes the product of these matrices, which have the case's shape and are exactly summable.
-template <class Function, class Cell = Half>
+/// `Result` is the type of c's cells.
+template <class Function, class Cell = Half, class Result = Cell>
 void describe(Case& test, const std::vector<float>& a, const std::vector<float>& b) {
   const int k = depth(test.shape);
   const std::vector<Cell> left = converted<Cell>(a);
@@ -54,28 +55,28 @@ void describe(Case& test, const std::vector<float>& a, const std::vector<float>&
   const std::vector<float> c =
       dot_products<float>(converted<float>(left), converted<float>(right), k);
   test.call<Function>(input("a", left).as_matrix(k), input("b", right).as_matrix(k),
-                      output("c", converted<Cell>(c)).as_matrix(test.shape.cols), test.shape.rows,
+                      output("c", converted<Result>(c)).as_matrix(test.shape.cols), test.shape.rows,
                       test.shape.cols, k);
   test.require(parallel_work());
 }
 
 /// The same, for random matrices.
-template <class Function, class Cell = Half>
+template <class Function, class Cell = Half, class Result = Cell>
 void describe(Case& test) {
   const int k = depth(test.shape);
   const std::vector<float> a = exactly_summable(test.random, test.shape.rows * k, k);
   const std::vector<float> b = exactly_summable(test.random, test.shape.cols * k, k);
-  describe<Function, Cell>(test, a, b);
+  describe<Function, Cell, Result>(test, a, b);
 }
 
-template <class Function, class Cell = Half>
+template <class Function, class Cell = Half, class Result = Cell>
 void largest(const Shape& shape = product(longest_side, longest_side, longest_side)) {
   largest_case(shape, [](Case& test) {
     const std::size_t m = test.shape.rows;
     const std::size_t n = test.shape.cols;
     const int k = depth(test.shape);
     test.call<Function>(vast_input<Cell>("a", m * k), vast_input<Cell>("b", n * k),
-                        vast_output<Cell>("c", m * n), m, n, k);
+                        vast_output<Result>("c", m * n), m, n, k);
   });
 }
 

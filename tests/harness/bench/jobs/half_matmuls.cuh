@@ -45,26 +45,41 @@ struct DotProduct {
   }
 };
 
-/// `Cell` is `__half` or `__nv_bfloat16`.
-template <class Cell = __half>
+#if WORKBOOK_HAS_CUBLAS
+template <class Cell>
+constexpr cudaDataType data_type = std::is_same_v<Cell, float>    ? CUDA_R_32F
+                                   : std::is_same_v<Cell, __half> ? CUDA_R_16F
+                                                                  : CUDA_R_16BF;
+
+/// The library's call. It adds `kept` times the old `c` to the product.
+template <class Cell, class Result>
+std::function<void()> gemm(const Cell* a, const Cell* b, Result* c, int m, int n, int k,
+                           float kept = 0) {
+  // cuBLAS is column-major, so it sees every matrix transposed, and is given the factors swapped.
+  return [=, handle = cublas_handle()] {
+    const float one = 1;
+    require(cublasGemmEx(handle, CUBLAS_OP_T, CUBLAS_OP_N, n, m, k, &one, b, data_type<Cell>, k, a,
+                         data_type<Cell>, k, &kept, c, data_type<Result>, n, CUBLAS_COMPUTE_32F,
+                         CUBLAS_GEMM_DEFAULT));
+  };
+}
+#endif
+
+inline float tolerance(int k) { return epsilons_per_term * FLT_EPSILON * k; }
+
+/// `Cell` is `__half` or `__nv_bfloat16`. `Result`, the type of c's cells, may also be `float`.
+template <class Cell = __half, class Result = Cell>
 void describe(Trial& trial, int m, int n, int k) {
   const std::size_t cells = static_cast<std::size_t>(m) * n;
   const Cell* a = trial.input<Cell>("a", static_cast<std::size_t>(m) * k, Floats());
   const Cell* b = trial.input<Cell>("b", static_cast<std::size_t>(n) * k, Floats());
-  Cell* c = trial.output<Cell>(
-      "c", cells, [=](Cell* wanted) { tabulate(wanted, cells, DotProduct<Cell>{a, b, n, k}); },
-      epsilons_per_term * FLT_EPSILON * k);
+  Result* c = trial.output<Result>(
+      "c", cells, [=](Result* wanted) { tabulate(wanted, cells, DotProduct<Cell>{a, b, n, k}); },
+      tolerance(k));
   trial.call(a, b, c, m, n, k);
   trial.flops = 2.0 * cells * k;
 #if WORKBOOK_HAS_CUBLAS
-  // cuBLAS is column-major, so it sees every matrix transposed, and is given the factors swapped.
-  trial.library = [=, handle = cublas_handle()] {
-    const cudaDataType type = std::is_same_v<Cell, __half> ? CUDA_R_16F : CUDA_R_16BF;
-    const float one = 1;
-    const float zero = 0;
-    require(cublasGemmEx(handle, CUBLAS_OP_T, CUBLAS_OP_N, n, m, k, &one, b, type, k, a, type, k,
-                         &zero, c, type, n, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
-  };
+  trial.library = gemm(a, b, c, m, n, k);
 #endif
 }
 

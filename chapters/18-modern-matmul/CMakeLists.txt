@@ -1,0 +1,7 @@
+workbook_exercise(gemv TITLE "A matrix times a vector" POINTS 10)
+workbook_exercise(matmul_async TITLE "Copy while you multiply" POINTS 15)
+workbook_exercise(matmul_mma TITLE "Fragments in your own registers" POINTS 20)
+workbook_exercise(matmul_swizzled TITLE "Swizzle, and deepen the pipeline" POINTS 20)
+workbook_exercise(matmul_bfloat16 TITLE "Add a product in bfloat16" POINTS 10)
+workbook_exercise(matmul_int8 TITLE "Multiply bytes with scales" POINTS 10)
+workbook_exercise(matmul_split_k TITLE "Split a long sum among blocks" POINTS 15)

@@ -1,0 +1,23 @@
+// Multiplies matrices of bytes, each of whose rows has a scale. The tensor cores sum in integers,
+// and the scales are applied once, at the end.
+// Task: chapters/18-modern-matmul/matmul_int8/task.hpp
+#include <cstdint>
+
+#include "../../chapters/18-modern-matmul/pipeline.hpp"
+
+using Shared = StagesThenResults<half2>;
+
+__device__ void mma_bytes(int4& sums, uint4 a, uint2 b) {
+  // TODO: mma.sync for signed bytes, and sums in int.
+}
+
+__global__ void multiply(const std::int8_t* a, const float* a_scales, const std::int8_t* b,
+                         const float* b_scales, half* c, int m, int n, int k) {
+  // TODO: sum in a Sums<int4>, with add_product<mma_bytes>.
+  // TODO: scale the sums, round them into shared memory, and copy them to c.
+}
+
+void matmul_int8(const std::int8_t* a, const float* a_scales, const std::int8_t* b,
+                 const float* b_scales, half* c, int m, int n, int k) {
+  launch_with_shared<Shared>(multiply, tiles_of(m, n), a, a_scales, b, b_scales, c, m, n, k);
+}
