@@ -1,4 +1,5 @@
 // A breadth-first search with a launch for each level, and a warp for each vertex of the frontier.
+#include "../../chapters/16-irregular/bfs_levels/task.hpp"
 #include "../../chapters/cuda_check.hpp"
 
 constexpr int block_size = 256;

@@ -1,4 +1,5 @@
 // Multiplies a CSR matrix by a vector. A group of neighbouring lanes shares each row.
+#include "../../chapters/16-irregular/spmv_csr/task.hpp"
 #include "../../chapters/cuda_check.hpp"
 
 constexpr int block_size = 256;

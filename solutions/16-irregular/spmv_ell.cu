@@ -1,5 +1,6 @@
 // Multiplies an ELL matrix by a vector. Each row has a thread, and neighbouring rows' slots are
 // neighbours in memory.
+#include "../../chapters/16-irregular/spmv_ell/task.hpp"
 #include "../../chapters/cuda_check.hpp"
 
 constexpr int block_size = 256;

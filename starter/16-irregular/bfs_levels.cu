@@ -1,5 +1,6 @@
 // A breadth-first search with a launch for each level, and a warp for each vertex of the frontier.
 // Task, and the struct Graph: chapters/16-irregular/bfs_levels/task.hpp
+#include "../../chapters/16-irregular/bfs_levels/task.hpp"
 #include "../../chapters/cuda_check.hpp"
 
 constexpr int block_size = 256;

@@ -1,6 +1,7 @@
 // A stable merge. Co-ranks tell each block which records make its tile of the output, and then
 // tell each thread which of those make its share.
 // Task, and the struct Record: chapters/16-irregular/merge_sorted/task.hpp
+#include "../../chapters/16-irregular/merge_sorted/task.hpp"
 #include "../../chapters/cuda_check.hpp"
 
 constexpr int block_size = 256;

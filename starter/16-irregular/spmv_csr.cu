@@ -1,5 +1,6 @@
 // Multiplies a CSR matrix by a vector. A group of neighbouring lanes shares each row.
 // Task, and the struct Csr: chapters/16-irregular/spmv_csr/task.hpp
+#include "../../chapters/16-irregular/spmv_csr/task.hpp"
 #include "../../chapters/cuda_check.hpp"
 
 constexpr int block_size = 256;

@@ -1,5 +1,6 @@
 // Multiplies an ELL matrix by a vector.
 // Task, and the struct Ell: chapters/16-irregular/spmv_ell/task.hpp
+#include "../../chapters/16-irregular/spmv_ell/task.hpp"
 #include "../../chapters/cuda_check.hpp"
 
 constexpr int block_size = 256;

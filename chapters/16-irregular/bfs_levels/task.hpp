@@ -1,6 +1,8 @@
 /// @file
 /// Exercise bfs_levels: search a graph breadth first, and look only at the frontier.
-#pragma once
+// A named guard, because an answer may include its own copy of this file after the grader's.
+#ifndef WORKBOOK_BFS_LEVELS_TASK
+#define WORKBOOK_BFS_LEVELS_TASK
 
 /// A directed graph. The edges that leave `vertex` are those from `edge_starts[vertex]` up to, but
 /// not including, `edge_starts[vertex + 1]`.
@@ -33,3 +35,5 @@ struct Graph {
 /// edges and a path of 300. At least 2,048 threads share the work. No thread loads more than 2,048
 /// words from global memory in one launch, and all together load at most 48 bytes for each edge.
 int bfs_levels(Graph graph, int source, int* levels);
+
+#endif

@@ -1,6 +1,8 @@
 /// @file
 /// Exercise merge_sorted: merge two sorted lists, with each thread finding its own place to start.
-#pragma once
+// A named guard, because an answer may include its own copy of this file after the grader's.
+#ifndef WORKBOOK_MERGE_SORTED_TASK
+#define WORKBOOK_MERGE_SORTED_TASK
 
 /// The alignment lets a thread load or store a whole record with one instruction.
 struct alignas(8) Record {
@@ -29,3 +31,5 @@ struct alignas(8) Record {
 /// Kernels of your own compute `out`. On lists of 40,000 and 30,000 records, at least 2,048 threads
 /// share the work, and kernels load and store at most 3 sectors of global memory for each record.
 void merge_sorted(const Record* a, int a_length, const Record* b, int b_length, Record* out);
+
+#endif

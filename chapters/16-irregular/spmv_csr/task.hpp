@@ -1,6 +1,8 @@
 /// @file
 /// Exercise spmv_csr: multiply a sparse matrix by a vector, with several lanes for each row.
-#pragma once
+// A named guard, because an answer may include its own copy of this file after the grader's.
+#ifndef WORKBOOK_SPMV_CSR_TASK
+#define WORKBOOK_SPMV_CSR_TASK
 
 /// A sparse matrix in compressed sparse row form. Row `row` owns the entries from
 /// `row_starts[row]` up to, but not including, `row_starts[row + 1]`.
@@ -33,3 +35,5 @@ struct Csr {
 /// 256 threads share the work, and kernels load at most 2.4 sectors for each entry. One of those
 /// goes to `x`, whatever you do.
 void spmv_csr(Csr matrix, const float* x, float* y);
+
+#endif

@@ -1,6 +1,8 @@
 /// @file
 /// Exercise spmv_ell: the same product, in a layout that suits one thread for each row.
-#pragma once
+// A named guard, because an answer may include its own copy of this file after the grader's.
+#ifndef WORKBOOK_SPMV_ELL_TASK
+#define WORKBOOK_SPMV_ELL_TASK
 
 /// A sparse matrix in ELL form. Every row has `width` slots. The arrays hold slot 0 of all rows,
 /// then slot 1 of all rows, and so on, so a row's slot lies at `slot * rows + row`.
@@ -35,3 +37,5 @@ struct Ell {
 /// 256 threads share the work, and kernels load at most 2.4 sectors for each entry. One of those
 /// goes to `x`, whatever you do.
 void spmv_ell(Ell matrix, const float* x, float* y);
+
+#endif

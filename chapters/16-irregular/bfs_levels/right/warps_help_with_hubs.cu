@@ -1,5 +1,7 @@
 // Two frontiers that swap, and a thread for each vertex. A warp works together only on the vertices
 // with many edges. As an unsigned number -1 is the largest, so atomicMin can claim a vertex.
+#include "../task.hpp"
+
 #include <utility>
 
 constexpr int threads = 128;

@@ -1,5 +1,7 @@
 // No co-rank and no tiles. A record's place is its index plus the number of records of the other
 // list that go before it.
+#include "../task.hpp"
+
 template <bool loses_ties>
 __global__ void place(const Record* own, int length, const Record* other, int other_length,
                       Record* out) {

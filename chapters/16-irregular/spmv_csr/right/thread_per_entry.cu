@@ -1,4 +1,6 @@
 // A thread for each entry. It finds its row by a search, and adds its product with an atomic.
+#include "../task.hpp"
+
 __global__ void add_products(Csr m, const float* x, float* y) {
   const int entry = blockIdx.x * blockDim.x + threadIdx.x;
   if (entry >= m.entries) return;

@@ -1,4 +1,6 @@
 // Four threads share each row's slots, stop at its padding, and add up in shared memory.
+#include "../task.hpp"
+
 constexpr int rows_per_block = 32;
 constexpr int sharers = 4;
 
