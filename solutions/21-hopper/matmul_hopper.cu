@@ -42,16 +42,19 @@ struct Product {
   CUtensorMap b;
   CUtensorMap c;
   int tiles;
-  int tiles_across;
+  int tiles_down;
   int passes;
 
-  __device__ int first_row(int tile) const { return tile / tiles_across * tile_rows; }
-  __device__ int first_col(int tile) const { return tile % tiles_across * tile_cols; }
+  // Tiles are numbered down the columns of c, so neighbours share the larger factor.
+  __device__ int first_row(int tile) const { return tile % tiles_down * tile_rows; }
+  __device__ int first_col(int tile) const { return tile / tiles_down * tile_cols; }
 };
 
 __device__ void produce(const Product& product, Shared& shared) {
   int turn = 0;  // Counts the passes of all tiles, because the barriers' phases go on.
   for (int tile = blockIdx.x; tile < product.tiles; tile += gridDim.x) {
+    const int first_row = product.first_row(tile);
+    const int first_col = product.first_col(tile);
     for (int pass = 0; pass < product.passes; ++pass, ++turn) {
       const int slot = turn % stages;
       const int lap = turn / stages;
@@ -60,8 +63,8 @@ __device__ void produce(const Product& product, Shared& shared) {
       Stage& stage = shared.ring[slot];
       Mbarrier& full = shared.full[slot];
       mbarrier_arrive_expect_tx(full, sizeof stage);
-      tma_load(stage.a, product.a, product.first_row(tile), pass * tile_depth, full);
-      tma_load(stage.b, product.b, product.first_col(tile), pass * tile_depth, full);
+      tma_load(stage.a, product.a, first_row, pass * tile_depth, full);
+      tma_load(stage.b, product.b, first_col, pass * tile_depth, full);
     }
   }
 }
@@ -150,8 +153,8 @@ void matmul_hopper(const half* a, const half* b, half* c, int m, int n, int k) {
   product.a = make_tensor_map(a, m, k, tile_rows, tile_depth, swizzle);
   product.b = make_tensor_map(b, n, k, tile_cols, tile_depth, swizzle);
   product.c = make_tensor_map(c, m, n, warp_rows, box_cols, swizzle);
-  product.tiles_across = (n + tile_cols - 1) / tile_cols;
-  product.tiles = (m + tile_rows - 1) / tile_rows * product.tiles_across;
+  product.tiles_down = (m + tile_rows - 1) / tile_rows;
+  product.tiles = (n + tile_cols - 1) / tile_cols * product.tiles_down;
   product.passes = (k + tile_depth - 1) / tile_depth;
 
   CUDA_CHECK(

@@ -1,10 +1,7 @@
 // Scales long rows to length 1, and reads each only once. The blocks of a cluster keep a slice of
 // the row each, and read each other's sums of squares from distributed shared memory.
-#include <cooperative_groups.h>
-
+#include "../../chapters/21-hopper/cluster.hpp"
 #include "../../chapters/cuda_check.hpp"
-
-namespace cg = cooperative_groups;
 
 constexpr int warp_size = 32;
 constexpr unsigned all_lanes = 0xffffffff;
@@ -26,7 +23,6 @@ __device__ float warp_sum(float value) {
 __device__ float cluster_sum(float value) {
   __shared__ float warp_sums[warps];
   __shared__ float block_sum;
-  const cg::cluster_group cluster = cg::this_cluster();
   const int lane = threadIdx.x % warp_size;
 
   value = warp_sum(value);
@@ -34,18 +30,18 @@ __device__ float cluster_sum(float value) {
   __syncthreads();
   value = warp_sum(lane < warps ? warp_sums[lane] : 0.0F);
   if (threadIdx.x == 0) block_sum = value;
-  cluster.sync();
+  cluster_sync();
 
-  value = warp_sum(lane < cluster_size ? *cluster.map_shared_rank(&block_sum, lane) : 0.0F);
+  value = warp_sum(lane < cluster_size ? *map_shared_rank(&block_sum, lane) : 0.0F);
   // A block's shared memory ends with the block, so none may leave while others still read it.
-  cluster.sync();
+  cluster_sync();
   return value;
 }
 
 __global__ void __cluster_dims__(cluster_size, 1, 1)
     normalize(const float4* in, float4* out, int quads_per_row) {
   const int row_start = blockIdx.x / cluster_size * quads_per_row;
-  const int first_quad = cg::this_cluster().block_rank() * block_size + threadIdx.x;
+  const int first_quad = block_rank() * block_size + threadIdx.x;
   constexpr int stride = cluster_size * block_size;
 
   float4 kept[quads_per_thread];

@@ -1,0 +1,3 @@
+#include "../../../tests/harness/bench/jobs/half_matmuls.cuh"
+
+bench::Benchmark bench::declare() { return half_matmuls::benchmark(cube(4096)); }
