@@ -31,7 +31,8 @@ inline Budget advising(const std::string& advice, const Budget& budget) {
 
 inline Verdict low_occupancy(const sim::Launch& launch, double share) {
   const std::uint64_t threads = launch.block[0] * launch.block[1] * launch.block[2];
-  const double resident = launch.resident_blocks * ((threads + warp_size - 1) / warp_size);
+  const std::uint64_t warps = (threads + warp_size - 1) / warp_size;
+  const double resident = launch.resident_blocks * warps;
   const double wanted = share * launch.warp_slots;
   if (resident < wanted) {
     return missed_budget(

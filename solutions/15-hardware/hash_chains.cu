@@ -22,7 +22,7 @@ __global__ void follow(const unsigned* seeds, const int* lengths, unsigned* ends
 
   // A key's place in sorted order is the number of keys that are smaller.
   int rank = 0;
-  for (int other = 0; other < block_size; ++other) rank += keys[other] < own_key;
+  for (const int key : keys) rank += key < own_key;
   __shared__ int chains[block_size];
   chains[rank] = first + thread;
   __syncthreads();
