@@ -1,0 +1,8 @@
+workbook_exercise(rms_norm TITLE "Normalize rows of halves" POINTS 10)
+workbook_exercise(rotary_embedding TITLE "Turn pairs by their position" POINTS 10)
+workbook_exercise(gated_activation TITLE "A gate in one pass" POINTS 5)
+workbook_exercise(causal_attention TITLE "Causal attention on tensor cores" POINTS 30)
+workbook_exercise(paged_decode TITLE "Decode over a paged cache" POINTS 25)
+workbook_exercise(gemv_int4 TITLE "Multiply by 4-bit weights" POINTS 20)
+workbook_exercise(sample_tokens TITLE "Draw the next token" POINTS 15)
+workbook_exercise(conv_layer TITLE "A convolution as a matrix product" POINTS 20)
