@@ -1,5 +1,5 @@
 /// @file
-/// A barrier in shared memory that counts arrivals and bytes. Each function is one PTX instruction.
+/// A barrier in shared memory that counts arrivals and bytes.
 #pragma once
 
 #include <cstdint>
@@ -46,17 +46,22 @@ __device__ __forceinline__ void mbarrier_arrive_expect_tx(Mbarrier& barrier, int
                : "memory");
 }
 
-/// Waits until phase number `phase` has ended. The barrier knows only whether its phase is odd or
-/// even, so it must be in that phase or the next.
-__device__ __forceinline__ void mbarrier_wait(Mbarrier& barrier, int phase) {
+/// Says whether phase number `phase` has ended, after waiting a little for it. The barrier knows
+/// only whether its phase is odd or even, so it must be in that phase or the next.
+__device__ __forceinline__ bool mbarrier_try_wait(Mbarrier& barrier, int phase) {
   unsigned has_ended = 0;
-  while (has_ended == 0) {
-    asm volatile(
-        "{ .reg .pred ended;\n"
-        "mbarrier.try_wait.parity.shared::cta.b64 ended, [%1], %2;\n"
-        "selp.u32 %0, 1, 0, ended; }"
-        : "=r"(has_ended)
-        : "r"(shared_address(&barrier)), "r"(phase & 1)
-        : "memory");
+  asm volatile(
+      "{ .reg .pred ended;\n"
+      "mbarrier.try_wait.parity.shared::cta.b64 ended, [%1], %2;\n"
+      "selp.u32 %0, 1, 0, ended; }"
+      : "=r"(has_ended)
+      : "r"(shared_address(&barrier)), "r"(phase & 1)
+      : "memory");
+  return has_ended != 0;
+}
+
+/// Waits for as long as that takes.
+__device__ __forceinline__ void mbarrier_wait(Mbarrier& barrier, int phase) {
+  while (!mbarrier_try_wait(barrier, phase)) {
   }
 }

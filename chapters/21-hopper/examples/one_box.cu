@@ -65,7 +65,9 @@ int main() {
   CUDA_CHECK(cudaMallocManaged(&cells, rows * cols * sizeof(half)));
   CUDA_CHECK(cudaMallocManaged(&shown, sizeof(float)));
   // Once it is doubled, each row starts with its number, and has zeros after that.
-  for (int at = 0; at < rows * cols; ++at) cells[at] = at % cols == 0 ? at / cols / 2.0F : 0.0F;
+  for (int row = 0; row < rows; ++row) {
+    for (int col = 0; col < cols; ++col) cells[row * cols + col] = col == 0 ? row / 2.0F : 0.0F;
+  }
 
   const CUtensorMap matrix =
       make_tensor_map(cells, rows, cols, box_rows, box_cols, CU_TENSOR_MAP_SWIZZLE_128B);
