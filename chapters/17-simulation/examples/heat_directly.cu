@@ -8,12 +8,8 @@
 #include "../../cuda_check.hpp"
 #include "../../stopwatch.hpp"
 
-__device__ float nearest_cell(const float* in, Box box, int plane, int row, int col) {
-  plane = min(max(plane, 0), box.planes - 1);
-  row = min(max(row, 0), box.rows - 1);
-  col = min(max(col, 0), box.cols - 1);
-  return in[(plane * box.rows + row) * box.cols + col];
-}
+// Your file may have a kernel of the same name.
+namespace lesson {
 
 __global__ void diffuse_directly(const float* in, float* out, Box box, float rate) {
   const int col = blockIdx.x * blockDim.x + threadIdx.x;
@@ -21,15 +17,23 @@ __global__ void diffuse_directly(const float* in, float* out, Box box, float rat
   const int plane = blockIdx.z * blockDim.z + threadIdx.z;
   if (plane >= box.planes || row >= box.rows || col >= box.cols) return;
 
+  const auto nearest = [&](int z, int y, int x) {
+    z = min(max(z, 0), box.planes - 1);
+    y = min(max(y, 0), box.rows - 1);
+    x = min(max(x, 0), box.cols - 1);
+    return in[(z * box.rows + y) * box.cols + x];
+  };
   float around = 0;
   for (int step = -1; step <= 1; step += 2) {
-    around += nearest_cell(in, box, plane + step, row, col);
-    around += nearest_cell(in, box, plane, row + step, col);
-    around += nearest_cell(in, box, plane, row, col + step);
+    around += nearest(plane + step, row, col);
+    around += nearest(plane, row + step, col);
+    around += nearest(plane, row, col + step);
   }
   const int cell = (plane * box.rows + row) * box.cols + col;
   out[cell] = in[cell] + rate * (around - 6 * in[cell]);
 }
+
+}  // namespace lesson
 
 int main(int argc, char** argv) {
   const int side = argc > 1 ? std::atoi(argv[1]) : 32;
@@ -54,8 +58,9 @@ int main(int argc, char** argv) {
   const dim3 block(32, 4, 2);
   const dim3 grid((side + block.x - 1) / block.x, (side + block.y - 1) / block.y,
                   (side + block.z - 1) / block.z);
-  std::printf("A thread for each cell: %.3f ms\n",
-              milliseconds_of([&] { diffuse_directly<<<grid, block>>>(in, out, box, rate); }));
+  std::printf("A thread for each cell: %.3f ms\n", milliseconds_of([&] {
+                lesson::diffuse_directly<<<grid, block>>>(in, out, box, rate);
+              }));
   CUDA_CHECK(cudaMemcpy(direct.data(), out, bytes, cudaMemcpyDeviceToHost));
 
   CUDA_CHECK(cudaMemset(out, 0, bytes));

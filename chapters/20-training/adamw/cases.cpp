@@ -1,3 +1,5 @@
+#include <map>
+
 #include "task.hpp"
 #include "training_cases.hpp"
 
@@ -35,13 +37,22 @@ float gradient_size(const std::string& flavor) {
   return flavor == "huge" ? 10'000 : 0.1F;
 }
 
-Budget each_array_loaded_once() {
-  return at_most(22, {.title = "too many global loads",
-                      .unit = "bytes loaded for each parameter",
-                      .advice = "Do all four steps in one kernel. Load each element into a "
-                                "variable first: after a store through another pointer, the "
-                                "compiler must load it again.",
-                      .count = &sim::Counters::global_load_bytes});
+/// Loads cannot tell two kernels from one that names an element again, which the cache makes cheap.
+/// A second kernel for a few last elements is fine.
+std::optional<sim::Finding> one_kernel_stores_all(const Measurement& run) {
+  constexpr double least_percent = 90;
+  std::map<std::string, double> stored;
+  double most = 0;
+  for (const sim::Launch& launch : run.launches) {
+    most = std::max(most, stored[launch.kernel] += launch.totals.global_store_bytes);
+  }
+  const double total = run.total(&sim::Counters::global_store_bytes);
+  if (100 * most >= least_percent * total) return std::nullopt;
+  return missed_budget(
+      "several passes over the parameters", run.main_kernel(),
+      "no kernel makes more than " + figure(100 * most / total) + "% of the stores",
+      "at least " + figure(least_percent) + "%",
+      "Do all four steps in one kernel, so that each array is fetched once.");
 }
 
 }  // namespace
@@ -55,10 +66,10 @@ TEST_CASE("adamw") {
     const std::vector<float> gradients = test.random.floats(n, -size, size);
     test.call<decltype(adamw)>(optimizer.updated_by(gradients), input("gradients", gradients), n,
                                optimizer.settings, step);
-    // One pass loads 16 bytes and stores 12. A second kernel brings the loads to 24.
+    // One pass stores 12 bytes, and anything that is stored on the way makes 16.
     test.require(parallel_work());
     test.require({stored_bytes_at_most(14, "Keep what lies between the steps in registers."),
-                  each_array_loaded_once(), coalesced_loads(5)});
+                  one_kernel_stores_all, coalesced_loads(5)});
   });
   largest_case(length(longest_vector), [](Case& test) {
     const int n = test.shape.count();

@@ -25,7 +25,7 @@
 /// Every buffer starts at a multiple of 256 bytes.
 ///
 /// @par Budget
-/// Kernels of your own do the work, on at least 256 threads, in one pass. For each parameter they
-/// load at most 22 bytes and store at most 14. They fetch at most 5 bytes for each that they use.
-/// One kernel that loads each element once meets this.
+/// Kernels of your own do the work, on at least 256 threads, in one pass. They store at most 14
+/// bytes for each parameter, and one kernel stores at least 90% of those. They fetch at most 5
+/// bytes for each that they use.
 void adamw(Parameters parameters, const float* gradients, int n, AdamSettings settings, int step);
