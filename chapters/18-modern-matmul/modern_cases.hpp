@@ -25,7 +25,7 @@ inline Shapes shapes(int chunk = 8) {
           product(517, 392, 67 * chunk).gpu_only(),
           product(longest_side, 8, chunk).large(),
           product(3, longest_side, chunk).large(),
-          product(3, 8, longest_side).large()};
+          product(3, 8, 1031 * chunk).large()};
 }
 
 /// The same size with other data. The flavor still starts with k.

@@ -1,6 +1,6 @@
-#include "harness/api/width_budgets.hpp"
 #include "harness/cases.hpp"
 #include "harness/api/half_matmuls.hpp"
+#include "harness/api/width_budgets.hpp"
 #include "task.hpp"
 
 using namespace harness;

@@ -8,13 +8,14 @@ using namespace modern;
 namespace {
 
 /// A pass over the banks stores 128 bytes, so pairs of halves give 2 for each cell, and floats or
-/// single halves 4. Lines that copy the factors are left out.
+/// single halves 4. Lines that copy the factors, or fill in chunks of zeros, are left out.
 Budget rounded_in_registers() {
   return [](const Measurement& run) -> std::optional<sim::Finding> {
     constexpr double most = 3;
     const auto stored_bytes = [](const Counters& line) {
-      if (line.async_copy_bytes > 0) return 0.0;
-      return 128.0 * (line.shared_store_wavefronts - line.shared_store_conflicts);
+      const double bytes = 128.0 * (line.shared_store_wavefronts - line.shared_store_conflicts);
+      const bool stores_chunks = bytes >= 16.0 * line.shared_store_lanes;
+      return line.async_copy_bytes > 0 || stores_chunks ? 0 : bytes;
     };
     double bytes = 0;
     for (const sim::Launch& launch : run.launches) {

@@ -28,7 +28,8 @@ struct __half;
 /// - Tensor cores do at least 0.9 of the m x n x k multiply-adds.
 /// - At least 0.7 of the bytes that are loaded from global memory come by `cp.async`, and are in
 ///   flight while the warp that started them uses the tensor cores.
-/// - Apart from those copies, shared stores move at most 3 bytes for each cell of `c`. A lane's
-///   store counts as 4 bytes or more, so pairs of halves pass, and floats or single halves do not.
+/// - Apart from copies and stores of 16 bytes, shared stores move at most 3 bytes for each cell of
+///   `c`. A lane's store counts as 4 bytes or more, so pairs of halves pass, and floats or single
+///   halves do not.
 /// - Global stores move at most 1.5 bytes in sectors for each byte that is stored.
 void matmul_mma(const __half* a, const __half* b, __half* c, int m, int n, int k);

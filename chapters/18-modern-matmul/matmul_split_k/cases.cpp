@@ -53,9 +53,9 @@ Budget each_part_loaded_once(const Shape& shape) {
 
 TEST_CASE("matmul_split_k") {
   for_each_case(deep_shapes(), [](Case& test) {
+    test.require(split_among_blocks());  // First, as it explains "too few threads" too.
     describe<decltype(matmul_split_k), Half, float>(test);
-    test.require(
-        {on_tensor_cores(test.shape), split_among_blocks(), each_part_loaded_once(test.shape)});
+    test.require({on_tensor_cores(test.shape), each_part_loaded_once(test.shape)});
   });
   largest<decltype(matmul_split_k), Half, float>(
       product(longest_result_side, longest_result_side, longest_depth));
