@@ -106,7 +106,7 @@ __device__ __forceinline__ Factor as_left(const Sums& sums) {
 #pragma unroll
   for (int word = 0; word < cells_per_lane / 2; ++word) {
     const half2 pair = __floats2half2_rn(sums.cells[2 * word], sums.cells[2 * word + 1]);
-    memcpy(&factor.words[word], &pair, sizeof pair);
+    memcpy(&factor.words[word], static_cast<const void*>(&pair), sizeof pair);
   }
   return factor;
 }

@@ -1,5 +1,6 @@
 // A 3 x 3 convolution as a matrix product: pixels x (9 x channels) times (9 x channels) x filters.
 // The left factor is never stored. Its tiles are copied straight from the image, moved by one tap.
+#include "../../chapters/19-language-models/conv_layer/task.hpp"
 #include "../../chapters/19-language-models/patches.hpp"
 #include "../../chapters/cuda_check.hpp"
 

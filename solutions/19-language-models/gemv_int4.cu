@@ -23,7 +23,7 @@ __device__ half2 unpack_pair(unsigned word, int pair) {
       : "=r"(bits)
       : "r"(word >> (4 * pair)), "n"(two_codes), "n"(twice_1024));
   half2 biased;
-  memcpy(&biased, &bits, sizeof bits);
+  memcpy(static_cast<void*>(&biased), &bits, sizeof bits);
   return __hsub2(biased, __float2half2_rn(1024 + 8));
 }
 

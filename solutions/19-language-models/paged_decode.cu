@@ -1,5 +1,6 @@
 // One new token of each sequence attends to a paged cache. A warp takes a chunk of one sequence for
 // all the queries of a group, and a second kernel merges the chunks.
+#include "../../chapters/19-language-models/paged_decode/task.hpp"
 #include "../../chapters/19-language-models/patches.hpp"
 #include "../../chapters/cuda_check.hpp"
 

@@ -36,7 +36,7 @@ __global__ void scale(const half* update, float share, half* out) {
 }
 
 int main(int argc, char** argv) {
-  const int cells = argc > 1 ? std::atoi(argv[1]) : cells_per_block;
+  const int cells = argc > 1 ? std::strtol(argv[1], nullptr, 10) : cells_per_block;
   if (cells <= 0 || cells % cells_per_block != 0) {
     std::fprintf(stderr, "The number of cells must be a multiple of %d.\n", cells_per_block);
     return EXIT_FAILURE;

@@ -20,7 +20,7 @@ Shapes shapes() {
           flavored(matrix(4, 40), "cold", "logits near 60 at a temperature of 0.1"),
           flavored(matrix(4, 40), "negative", "logits near -50 at a temperature of 0.1"),
           flavored(matrix(4, 520), "masked", "most tokens forbidden, and a min_p of 0"),
-          flavored(matrix(12, 1000), "ends", "draws of 0 and of nearly 1"),
+          flavored(matrix(64, 1000), "ends", "draws of 0 and of nearly 1"),
           flavored(matrix(4, 2056), "hot", "a temperature of 4, and a min_p of 0"),
           matrix(3, 8200, "one pack past those of the largest block"),
           matrix(8, 16'384).measured(),

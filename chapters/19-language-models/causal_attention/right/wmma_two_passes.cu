@@ -49,9 +49,7 @@ __global__ void attend(const half* q, const half* k, const half* v, half* out, i
   Sums sums[head_size / side];
   for (int step = 0; step < head_size / side; ++step) {
     wmma::load_matrix_sync(queries[step], &keys[warp * side][step * side], padded);
-    for (int cell = 0; cell < Left::num_elements; ++cell) {
-      queries[step].x[cell] *= __float2half(0.088388348F);
-    }
+    for (half& cell : queries[step].x) cell *= __float2half(0.088388348F);
     wmma::fill_fragment(sums[step], 0.0F);
   }
 

@@ -2,6 +2,8 @@
 // one tile. Each warp has 16 filters, which it loads for itself. No ldmatrix and no cp.async.
 #include <cuda_fp16.h>
 
+#include "../task.hpp"
+
 constexpr int side = 8;
 constexpr int words = 32;  // Two channels each.
 

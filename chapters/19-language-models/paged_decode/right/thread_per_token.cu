@@ -2,6 +2,8 @@
 // leave finished averages with the logarithms of their weights, in memory from cudaMallocAsync.
 #include <cuda_fp16.h>
 
+#include "../task.hpp"
+
 constexpr int side = 128;  // Of a head, and of a chunk.
 
 struct alignas(16) Eight {
