@@ -52,7 +52,7 @@ __device__ Vec3 colour_along(const Scene& scene, Ray ray) {
 }
 
 __device__ unsigned char byte_of(float part) {
-  return static_cast<unsigned char>(255 * part + 0.5F);
+  return static_cast<unsigned char>(rintf(255 * part));
 }
 
 __global__ void draw(Scene scene, Camera camera, unsigned char* picture, int rows, int cols) {

@@ -50,7 +50,7 @@ bool estimate_pi(const char* name, int threads) {
 }
 
 int main(int argc, char** argv) {
-  const int threads = argc > 1 ? std::atoi(argv[1]) : 1024;
+  const int threads = argc > 1 ? static_cast<int>(std::strtol(argv[1], nullptr, 10)) : 1024;
   if (threads <= 0 || threads > 1 << 24 || threads % block_size != 0) {
     std::fprintf(stderr, "Give a multiple of %d threads, up to 2^24.\n", block_size);
     return EXIT_FAILURE;

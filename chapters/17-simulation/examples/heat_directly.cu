@@ -36,7 +36,7 @@ __global__ void diffuse_directly(const float* in, float* out, Box box, float rat
 }  // namespace lesson
 
 int main(int argc, char** argv) {
-  const int side = argc > 1 ? std::atoi(argv[1]) : 32;
+  const int side = argc > 1 ? static_cast<int>(std::strtol(argv[1], nullptr, 10)) : 32;
   if (side < 1 || side > 1024) {
     std::fprintf(stderr, "Give a side from 1 to 1024.\n");
     return EXIT_FAILURE;

@@ -57,7 +57,7 @@ __global__ void with_tiles(const Body* bodies, float* depths, int n) {
 }
 
 int main(int argc, char** argv) {
-  const int n = argc > 1 ? std::atoi(argv[1]) : 512;
+  const int n = argc > 1 ? static_cast<int>(std::strtol(argv[1], nullptr, 10)) : 512;
   if (n <= 0 || n % block_size != 0) {
     std::fprintf(stderr, "Give a number of bodies that is a multiple of %d.\n", block_size);
     return EXIT_FAILURE;

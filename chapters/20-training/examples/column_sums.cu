@@ -22,7 +22,7 @@ __global__ void add_strips(const float* matrix, float* sums, int rows, int cols,
 }
 
 int main(int argc, char** argv) {
-  const int rows = argc > 1 ? std::atoi(argv[1]) : 128;
+  const int rows = argc > 1 ? static_cast<int>(std::strtol(argv[1], nullptr, 10)) : 128;
   if (rows < 1 || rows > 32'768) {
     std::fprintf(stderr, "Give a number of rows from 1 to 32768.\n");
     return EXIT_FAILURE;

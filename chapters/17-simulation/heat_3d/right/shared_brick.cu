@@ -1,4 +1,6 @@
 // A block stages a brick of cells with its halo, and each thread adds up six differences.
+#include "../task.hpp"
+
 constexpr int wide = 32, high = 4, deep = 4;
 
 __global__ void bricks(const float* in, float* out, Box box, float rate) {

@@ -1,4 +1,6 @@
 // One kernel moves the bodies, and reads a copy of the old ones. Its last tile is cut short.
+#include "../task.hpp"
+
 constexpr int tile_size = 64;
 
 __global__ void step(const float4* old, Body* bodies, Vec3* velocities, int n, float dt,

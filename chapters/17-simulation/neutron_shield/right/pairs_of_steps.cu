@@ -1,6 +1,8 @@
 // A fixed grid, and four numbers at a time: curand_uniform4 gives the draws of two visits.
 #include <curand_kernel.h>
 
+#include "../task.hpp"
+
 __device__ int through;
 
 struct Neutron {

@@ -1,6 +1,7 @@
 // Solves the school quadratic for rays of any length, and takes either root. The spheres are in
 // constant memory, and a shadow's ray starts just off the surface.
 #include "../../vec3_math.hpp"
+#include "../task.hpp"
 
 __constant__ Sphere balls[1024];
 
@@ -25,7 +26,8 @@ __device__ int nearest(int count, int skipped, Vec3 o, Vec3 d, float& t) {
 __global__ void render(Scene scene, Camera camera, uchar3* picture, int pixels, int cols) {
   const int pixel = blockIdx.x * blockDim.x + threadIdx.x;
   if (pixel >= pixels) return;
-  const Vec3 d = (pixel / cols) * camera.down + (pixel % cols) * camera.right + camera.corner;
+  const int row = pixel / cols, col = pixel % cols;
+  const Vec3 d = row * camera.down + col * camera.right + camera.corner;
   Vec3 colour = scene.sky;
   float t = 0;
   if (const int i = nearest(scene.count, -1, camera.eye, d, t); i >= 0) {

@@ -1,5 +1,7 @@
 // A fixed grid. The value decays first, the means move by their distance from the gradient, and
 // each thread works out the corrections with the fast power.
+#include "../task.hpp"
+
 __global__ void optimize(Parameters p, const float* gradients, int n, AdamSettings s, float step) {
   const float step_size = s.learning_rate / (1 - __powf(s.beta1, step));
   const float root = sqrtf(1 - __powf(s.beta2, step));

@@ -1,5 +1,7 @@
 // A warp for each row, with the formula multiplied out. A block owns 32 columns, so its sums need
 // no atomics, and are the same in every run.
+#include "../task.hpp"
+
 __global__ void along_rows(Saved saved, const float* d_out, float* d_in, int cols) {
   const int first = blockIdx.x * cols;
   float a = 0, b = 0;

@@ -1,5 +1,7 @@
 // One block takes an example all the way forwards and back, in shared memory, and adds its share
 // of every gradient with atomics.
+#include "../task.hpp"
+
 constexpr int widest = 512;
 constexpr int threads = 32;
 
