@@ -54,6 +54,27 @@ TEST_SUITE("program") {
     CHECK(figure("from_a_queue", "global_sectors") == Approx(1 << 19).epsilon(0.1));
   }
 
+  TEST_CASE("stages hide the wait for bulk copies, and wgmma keeps the tensor cores busy") {
+    const Sandbox box;
+    const ShellResult run =
+        box.shell("./workbook profile --json " +
+                  support::shell_word(SOURCE_FOLDER "/tests/profile/hopper_mechanisms.cu"));
+    REQUIRE_MESSAGE(run.status == 0, run.err);
+    const nlohmann::json profile = run.json();
+    std::map<std::string, nlohmann::json> launches;
+    for (const nlohmann::json& launch : profile["launches"]) launches[launch["kernel"]] = launch;
+    const auto time = [&](const char* kernel) {
+      return launches.at(kernel).at("microseconds").get<double>();
+    };
+    CHECK(launches["five_stages"]["bound"] == "memory");
+    CHECK(launches["five_stages"]["dram_read_bytes"].get<double>() ==
+          Approx(132 * 32 * 8192).epsilon(0.02));
+    CHECK(time("one_stage") > 1.3 * time("five_stages"));
+    CHECK(launches["narrow_products"]["bound"] == "tensor");
+    CHECK(time("narrow_products") == Approx(3 * 100 * 8 * 18 / 1980.0).epsilon(0.2));
+    CHECK(contains(launches["narrow_products"]["doubts"].dump(), "wgmma"));
+  }
+
   TEST_CASE("a launch that is too long is only sampled, and its text stays text on the page") {
     const Sandbox box;
     box.write("a <b>.cu", R"(__global__ void __launch_bounds__(256) spin(float* out, int rounds) {

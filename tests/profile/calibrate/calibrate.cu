@@ -2,10 +2,10 @@
 // for tools/device/timing/cards/. It takes a few seconds, and 2 GB of the card's memory.
 //
 //   nvcc -gencode=arch=compute_90a,code=sm_90a -O2 --extended-lambda calibrate.cu -o calibrate
+#include "async_proxy.cuh"
 #include "launches.cuh"
 #include "memory.cuh"
 #include "multiprocessor.cuh"
-#include "warpgroups.cuh"
 
 int main() {
   cudaDeviceProp properties{};
@@ -21,6 +21,7 @@ int main() {
   measure_launches(card);
   measure_pipes(card);
   measure_warpgroups(card);
+  measure_bulk_copies(card);
   measure_shared_and_constant_memory(card);
   measure_waits(card);
   MemoryBenchmarks memory(card);

@@ -29,11 +29,11 @@ std::string key_of(const GridPlan& plan) {
 Peaks peaks_of(const Target& target, const timing::Rates* rates) {
   if (rates == nullptr) return {target.multiprocessors};
   constexpr double schedulers = 4;
-  constexpr double flops_of_a_product = 2 * 16 * 8 * 16;
+  constexpr double flops_of_a_column = 2 * 16 * 16;  // Of a warp's part of a `wgmma`.
   const double cycles = target.multiprocessors * rates->megahertz * 1e6;
   return {target.multiprocessors, cycles * timing::line_bytes / rates->dram_read_line,
           cycles * schedulers * 2 * warp_size / rates->fp32_interval,
-          cycles * schedulers * flops_of_a_product / rates->tensor_interval};
+          cycles * schedulers * flops_of_a_column / rates->warpgroup_interval};
 }
 
 }  // namespace

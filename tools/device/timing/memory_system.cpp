@@ -143,7 +143,8 @@ double MemorySystem::access(double now, const MachineInstruction& instruction,
   }
   if (pattern.kind == AccessKind::atomic)
     done = std::max(done, hot_place.serve(now, setup_.atomic_cycles));
-  if (instruction.is_bulk_copy) return done;
+  if (instruction.is_bulk_copy)
+    return loads ? done + rates_.bulk_latency - rates_.l2_latency : done;
   const double backlog =
       std::max({link_in.free_at, link_out.free_at, l2.free_at, dram.free_at, hot_place.free_at});
   l1.free_at = std::max(l1.free_at, backlog - longest_backlog);

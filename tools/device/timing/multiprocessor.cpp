@@ -37,6 +37,8 @@ struct PlayedWarp {
   double copies_done_at = 0;
   std::vector<double> copy_groups;
   std::vector<double> product_groups;
+  std::vector<Request> waits;
+  std::uint32_t arrivals = 0;
   std::optional<Line> awaited_phase;
   double could_go_on_at = 0;  ///< But for that.
 };
@@ -55,6 +57,11 @@ struct Place {
   unsigned at_barrier = 0;
   double last_end = 0;
   Line disguise = 0;  ///< Makes the data of a script that is played again another block's.
+
+  [[nodiscard]] bool has_ended(Line phase) {
+    const auto needed = script->arrivals.find(phase);
+    return needed == script->arrivals.end() || phases[phase].arrivals >= needed->second;
+  }
 };
 
 struct Scheduler {
@@ -131,6 +138,7 @@ class Multiprocessor {
               .requests_taken = std::vector(script.warps[index].feeds.size(), 0.5),
               .copy_groups = {},
               .product_groups = {},
+              .waits = {},
               .awaited_phase = {}};
       scheduler_of(warp).warps.push_back(&warp);
       enter_next_block(warp);
@@ -192,7 +200,7 @@ class Multiprocessor {
     note(instruction.source_scoreboard, std::max(sent, now) + rates_.special_interval);
     if (instruction.unit != Unit::commit_copies) note(instruction.result_scoreboard, done);
 
-    double ready = now + instruction.stall;
+    double ready = take_waits(warp, now + instruction.stall);
     if (instruction.unit == Unit::fence || instruction.unit >= Unit::await_copies)
       ready = std::max(ready, done);
     if (warp.next == warp.block_end) {
@@ -253,24 +261,31 @@ class Multiprocessor {
     }
   }
 
-  /// Returns when the warp can go on, as far as that is known yet.
-  double meet(PlayedWarp& warp, const Request& request, double now) {
+  void meet(PlayedWarp& warp, const Request& request, double now) {
+    if (request.role == Request::Role::wait) return warp.waits.push_back(request);
+    ++warp.arrivals;
     Place& place = *warp.place;
-    const auto needed = place.script->arrivals.find(request.first_line);
-    if (needed == place.script->arrivals.end()) return now;
+    if (place.has_ended(request.first_line)) return;
     PlayedPhase& phase = place.phases[request.first_line];
-    if (request.role == Request::Role::wait) {
-      if (phase.arrivals < needed->second) warp.awaited_phase = request.first_line;
-      return std::max(now, phase.ends_at) + rates_.shared_latency;
-    }
-    if (phase.arrivals >= needed->second) return now;
-    phase.ends_at = std::max(phase.ends_at, now);
-    if (++phase.arrivals < needed->second) return now;
+    phase = {phase.arrivals + 1, std::max(phase.ends_at, now)};
+    if (!place.has_ended(request.first_line)) return;
     for (PlayedWarp& other : place.warps) {
-      if (&other != &warp && other.awaited_phase == request.first_line)
-        end_wait(other, phase.ends_at);
+      if (other.awaited_phase == request.first_line) end_wait(other, phase.ends_at);
     }
-    return now;
+  }
+
+  /// A way spreads a loop's waits evenly, though its first passes may have none. So each is put off
+  /// until the warp has made the arrivals that really came before it. Returns when it can go on, as
+  /// far as that is known yet.
+  double take_waits(PlayedWarp& warp, double ready) const {
+    while (!warp.waits.empty() && warp.waits.front().arrivals_before() <= warp.arrivals &&
+           !warp.awaited_phase) {
+      const Line phase = warp.waits.front().first_line;
+      warp.waits.erase(warp.waits.begin());
+      if (!warp.place->has_ended(phase)) warp.awaited_phase = phase;
+      ready = std::max(ready, warp.place->phases[phase].ends_at) + rates_.shared_latency;
+    }
+    return ready;
   }
 
   void end_wait(PlayedWarp& warp, double time) {
@@ -369,10 +384,11 @@ class Multiprocessor {
       done = memory_.use_banks(now, 1, rates_.shared_latency);
     for (; index < static_cast<std::size_t>(taken); ++index) {
       const Request& next = feed.requests[index % feed.requests.size()];
-      // A copy's bytes count at its barrier once they have all come.
-      done = std::max(done, next.role == Request::Role::access
-                                ? serve(*warp.place, code_.instructions[at], next, now)
-                                : meet(warp, next, done));
+      if (next.role == Request::Role::access) {
+        done = std::max(done, serve(*warp.place, code_.instructions[at], next, now));
+      } else {
+        meet(warp, next, done);  // A copy's bytes count at its barrier once they have all come.
+      }
     }
     return done;
   }

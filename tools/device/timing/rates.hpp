@@ -28,6 +28,8 @@ struct Rates {
   double special_latency;
   double warpgroup_interval;  ///< For each column of a `wgmma`.
   double warpgroup_latency;   ///< Beyond that, from its fence to the end of the wait for it.
+  double
+      bulk_latency;  ///< From the start of a bulk copy out of the L2 cache to the end of the wait.
   double shuffle_latency;
   double shared_latency;
   double conflict_latency;  ///< For each further pass over the banks.

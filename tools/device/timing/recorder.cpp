@@ -135,8 +135,10 @@ void Recorder::on_phase_reached(Warp& warp, Lanes /*lanes*/, Site /*site*/, Barr
 
 void Recorder::add_meeting(const Warp& warp, BarrierPhase phase, Request::Role role) {
   if (block_ == nullptr || !warp.grid->kernel->uses_async_proxy) return;
+  std::uint32_t& arrivals = block_->warps[warp.index].arrivals;
+  if (role == Request::Role::arrival) ++arrivals;
   if (Request* request = add_request(warp))
-    *request = {Line{phase.address} << 32 | phase.number, 0, role};
+    *request = {Line{phase.address} << 32 | phase.number, arrivals, role};
 }
 
 Request* Recorder::add_request(const Warp& warp) {

@@ -50,6 +50,9 @@ struct Request {
   Line first_line = 0;  ///< For a phase, its barrier's offset and then its number.
   std::uint32_t pattern = 0;
   Role role = Role::access;
+
+  /// A wait has no pattern, and keeps there how often its warp had arrived at any barrier.
+  [[nodiscard]] std::uint32_t arrivals_before() const { return pattern; }
 };
 
 /// Those of one line of PTX in one warp. Of a long warp, only the first are kept.
@@ -62,6 +65,7 @@ struct WarpTrace {
   StretchCounts runs;
   std::unordered_map<int, Requests> requests;
   std::uint64_t kept_requests = 0;
+  std::uint32_t arrivals = 0;
   bool is_spinning =
       false;  ///< Its passes of a waiting loop depend on the simulator, and do not count.
 };

@@ -12,8 +12,10 @@
 .special_interval = 8.01,
 .tensor_interval = 6.596,
 .special_latency = 17.03,
-.warpgroup_interval = 0.5502,
-.warpgroup_latency = 0,
+// These three are an H200's, whose multiprocessors are the same.
+.warpgroup_interval = 0.5498,
+.warpgroup_latency = 80.2,
+.bulk_latency = 390.2,
 .shuffle_latency = 24.02,
 .shared_latency = 23.02,
 .conflict_latency = 2,
