@@ -47,13 +47,6 @@ __global__ void group_copy(const int* in, int* out) {
   out[global_index()] = sum;
 }
 
-// A __shared__ variable may have no constructor, and these types are set up by a call.
-template <class T>
-__device__ T& shared_object() {
-  __shared__ long long storage[(sizeof(T) + 7) / 8];
-  return *reinterpret_cast<T*>(storage);
-}
-
 __global__ void block_pipeline(const int* in, int* out) {
   __shared__ int stage[2][threads];
   auto& state = shared_object<cuda::pipeline_shared_state<cuda::thread_scope_block, 2>>();

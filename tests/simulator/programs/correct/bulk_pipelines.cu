@@ -15,8 +15,7 @@ constexpr int tile_cells = 128;
 // Threads overwrite what the copy has read, and the next pass what the store has.
 __global__ void reverse_in_place(int* cells, int* doubled, int tiles) {
   __shared__ alignas(16) int tile[tile_cells];
-#pragma nv_diag_suppress static_var_with_dynamic_init
-  __shared__ BlockBarrier barrier;
+  auto& barrier = shared_object<BlockBarrier>();
   if (threadIdx.x == 0) init(&barrier, blockDim.x);
   ptx::fence_proxy_async();
   __syncthreads();

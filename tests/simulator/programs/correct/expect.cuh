@@ -51,3 +51,10 @@ inline int zero(int /*index*/) { return 0; }
 __host__ __device__ inline int scattered(int index) { return (index + 1U) * 2654435761U % 1000; }
 
 __device__ inline int global_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
+
+// A __shared__ variable may have no constructor, and these types are set up by a call.
+template <class T>
+__device__ T& shared_object() {
+  __shared__ long long storage[(sizeof(T) + 7) / 8];
+  return *reinterpret_cast<T*>(storage);
+}

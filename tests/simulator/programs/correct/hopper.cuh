@@ -31,7 +31,7 @@
       "l"(to), "r"(SHARED(from)), "r"(int(bytes)))
 #define AWAIT_STORES(left) PTX("cp.async.bulk.wait_group.read %0;", "n"(left))
 
-#define SUMS(sums) "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+#define SUMS(sums) "+f"((sums)[0]), "+f"((sums)[1]), "+f"((sums)[2]), "+f"((sums)[3])
 #define PRODUCT_FENCE(sums) asm volatile("wgmma.fence.sync.aligned;" : SUMS(sums) : : "memory")
 /// Of 64 and of 8 rows of halves, each of 128 bytes and swizzled.
 #define PRODUCT(sums, a, b)                                                                        \

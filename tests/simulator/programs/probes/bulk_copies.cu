@@ -85,13 +85,13 @@ void probe(const char* name, Direction direction, const Copy& copy) {
   for (int trial = 0; trial < kinds; trial++) {
     CUtensorMap map;
     const CUresult status = cuTensorMapEncodeTiled(
-        &map, copy.type, rank, tensors + trial * tensor_bytes / sizeof(T), copy.sides.data(),
+        &map, copy.type, rank, &tensors[trial * tensor_bytes / sizeof(T)], copy.sides.data(),
         strides.data(), copy.box.data(), copy.steps.data(), CU_TENSOR_MAP_INTERLEAVE_NONE,
         copy.swizzle, CU_TENSOR_MAP_L2_PROMOTION_NONE, copy.fill);
     if (status != CUDA_SUCCESS) std::printf("refused: %d\n", status);
     decltype(&move<1>) kernels[] = {move<1>, move<2>, move<3>, move<4>, move<5>};
     kernels[rank - 1]<<<1, 64>>>(map, direction, corner, copy.tile_offset, bytes,
-                                 reinterpret_cast<char*>(tiles + trial * tile_bytes / sizeof(T)));
+                                 reinterpret_cast<char*>(&tiles[trial * tile_bytes / sizeof(T)]));
   }
   std::printf("%s: ", direction == load ? "load" : direction == store ? "store" : "add");
   (direction == load ? tiles : tensors).print(name);

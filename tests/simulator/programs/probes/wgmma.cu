@@ -22,8 +22,8 @@ struct Layout {
   }
 };
 
-#define FOUR(at) "+r"(d[at]), "+r"(d[at + 1]), "+r"(d[at + 2]), "+r"(d[at + 3])
-#define TWENTY(at) FOUR(at), FOUR(at + 4), FOUR(at + 8), FOUR(at + 12), FOUR(at + 16)
+#define FOUR(at) "+r"(d[at]), "+r"(d[(at) + 1]), "+r"(d[(at) + 2]), "+r"(d[(at) + 3])
+#define TWENTY(at) FOUR(at), FOUR((at) + 4), FOUR((at) + 8), FOUR((at) + 12), FOUR((at) + 16)
 #define D4 "{%0, %1, %2, %3}"
 #define D12 "{%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11}"
 #define D40                                                                                     \

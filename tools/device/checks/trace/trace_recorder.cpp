@@ -62,7 +62,9 @@ class TraceRecorder : public Observer {
   }
 
   void on_access(const Access& access) override {
-    if (access.region.space == Space::local || !follows(access.warp)) return;
+    if (access.region.space == Space::local || access.instruction.carrier == Carrier::wait ||
+        !follows(access.warp))
+      return;
     TracedPart part = part_of(access.warp, access.instruction, access.lanes);
     part.continues = part.continues || !access.starts_request;
     refused_ = {};

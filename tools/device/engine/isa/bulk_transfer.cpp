@@ -34,6 +34,7 @@ class Copy {
     } else {
       measure_plain_copy();
     }
+    for (const Box::Run& run : box_.runs) demand_global(run);
     chunks_ = chunks_at(operand(shared_address));
     bytes_.resize(box_.bytes());
     warp_.core->instructions += box_.bytes() / bytes_per_instruction;
@@ -55,8 +56,9 @@ class Copy {
               const Array* array = nullptr) const {
     if (!holds) stop_for({problem, &warp_, lane_, site_, value, limit, array});
   }
-  void demand_global(std::uint64_t address) const {
-    demand(!addresses::is_shared(address) && !addresses::is_local(address), Problem::wrong_space);
+  void demand_global(const Box::Run& run) const {
+    for (const std::uint64_t address : {run.address, run.address + run.bytes})
+      demand(!addresses::is_shared(address) && !addresses::is_local(address), Problem::wrong_space);
   }
 
   void demand_own(std::uint32_t address) const {
@@ -73,7 +75,6 @@ class Copy {
       return;
     }
     box_.runs.push_back({address, 0, box_.row_bytes});
-    demand_global(address);
     demand(address % chunk_bytes == 0, Problem::global_misaligned, address % chunk_bytes,
            chunk_bytes);
   }
@@ -90,7 +91,6 @@ class Copy {
     std::memcpy(&map_, bytes.data(), sizeof map_);
     demand(is_sound(map_), Problem::no_tensor_map);
     demand(map_.rank == instruction_.mode, Problem::wrong_rank, instruction_.mode, map_.rank);
-    demand_global(map_.address);
   }
 
   [[nodiscard]] std::array<std::int32_t, TensorMap::most_axes> corner() const {

@@ -30,6 +30,11 @@ struct BarrierState {
 
 BarrierState barrier_state(Word word) { return std::bit_cast<BarrierState>(word); }
 
+Word new_barrier(const Instruction& /*in*/, const Operands& x) {
+  const Word count = x[0] & low_bits(20);
+  return std::bit_cast<Word>(BarrierState{count, count, 0});
+}
+
 /// Of a barrier's present phase.
 struct ByteCounts {
   std::uint64_t expected = 0;
@@ -59,9 +64,9 @@ class Mbarrier {
     return {offset_, static_cast<std::uint32_t>(state_.phase)};
   }
 
-  void start(Word arrivals) {
+  void start(BarrierState first) {
     forget_bytes();
-    store({arrivals & low_bits(20), arrivals & low_bits(20), 0});
+    store(first);
   }
 
   void count_bytes(Word bytes, bool are_expected) {
@@ -137,7 +142,7 @@ void at_barrier(Warp& warp, const Instruction& instruction, Lanes lanes) {
 
 void start_barriers(const Access& access) {
   for (const unsigned lane : EachLane{access.lanes})
-    Mbarrier(access, lane).start(access.value(0, lane));
+    Mbarrier(access, lane).start(barrier_state(access.value(0, lane)));
 }
 
 /// The operands are a count of arrivals and one of bytes.
@@ -227,10 +232,10 @@ void emit_arrival(Decoder& decoder, const BarrierAddress& barrier, Slot state, S
 
 void decode_barrier_init(Decoder& decoder) {
   const BarrierAddress barrier = take_barrier_address(decoder, 0);
-  const Slot count = decoder.temporary();
-  decoder.emit(Operator::extend_u32, ptx::u64, count, {decoder.source(1, ptx::u32)});
+  const Slot state = decoder.temporary();
+  decoder.emit(new_barrier, ptx::b64, state, {decoder.source(1, ptx::u32)});
   describe_access(decoder.emit(Handler{at_barrier<start_barriers>}, ptx::b64, discard_slot,
-                               {barrier.base, {count, 64}}),
+                               {barrier.base, {state, 64}}),
                   AccessKind::store, barrier.space, barrier.offset, 1);
 }
 

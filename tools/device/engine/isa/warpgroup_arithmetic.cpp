@@ -108,19 +108,21 @@ class AccumulatorRow {
   template <class Visit>
   void for_each_word(const Visit& visit) const {
     const unsigned per_half = is_half() ? 1 : 2;
-    const bool share_a_frame = std::ranges::count(registers_, registers_[0]) == lanes_per_row;
-    for (unsigned eight = 0; eight < sums_.cols / 8; ++eight) {
+    const Slot* slots = &sums_.slots[lower_half_ * per_half];
+    const unsigned eights = sums_.cols / 8;
+    const auto visit_lanes = [&](unsigned lane, auto count) {
+      LaneValues* registers = registers_[lane];
+      const unsigned word = first_lane_ + lane;
       for (unsigned odd = 0; odd < per_half; ++odd) {
-        const Slot slot = sums_.slots[(2 * eight + lower_half_) * per_half + odd];
-        const unsigned place = 8 * eight + odd * lanes_per_row;
-        if (share_a_frame) {
-          visit(place, &registers_[0][slot].low[first_lane_], lanes_per_row);
-          continue;
+        for (unsigned eight = 0; eight < eights; ++eight) {
+          visit(8 * eight + odd * lanes_per_row + lane,
+                &registers[slots[2 * eight * per_half + odd]].low[word], count);
         }
-        for (unsigned lane = 0; lane < lanes_per_row; ++lane)
-          visit(place + lane, &registers_[lane][slot].low[first_lane_ + lane], 1);
       }
-    }
+    };
+    if (std::ranges::count(registers_, registers_[0]) == lanes_per_row)
+      return visit_lanes(0, std::integral_constant<unsigned, lanes_per_row>());
+    for (unsigned lane = 0; lane < lanes_per_row; ++lane) visit_lanes(lane, 1U);
   }
 
   const Fragment& sums_;
@@ -175,10 +177,10 @@ void add_float_row(const WideFactor& a, unsigned row, const WideFactor& b, Type 
     double plain = as_float(cells[col]);
     for (unsigned step = 0; (!a.is_finite || !b.is_finite) && step < b.depth; ++step)
       plain += double{a.values[step][row]} * b.values[step][col];
-    if (!std::isfinite(plain)) sums.exact[col] = sums.floats[col] = static_cast<float>(plain);
+    if (!std::isfinite(plain))
+      sums.exact[col] = sums.floats[col] = as_float(float_bits(static_cast<float>(plain)));
   }
-  for (std::size_t col = 0; !in_half && col < cols; ++col)
-    cells[col] = float_bits(sums.floats[col]);
+  if (!in_half) std::memcpy(cells.data(), sums.floats.data(), cols * sizeof(float));
   for (std::size_t col = 0; in_half && col < cols; ++col) {
     cells[col] = round_to(sums.exact[col], sum_type);
     if (cells[col] == 0x8000) cells[col] = 0;  // What underflows loses its sign.
@@ -210,8 +212,8 @@ void multiply_in_warpgroup(std::span<const WarpgroupProduct> parts, ProductForm 
   for (unsigned row = 0; row < a.lines; ++row) {
     const WarpgroupProduct& part = parts[row / rows_per_warp];
     const AccumulatorRow accumulators(part, row % rows_per_warp);
-    RowBits cells{};
-    if (part.accumulates) accumulators.read(cells.data());
+    RowBits cells;
+    part.accumulates ? accumulators.read(cells.data()) : cells.fill(0);
     if (may_skip_zeros && is_zero_line(a, row)) {
       add_zeros(std::span(cells).first(sums.cols));
     } else if (sums.type.is_float()) {

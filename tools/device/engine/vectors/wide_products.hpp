@@ -14,7 +14,6 @@ HWY_INLINE float float_power(S32 exponent) {
 HWY_INLINE double double_power(S32 exponent) {
   return __builtin_bit_cast(double, static_cast<std::uint64_t>(exponent + 1023) << 52);
 }
-
 void read_wide_cells(WideFactor& factor, CellFormat format, bool is_negated) {
   const U32 fraction_bits = format.fraction_bits;
   const U32 dropped_bits = format.dropped_bits;
@@ -36,20 +35,22 @@ void read_wide_cells(WideFactor& factor, CellFormat format, bool is_negated) {
       const U32 magnitude = bits & ((1U << sign_bit) - 1);
       const auto field = static_cast<S32>(magnitude >> fraction_bits);
       const S32 exponent = (field == 0 ? 1 : field) - bias;
-      const U32 significand = (magnitude & fraction_mask) | (field == 0 ? 0 : fraction_mask + 1);
+      const U32 significand =
+          (magnitude & fraction_mask) | ((fraction_mask + 1) & ones_if(field != 0));
       const U32 sign = ((bits >> sign_bit) ^ flip) << 31;
-      const bool is_finite = magnitude < first_non_finite;
+      const U32 finite = ones_if(magnitude < first_non_finite);
+      const U32 zero = ones_if(magnitude == 0);
       const float size =
           static_cast<float>(static_cast<S32>(significand)) * unit * float_power(exponent);
-      const U32 value = __builtin_bit_cast(U32, size) | sign;
-      const U32 otherwise = (magnitude < first_nan ? 0x7f800000 : 0x7fffffff) | sign;
-      factor.values[step][line] = __builtin_bit_cast(float, is_finite ? value : otherwise);
-      factor.finite_values[step][line] = __builtin_bit_cast(float, is_finite ? value : 0);
+      const U32 value = (__builtin_bit_cast(U32, size) | sign) & finite;
+      const U32 otherwise = sign | 0x7f800000 | (ones_if(magnitude >= first_nan) >> 1);
+      factor.values[step][line] = __builtin_bit_cast(float, value | (otherwise & ~finite));
+      factor.finite_values[step][line] = __builtin_bit_cast(float, value);
       factor.exponents[step][line] =
-          static_cast<std::int16_t>(magnitude == 0 ? exponent_of_nothing : exponent);
-      has_non_finite |= is_finite ? 0 : 1;
-      has_extreme |=
-          static_cast<U32>(exponent + moderate_exponent) > 2 * moderate_exponent ? magnitude : 0;
+          static_cast<std::int16_t>((exponent & ~zero) | (exponent_of_nothing & zero));
+      has_non_finite |= ~finite;
+      has_extreme |= magnitude & ones_if(static_cast<U32>(exponent + moderate_exponent) >
+                                         2 * moderate_exponent);
     }
   }
   factor.is_finite = has_non_finite == 0;
@@ -139,7 +140,9 @@ void add_wide_products(const WideFactor& a, unsigned row, const WideFactor& b, c
     const U32 went_outward = __builtin_fabs(nearest) > __builtin_fabs(cut) ? 1 : 0;
     const U32 truncated = bits - ((bits & 0x7fffffff) < 0x7f800000 ? went_outward : 0);
     sums.exact[col] = sum;
-    sums.floats[col] = __builtin_bit_cast(float, is_finite ? truncated& kept_of_float : old);
+    const U32 non_finite = (old & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : old;
+    const U32 result = is_finite ? (truncated & kept_of_float) : non_finite;
+    sums.floats[col] = __builtin_bit_cast(float, result);
   }
 }
 
