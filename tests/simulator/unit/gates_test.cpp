@@ -63,8 +63,8 @@ TEST_CASE("a named barrier that is misused stops the kernel") {
         "barrier@2 too few threads reach a barrier");
   CHECK(verdict("@%p0 bar.sync 1, 64;\n bar.sync 0;", four_warps)
             .ends_with("too few threads reach a barrier"));
-  CHECK(verdict("@!%p0 bar.sync 0, 96;\n bar.sync 0;", four_warps) ==
-        "barrier@2,3 barrier 0 is in use");
+  CHECK(run_ptx("setp.ge.u32 %p0, %t, 32; @%p0 bar.sync 0, 96;\n bar.sync 0;", four_warps)
+            .findings() == "barrier@1,2");
   CHECK(verdict("setp.eq.u32 %p2, %t, 0; @%p2 bar.arrive 1, 64;\n bar.sync 0;", four_warps) ==
         "barrier@2,3 a warp is split at a barrier");
 }
@@ -126,4 +126,14 @@ TEST_CASE("setmaxnreg shares out the registers that the block started with") {
   CHECK(verdict("@%p0 setmaxnreg.dec.sync.aligned.u32 40;", bounded) ==
         "barrier@2 setmaxnreg in part of a warpgroup");
   CHECK(verdict(changes(to_40, "240"), {.threads = 384}) == "");  // Without bounds, ptxas drops it.
+}
+
+TEST_CASE("a warp that is held at a gate is blamed before one that waits for it at an mbarrier") {
+  const std::string producer_waits =
+      "setp.eq.u32 %p2, %t, 0; @%p2 mbarrier.init.shared.b64 [cells], 1; bar.sync 0; @!%p0 bra "
+      "consumes;\n"
+      "again: mbarrier.try_wait.parity.shared.b64 %p3, [cells], 0; @!%p3 bra again; exit;\n";
+  CHECK(verdict(producer_waits + "consumes: bar.sync 1, 64;",
+                {.threads = 64, .budget = 10'000'000}) ==
+        "barrier@4 too few threads reach a barrier");
 }

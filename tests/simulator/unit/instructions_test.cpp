@@ -59,6 +59,11 @@ TEST_CASE("an unknown instruction or modifier stops the kernel, but only if it i
   }
 }
 
+TEST_CASE("a bfloat16 that is a NaN keeps its bits as a float, as on an H200") {
+  CHECK(run_ptx("mov.b16 %h0, 0xff81; cvt.f32.bf16 %r0, %h0; st.u32 [%out], %r0;").out[0] ==
+        0xff810000);
+}
+
 TEST_CASE("printf takes each argument at its own alignment") {
   struct {
     int small = -3;

@@ -18,7 +18,10 @@ template <class IsMissing>
 Absentee absentee_in(CheckContext context, std::span<const Block> blocks, IsMissing is_missing) {
   for (const Block& block : blocks) {
     for (const Warp& warp : block.warps) {
-      if (warp.paths.empty() || !is_missing(warp)) continue;
+      if (warp.live == 0 || !is_missing(warp)) continue;
+      // The path that is running is in no list.
+      if (warp.paths.empty())
+        return {thread_name(warp, first_lane(warp.live)) + " waits in a loop"};
       const Path& path = warp.paths.front();
       return {fmt::format("{} waits on {}", thread_name(warp, first_lane(path.lanes)),
                           line_name(context, path.site())),

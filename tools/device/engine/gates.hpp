@@ -20,7 +20,7 @@ std::pair<const Warp*, const Path*> find_path(const Block& block, Path::State st
 bool waits_at_gate(const Block& block);
 /// For a cluster that can never go on: throws `KernelStop` if it has a path in this state.
 void stop_if_waiting(const Cluster& cluster, Path::State state);
-/// For a block that has ended after using gates, or is about to start.
+/// For a block that has ended: throws `KernelStop` if only part of a warpgroup ran a `setmaxnreg`.
 void check_warpgroups(const Block& block);
 void reset_gates(Block& block);
 

@@ -15,7 +15,7 @@ namespace {
 /// The last access of one block to another's shared memory.
 struct Visit {
   const Warp* warp = nullptr;
-  unsigned lane = 0;
+  Lanes lanes = 0;
   Site site = no_site;
   bool writes = false;
   std::uint64_t number = 0;
@@ -78,7 +78,7 @@ class LifetimeCheck : public Observer {
   void visit(const Access& access) {
     const Warp& warp = access.warp;
     Block& owner = access.owner();
-    const Visit visit{&warp,         first_lane(access.lanes),
+    const Visit visit{&warp,         access.lanes,
                       access.site(), access.kind() != AccessKind::load,
                       ++visits_,     warp.cluster_arrivals};
     const auto& visitor = warp.block->attached<Lifetime>();
@@ -95,13 +95,12 @@ class LifetimeCheck : public Observer {
   }
 
   void report(const Visit& visit, const Block& owner, bool is_early) const {
-    Tally& tally =
-        context_.findings.in_kernel("race", *visit.warp, lane_bit(visit.lane), visit.site);
+    Tally& tally = context_.findings.in_kernel("race", *visit.warp, visit.lanes, visit.site);
     if (!tally.needs_explanation()) return;
     tally.explanation = {
         is_early ? "the other block may not have started" : "the other block may have exited",
         fmt::format("{} {} the shared memory of {}, and nothing {}.",
-                    capitalised(thread_name(*visit.warp, visit.lane)),
+                    capitalised(thread_name(*visit.warp, first_lane(visit.lanes))),
                     visit.writes ? "wrote to" : "read", block_name(*visit.warp->grid, owner.index),
                     is_early ? "says that this block has started yet"
                              : "keeps that block from exiting first"),

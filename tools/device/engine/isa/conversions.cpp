@@ -81,6 +81,11 @@ Word float_to_float(const Instruction& in, const Operands& x) {
   return in.type.paired ? (first << 16) | finish_float(in, source_value(in, x[1])) : first;
 }
 
+/// A NaN keeps its payload.
+Word bfloat_to_float(const Instruction& /*in*/, const Operands& x) {
+  return (x[0] & low_bits(16)) << 16;
+}
+
 /// Keeps ten bits of the fraction, and rounds ties away from zero.
 Word float_to_tf32(const Instruction& /*in*/, const Operands& x) {
   constexpr Word dropped = low_bits(13);
@@ -171,6 +176,8 @@ void decode_convert(Decoder& decoder) {
       to.bits == 32 && to.is_signed() && instruction.rounding == Rounding::zero) {
     use(instruction, Operator::truncate_f32);
   }
+  if (from.family == ptx::Family::brain && to == ptx::f32 && is_plain && instruction.mode == 0)
+    instruction.scalar = bfloat_to_float;
   if (scalar == float_to_float && fills_register && instruction.mode == 0 &&
       instruction.rounding == Rounding::nearest && !instruction.flush_to_zero) {
     if (from == ptx::f32 && to == ptx::f32 && instruction.saturate)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/core.hpp"
+#include "engine/gates.hpp"
 
 namespace sim {
 namespace {
@@ -49,6 +50,8 @@ void stop_if_all_are_stalled(Cluster& cluster) {
     }
   }
   AsyncMisuse cause = **std::ranges::min_element(reports, {}, remoteness_of);
+  // Warps that are held at a named barrier, or for registers, are the ones that the rest miss.
+  if (cause.problem != AsyncProblem::bytes_differ) stop_if_waiting(cluster, Path::State::held);
   for (const AsyncMisuse* report : reports) {
     if (report->problem == AsyncProblem::endless_wait && report->site != cause.site)
       cause.other = report;
