@@ -34,9 +34,9 @@ __global__ void count(int* out) {
   extern __shared__ int bins[];
   const cg::cluster_group cluster = cg::this_cluster();
   bins[threadIdx.x] = 0;
-  auto token = cluster.barrier_arrive();
+  cluster.barrier_arrive();
   int* theirs = cluster.map_shared_rank(bins, threadIdx.x % cluster.num_blocks());
-  cluster.barrier_wait(std::move(token));
+  cluster.barrier_wait();
   atomicAdd(&theirs[threadIdx.x], cluster.block_rank() + 1);
   cluster.sync();
   out[blockIdx.x * threads + threadIdx.x] = bins[threadIdx.x];
@@ -73,6 +73,7 @@ __global__ void __cluster_dims__(2) post(int* out) {
           shared_address(&inbox[threadIdx.x])),
       "r"(shared_address(&barrier)), "r"(~blockIdx.x & 1), "r"(blockIdx.x * threads + threadIdx.x)
       : "memory");
+  // NOLINTNEXTLINE(bugprone-infinite-loop): the assembly sets it
   for (int has_ended = 0; has_ended == 0;) {
     asm volatile(
         "{ .reg .pred p; mbarrier.test_wait.parity.acquire.cluster.shared.b64 p, [%1], 0; selp.b32 "

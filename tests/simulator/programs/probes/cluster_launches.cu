@@ -27,8 +27,13 @@ __device__ void hash_place() {
 
 __global__ void any_size() { hash_place(); }
 __global__ void __cluster_dims__(2, 2) two_by_two() { hash_place(); }
+#ifdef __NVCC__
 __global__ void __cluster_dims__(16) sixteen() { hash_place(); }
 __global__ void __cluster_dims__() some_size() { hash_place(); }
+#else  // clang, which lints this file, accepts neither.
+__global__ void sixteen();
+__global__ void some_size();
+#endif
 __global__ void __launch_bounds__(32, 1, 2) at_most_two() { hash_place(); }
 __global__ void set_by_host() { hash_place(); }
 

@@ -75,7 +75,7 @@ void probe_integers() {
 }
 
 template <class T>
-__device__ T after_atomic_add(const T& cell, T addend) {
+__device__ T after_atomic_add(const T& cell, const T& addend) {
   const T old = atomicAdd(const_cast<T*>(&cell), addend);
   return threadIdx.x % 2 == 0 ? old : cell;
 }
