@@ -58,8 +58,9 @@ __global__ void multiply(const half* a, const half* b, half* c, int m, int n, in
   const int passes = divide_up(band_a.length, slice_chunks);
   Sums sums = {};
 
-  for (int pass = 0; pass < stages - 1; ++pass)
+  for (int pass = 0; pass < stages - 1; ++pass) {
     start_pass(shared.stage[pass], band_a, band_b, pass);
+  }
   for (int pass = 0; pass < passes; ++pass) {
     __pipeline_wait_prior(stages - 2);
     __syncthreads();
