@@ -1,8 +1,12 @@
 /// @file
 /// The one type that nbody_step and ray_trace share. Its arithmetic is in vec3_math.hpp.
-#pragma once
+// A named guard, because an answer may include its own copy of this file after the grader's.
+#ifndef WORKBOOK_VEC3
+#define WORKBOOK_VEC3
 
 /// A point, a direction, or a colour as red, green and blue.
 struct Vec3 {
   float x, y, z;
 };
+
+#endif

@@ -1,6 +1,8 @@
 /// @file
 /// The arguments of AdamW, which adamw and train_step share.
-#pragma once
+// A named guard, because an answer may include its own copy of this file after the grader's.
+#ifndef WORKBOOK_OPTIMIZER
+#define WORKBOOK_OPTIMIZER
 
 /// How the parameters are updated. The comments give the range, and a usual value.
 struct AdamSettings {
@@ -17,3 +19,5 @@ struct Parameters {
   float* means;    ///< The running mean of each one's gradient.
   float* squares;  ///< The running mean of its square, so never negative.
 };
+
+#endif

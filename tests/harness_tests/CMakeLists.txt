@@ -12,7 +12,7 @@ list(JOIN CMAKE_PREFIX_PATH ":" prefixes)
 target_compile_definitions(harness_tests PRIVATE BUILD_FOLDER="${PROJECT_BINARY_DIR}"
   CMAKE_PROGRAM="${CMAKE_COMMAND}" GENERATOR="${CMAKE_GENERATOR}" PREFIX_PATH="${prefixes}")
 add_dependencies(harness_tests grade_vector_add grade_reduce_shuffle grade_vector_add_roundtrip
-  workbook_warden workbook_worker_gpu)
+  grade_add_fast workbook_warden workbook_worker_gpu)
 
 # The suites that compile answers are slow, so CTest gets them apart and can run them side by side.
 foreach(suite logic process buffers build-problems mishaps marks explanations saved-files

@@ -75,6 +75,8 @@ foreach(part IN LISTS parts)
   set(patterns *.cpp *.hpp *.cu *.cuh)
   list(TRANSFORM patterns PREPEND "${ROOT}/${part}/")
   file(GLOB_RECURSE files RELATIVE "${ROOT}" ${patterns})
+  # A step of a ladder may be any earlier solution, and is never handed out.
+  list(FILTER files EXCLUDE REGEX "^chapters/.*/steps/")
   foreach(file IN LISTS files)
     cmake_path(GET file PARENT_PATH folder)
     file(STRINGS "${ROOT}/${file}" lines REGEX "^#include \"[^\"]+\"" ENCODING UTF-8)

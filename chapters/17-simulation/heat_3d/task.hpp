@@ -1,6 +1,8 @@
 /// @file
 /// Exercise heat_3d: one step of heat flowing through a box, with values reused in registers.
-#pragma once
+// A named guard, because an answer may include its own copy of this file after the grader's.
+#ifndef WORKBOOK_HEAT_3D_TASK
+#define WORKBOOK_HEAT_3D_TASK
 
 /// The sides of a volume. Cell `[plane][row][col]` has the index
 /// `(plane * rows + row) * cols + col`.
@@ -31,3 +33,5 @@ struct Box {
 /// for each that they use. Threads that each take a line through 4 to 16 planes meet this, and so
 /// do tiles in shared memory.
 void heat_3d(const float* in, float* out, Box box, float rate);
+
+#endif

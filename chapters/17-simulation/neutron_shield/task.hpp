@@ -1,6 +1,8 @@
 /// @file
 /// Exercise neutron_shield: follow random neutrons through a wall, and count where they end.
-#pragma once
+// A named guard, because an answer may include its own copy of this file after the grader's.
+#ifndef WORKBOOK_NEUTRON_SHIELD_TASK
+#define WORKBOOK_NEUTRON_SHIELD_TASK
 
 /// A wall of layers, and what each layer does to a neutron that visits it.
 struct Shield {
@@ -35,3 +37,5 @@ struct Shield {
 /// 1,024 threads, and make at most 0.25 global atomics for each neutron. Counts that each block
 /// keeps in shared memory meet this.
 int neutron_shield(Shield shield, int neutrons, unsigned long long seed, int* absorbed);
+
+#endif

@@ -1,6 +1,8 @@
 /// @file
 /// Exercise ray_trace: draw spheres in sunlight, with their shadows.
-#pragma once
+// A named guard, because an answer may include its own copy of this file after the grader's.
+#ifndef WORKBOOK_RAY_TRACE_TASK
+#define WORKBOOK_RAY_TRACE_TASK
 
 #include "../vec3.hpp"
 
@@ -44,3 +46,5 @@ struct Camera {
 /// @par Budget
 /// Kernels of your own draw the picture. On 270 x 480 pixels, at least 2,048 threads do the work.
 void ray_trace(Scene scene, Camera camera, unsigned char* picture, int rows, int cols);
+
+#endif

@@ -1,6 +1,8 @@
 /// @file
 /// Exercise conv_layer: a convolution as a matrix product whose left factor is never stored.
-#pragma once
+// A named guard, because an answer may include its own copy of this file after the grader's.
+#ifndef WORKBOOK_CONV_LAYER_TASK
+#define WORKBOOK_CONV_LAYER_TASK
 
 struct __half;
 
@@ -41,3 +43,5 @@ struct LayerSizes {
 /// takes 144. Shared memory takes at most 2 passes for each that it needs.
 void conv_layer(const __half* in, const __half* weights, const __half* bias, __half* out,
                 LayerSizes sizes);
+
+#endif

@@ -1,6 +1,8 @@
 /// @file
 /// Exercise paged_decode: one new token of each sequence attends to a cache that is kept in pages.
-#pragma once
+// A named guard, because an answer may include its own copy of this file after the grader's.
+#ifndef WORKBOOK_PAGED_DECODE_TASK
+#define WORKBOOK_PAGED_DECODE_TASK
 
 struct __half;
 
@@ -46,3 +48,5 @@ struct PagedCache {
 /// group's queries share their loads: kernels load at most 900 bytes for each token, whose key and
 /// value take 512. Loads are coalesced: they move at most 4 bytes for each byte that is used.
 void paged_decode(const __half* q, PagedCache cache, __half* out, int sequences);
+
+#endif

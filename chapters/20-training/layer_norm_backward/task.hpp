@@ -1,6 +1,8 @@
 /// @file
 /// Exercise layer_norm_backward: carry a gradient back through `out = normalized * gain + bias`.
-#pragma once
+// A named guard, because an answer may include its own copy of this file after the grader's.
+#ifndef WORKBOOK_LAYER_NORM_BACKWARD_TASK
+#define WORKBOOK_LAYER_NORM_BACKWARD_TASK
 
 /// What the forward pass of a layer norm kept. None of it may change.
 struct Saved {
@@ -38,3 +40,5 @@ struct Gradients {
 /// atomics for each cell, and fetch at most 2 bytes for each that they use. No thread loads more
 /// than 768 words. Threads that each add up 4 to 256 rows of a column meet this.
 void layer_norm_backward(Saved saved, const float* d_out, Gradients gradients, int rows, int cols);
+
+#endif

@@ -1,6 +1,8 @@
 /// @file
 /// Exercise train_step: run a small network forwards and backwards, and update it.
-#pragma once
+// A named guard, because an answer may include its own copy of this file after the grader's.
+#ifndef WORKBOOK_TRAIN_STEP_TASK
+#define WORKBOOK_TRAIN_STEP_TASK
 
 #include "../optimizer.hpp"
 
@@ -47,3 +49,5 @@ struct Batch {
 /// 256 threads work.
 float train_step(Network network, Parameters parameters, Batch batch, AdamSettings settings,
                  int step);
+
+#endif
