@@ -26,6 +26,6 @@ struct __half;
 /// It is measured with m = n = 32 and k = 4,096, on a card with 40 multiprocessors.
 /// - Kernels of your own do the work, spread over at least 256 threads.
 /// - Tensor cores do at least 0.9 of the m x n x k multiply-adds.
-/// - A launch that uses them has at least 12 blocks, so parts of up to 256 steps pass.
+/// - A launch that uses them has at least 12 blocks, so parts of up to 256 halves along k pass.
 /// - Kernels load at most 8 times the bytes that `a` and `b` hold.
 void matmul_split_k(const __half* a, const __half* b, float* c, int m, int n, int k);

@@ -28,8 +28,8 @@ struct __half;
 /// - Tensor cores do at least 0.9 of the m x n x k multiply-adds.
 /// - At least 0.7 of the bytes that are loaded from global memory come by `cp.async`, and are in
 ///   flight while the warp that started them uses the tensor cores.
-/// - Shared loads take at most 1.25 passes over the banks for each that they need. So do shared
-///   stores, which include the copies.
+/// - Shared loads take at most 1.25 wavefronts, or passes over the banks, for each that they need.
+///   So do shared stores, which include the copies.
 /// - At most 0.027 bytes are loaded for each multiply-add, which takes a tile of 128 x 256.
 /// - A block has at most 99 KB of shared memory.
 /// - Global stores move at most 1.5 bytes in sectors for each byte that is stored.
