@@ -19,6 +19,7 @@ Shapes shapes() {
           matrix(17, 1152, "one row and one group more"),
           matrix(67, 128, "tall and narrow"),
           matrix(2, longest_side, "an x of 64 KB"),
+          flavored(matrix(1, longest_side), "cancelling", "sums that pass 65,504, and come back"),
           matrix(128, 4096).measured(),
           matrix(35, longest_side, "the widest allowed").large(),
           matrix(longest_side, 128, "the tallest allowed").large()};
@@ -31,12 +32,27 @@ std::vector<unsigned> codes_for(Case& test) {
     word = test.random.next();
     if (test.shape.flavor == "extreme") word = (word & lowest_bits) * 15;
     if (test.shape.flavor == "positive") word |= lowest_bits * 8;
+    if (test.shape.flavor == "cancelling") word = lowest_bits * 15;
   }
   return codes;
 }
 
+/// The values, and then the same again times `sign`.
+std::vector<float> twice(std::vector<float> values, float sign) {
+  for (std::size_t at = 0, count = values.size(); at < count; ++at)
+    values.push_back(sign * values[at]);
+  return values;
+}
+
+std::vector<float> scales_for(Case& test) {
+  const int count = test.shape.count() / group_size;
+  if (test.shape.flavor == "cancelling") return twice(test.random.floats(count / 2, 0.9F, 1), -1);
+  return test.random.floats(count, test.shape.flavor == "positive" ? 0.1F : -1, 1);
+}
+
 std::vector<float> x_for(Case& test) {
   const int cols = test.shape.cols;
+  if (test.shape.flavor == "cancelling") return twice(test.random.floats(cols / 2, 50, 100), 1);
   if (test.shape.flavor == "extreme") return test.random.floats(cols, 90, 100);
   return test.random.floats(cols, test.shape.flavor == "positive" ? 0 : -2, 2);
 }
@@ -69,8 +85,7 @@ TEST_CASE("gemv_int4") {
     const int words = cols / weights_per_word;
     const int groups = cols / group_size;
     const std::vector<unsigned> codes = codes_for(test);
-    const float least_scale = test.shape.flavor == "positive" ? 0.1F : -1;
-    const Cells scales(test.random.floats(rows * groups, least_scale, 1));
+    const Cells scales(scales_for(test));
     const Cells x(x_for(test));
     Results results;
     for (int row = 0; row < rows; ++row) {

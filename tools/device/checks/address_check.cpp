@@ -130,9 +130,14 @@ class AddressCheck : public Observer {
            "its size.";
   }
 
-  /// Whether the index lies far below the array, and as an unsigned one would lie inside it.
+  /// Whether the index lies far below the array, and as an unsigned one would lie inside it, or the
+  /// array is too long for an int.
   static bool has_overflowed_int(const BadAccess& access) {
     constexpr std::int64_t farthest_neighbour = 1 << 24;
+    constexpr std::uint64_t int_range = std::uint64_t{1} << 31;
+    if (access.offset < 0 && access.label != nullptr && access.label->element_bytes != 0 &&
+        access.array_bytes > int_range * access.label->element_bytes)
+      return true;
     if (access.offset >= -farthest_neighbour) return false;
     // The access may be to a part of an element, or to several.
     for (unsigned shift = 0; shift <= 4; ++shift) {
@@ -153,7 +158,8 @@ class AddressCheck : public Observer {
              "store writes a row to the next multiple of 16 bytes.";
     }
     if (has_overflowed_int(access)) {
-      return "The index is negative because it passed 2,147,483,647, the largest int, and wrapped "
+      return "The index is negative, usually because it passed 2,147,483,647, the largest int, and "
+             "wrapped "
              "round. Compute it in size_t, as in size_t(row) * width + col.";
     }
     if (access.offset < 0)
