@@ -66,6 +66,14 @@ KERNEL from_a_queue(int* next, int* out) {
   }
 }
 
+// Too short for the loop that ptxas unrolls, so only the straight code behind that runs.
+KERNEL short_rows(const int* cells, int* out, int cols) {
+  extern __shared__ int row[];
+  for (int col = threadIdx.x; col < cols; col += 256) row[col] = cells[blockIdx.x * cols + col];
+  __syncthreads();
+  if (threadIdx.x == 0) out[blockIdx.x] = row[cols - 1];
+}
+
 KERNEL keep_on_heap(int** kept) {
   free(kept[me()]);
   kept[me()] = static_cast<int*>(malloc(16 << 10));
@@ -105,6 +113,7 @@ int main() {
   in_doubles<<<1056, 256>>>(zeros<float>(n), 1024);
   half_the_lanes<<<1056, 256>>>(zeros<float>(n), 1024);
   from_a_queue<<<528, 256>>>(zeros<int>(1), out);
+  short_rows<<<n / 1024, 256, 1024 * sizeof(int)>>>(cells, out, 1024);
   // Each launch needs over half of the heap.
   int** kept = zeros<int*>(320);
   keep_on_heap<<<10, 32>>>(kept);

@@ -52,6 +52,7 @@ TEST_SUITE("program") {
     CHECK(figure("half_the_lanes", "active_lanes") == Approx(16).epsilon(0.01));
     CHECK(advises("half_the_lanes", "16 of a warp's 32 lanes"));
     CHECK(figure("from_a_queue", "global_sectors") == Approx(1 << 19).epsilon(0.1));
+    CHECK(figure("short_rows", "dram_read_bytes") == Approx(1 << 24).epsilon(0.02));
   }
 
   TEST_CASE("stages hide the wait for bulk copies, and wgmma keeps the tensor cores busy") {

@@ -28,24 +28,29 @@ std::set<int> Flow::telling_stretches(const MachineBlock& block) const {
   return {std::ranges::max_element(votes, {}, [](auto& vote) { return vote.second; })->first};
 }
 
+void Flow::count_copies(const MachineBlock& block, std::map<int, unsigned>& landmarks,
+                        std::map<int, unsigned>& copies) const {
+  for (std::uint32_t at = block.first; at < block.end; ++at) {
+    const int line = code_.instructions[at].ptx_line;
+    if (!lines_.is_landmark(code_.instructions[at])) continue;
+    unsigned& most = copies[lines_[line].stretch];
+    most = std::max(most, ++landmarks[line]);
+  }
+}
+
 void Flow::study(std::uint32_t number) {
   const CodeNode& node = nodes_[number];
   Facts& facts = facts_[number];
+  std::map<int, unsigned> landmarks;
   if (node.kind == Kind::block) {
+    count_copies(code_.blocks[node.block], landmarks, facts.copies);
     facts.stretches = telling_stretches(code_.blocks[node.block]);
     return;
   }
-  std::map<int, unsigned> landmarks;
   for (const std::uint32_t child : node.children) {
     facts.stretches.insert(facts_[child].stretches.begin(), facts_[child].stretches.end());
-    if (nodes_[child].kind != Kind::block) continue;
-    const MachineBlock& block = code_.blocks[nodes_[child].block];
-    for (std::uint32_t at = block.first; at < block.end; ++at) {
-      const int line = code_.instructions[at].ptx_line;
-      if (!lines_.is_landmark(code_.instructions[at])) continue;
-      unsigned& copies = facts.copies[lines_[line].stretch];
-      copies = std::max(copies, ++landmarks[line]);
-    }
+    if (nodes_[child].kind == Kind::block)
+      count_copies(code_.blocks[nodes_[child].block], landmarks, facts.copies);
   }
   const MachineBlock& first = code_.blocks[node.block];
   if (node.kind == Kind::function) {
@@ -67,6 +72,24 @@ Flow::Weights Flow::weights(const StretchCounts& counts) const {
   weights[0] = 1;
   weigh(0, 1, counts, weights);
   return weights;
+}
+
+/// What a loop that is unrolled four times leaves over, ptxas does in a block with two copies of
+/// its body and a block with one. A short loop runs only those.
+double Flow::weigh_tails(std::uint32_t parent, std::uint32_t loop, double runs,
+                         Weights& weights) const {
+  const double passes = weights[parent];
+  const int body = lines_[facts_[loop].key_line].stretch;
+  const double left_over = std::fmod(std::floor(runs / passes + 1e-9), facts_[loop].unrolling);
+  double taken = 0;
+  for (const std::uint32_t child : nodes_[parent].children) {
+    if (nodes_[child].kind != Kind::block || nodes_[child].block < nodes_[loop].block) continue;
+    const auto copies = facts_[child].copies.find(body);
+    if (copies == facts_[child].copies.end() || taken + copies->second > left_over) continue;
+    taken += copies->second;
+    weights[child] = passes;
+  }
+  return taken * passes;
 }
 
 void Flow::weigh(std::uint32_t parent, double share, const StretchCounts& counts,
@@ -94,16 +117,19 @@ void Flow::weigh(std::uint32_t parent, double share, const StretchCounts& counts
     const auto is_shorter = [&](std::uint32_t other) {
       return facts_[other].key_line == facts.key_line && facts_[other].unrolling < facts.unrolling;
     };
-    if (std::any_of(loop + 1, loops.end(), is_shorter))
-      own = std::floor(own / passes + 1e-9) * passes;
+    const bool is_shortest = std::none_of(loop + 1, loops.end(), is_shorter);
+    if (!is_shortest) own = std::floor(own / passes + 1e-9) * passes;
     if (own < 1e-6) continue;
     const double own_share = own * facts.unrolling / all;
     taken_by_line[facts.key_line] += own_share;
     if (key.opcode == "bra") {
       for (const int stretch : facts.stretches) taken_by_stretch[stretch] += own_share;
     }
+    if (is_shortest)
+      own -= weigh_tails(parent, *loop, own * facts.unrolling, weights) / facts.unrolling;
+    if (own < 1e-6) continue;
     weights[*loop] = own;
-    weigh(*loop, own_share, counts, weights);
+    weigh(*loop, own * facts.unrolling / all, counts, weights);
   }
 
   double last_block = 0;

@@ -44,7 +44,7 @@ class Flow {
   struct Facts {
     /// Of a block, the stretches that tell how often it runs. Of others, all that are inside.
     std::set<int> stretches;
-    std::map<int, unsigned> copies;  ///< Of each stretch, among a parent's own blocks.
+    std::map<int, unsigned> copies;  ///< Of each stretch, in a block or a parent's own blocks.
     int key_line = 0;                ///< Runs once in each pass of the PTX loop or function.
     unsigned unrolling = 1;
   };
@@ -52,9 +52,14 @@ class Flow {
 
   void study(std::uint32_t node);
   [[nodiscard]] std::set<int> telling_stretches(const MachineBlock& block) const;
+  /// Adds the landmarks of a block to those so far, by line, and finds the most of each stretch.
+  void count_copies(const MachineBlock& block, std::map<int, unsigned>& landmarks,
+                    std::map<int, unsigned>& copies) const;
   /// @param share of the runs of its stretches, the part that falls to this version of them
   void weigh(std::uint32_t parent, double share, const StretchCounts& counts,
              Weights& weights) const;
+  /// Of the `runs` of a loop's body, returns those that fall to the straight copies behind it.
+  double weigh_tails(std::uint32_t parent, std::uint32_t loop, double runs, Weights& weights) const;
   void walk_through(std::uint32_t parent, Walk& walk) const;
 
   const MachineCode& code_;
