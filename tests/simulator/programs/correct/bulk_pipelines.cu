@@ -34,6 +34,29 @@ __global__ void reverse_in_place(int* cells, int* doubled, int tiles) {
   }
 }
 
+// The last lane of each half of a warp waits for that half.
+__global__ void wait_in_one_lane(int* cells) {
+  __shared__ alignas(16) int tile[tile_cells];
+  __shared__ int addend;
+  __shared__ uint64_t full;
+  if (threadIdx.x == 0) INIT(&full, 1);
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    addend = 1;
+    EXPECT_BYTES(&full, sizeof tile);
+    LOAD(tile, cells, sizeof tile, &full);
+  }
+  if (threadIdx.x % 16 == 15) WAIT(&full, 0);
+  __syncwarp(0xffffU << (threadIdx.x & 16));
+  tile[threadIdx.x] += addend;
+  PROXY_FENCE();
+  __syncthreads();
+  if (threadIdx.x == 5) STORE(cells, tile, sizeof tile);
+  AWAIT_STORES(0);
+  __syncwarp();
+  if (threadIdx.x < 32) tile[threadIdx.x] = 0;
+}
+
 __device__ void sync_cluster() { PTX("barrier.cluster.arrive; barrier.cluster.wait;"); }
 
 __device__ unsigned in_block(const void* own, int rank) {
@@ -170,6 +193,8 @@ void check_copies() {
   const Array<int> cells(tiles * tile_cells, scattered);
   const Array<int> doubled(tiles * tile_cells);
   const Array<int> swapped(2 * tile_cells);
+  const Array<int> raised(tile_cells, scattered);
+  wait_in_one_lane<<<1, tile_cells>>>(raised);
   reverse_in_place<<<1, tile_cells>>>(cells, doubled, tiles);
   swap_tiles<<<2, tile_cells>>>(swapped);
   wait_for_kernels();
@@ -177,6 +202,7 @@ void check_copies() {
     EXPECT(cells[at ^ (tile_cells - 1)] == scattered(at));
     EXPECT(doubled[at] == 2 * scattered(at));
   }
+  for (int at = 0; at < tile_cells; at++) EXPECT(raised[at] == scattered(at) + 1);
   for (int at = 0; at < 2 * tile_cells; at++) EXPECT(swapped[at] == (at ^ tile_cells));
 }
 

@@ -29,6 +29,31 @@ __global__ void only_the_leader_waits() {
   out[threadIdx.x] = tile[threadIdx.x];  // <- says count towards phase 0 of `full`. Wait
 }
 
+__global__ void one_lane_waits_for_a_load() {
+  if (set_up()) load_tile();
+  __syncthreads();
+  if (threadIdx.x % 32 == 0) WAIT(&full, 0);
+  out[threadIdx.x] = tile[threadIdx.x];  // <- says Only other lanes of this warp have waited
+}
+
+__global__ void one_lane_waits_for_a_thread() {
+  if (set_up()) {
+    tile[0] = 1;
+    ARRIVE(&full);
+  }
+  if (threadIdx.x == 32) WAIT(&full, 0);
+  if (threadIdx.x >= 32) out[threadIdx.x] = tile[0];  // <- says race on shared memory
+}
+
+__global__ void one_lane_waits_for_a_store() {
+  tile[threadIdx.x] = 1;
+  PROXY_FENCE();
+  __syncthreads();
+  if (threadIdx.x == 0) STORE(out, tile, bytes);
+  AWAIT_STORES(0);
+  if (threadIdx.x < 32) tile[threadIdx.x] = 2;  // <- says __syncwarp() in its own warp
+}
+
 __global__ void parity_never_flips() {
   const bool leads = set_up();
   for (int pass = 0; pass < 2; pass++) {
@@ -156,7 +181,8 @@ int main() {
   const CUtensorMap map = map_of(reinterpret_cast<half*>(fresh), 1000, 64, 2);
   for (const auto kernel :
        {only_the_leader_waits, parity_never_flips, refilled_while_read, no_proxy_fence,
-        overwritten_while_stored, leaves_early, stores_unset_sums, source_too_short})
+        overwritten_while_stored, leaves_early, stores_unset_sums, source_too_short,
+        one_lane_waits_for_a_load, one_lane_waits_for_a_thread, one_lane_waits_for_a_store})
     kernel<<<1, cells>>>();
   blocks_store_to_one_place<<<2, 1>>>();
   source_never_set<<<1, 1>>>(fresh);

@@ -1,5 +1,6 @@
 #include "checks/race/async_proxy_check.hpp"
 
+#include <ranges>
 #include <unordered_set>
 
 namespace sim {
@@ -44,13 +45,24 @@ void AsyncProxyCheck::end_block(Block& block) const {
   }
 }
 
+bool AsyncProxyCheck::comes_after(const Witness& witness, const SharedUse& use) const {
+  const unsigned warp = witness.first.thread() / warp_size;
+  // To another warp, all lanes are alike.
+  if (warp != use.warp.index) return order_.is_ordered(witness.first, use.warp, use.lane, true);
+  for (const unsigned lane : EachLane{witness.lanes}) {
+    const Record wait = witness.first.with_thread(use.warp.thread(lane));
+    if (order_.is_ordered(wait, use.warp, use.lane, true)) return true;
+  }
+  return false;
+}
+
 bool AsyncProxyCheck::has_landed(Flight& flight, const SharedUse& use) const {
-  const std::uint32_t own = use.warp.block == use.flights.block ? 1U << use.warp.index : 0;
-  if ((flight.landed_for & own) != 0) return true;
-  const bool has = std::ranges::any_of(flight.witnesses, [&](Record witness) {
-    return order_.is_ordered(witness, use.warp, use.lane, true);
-  });
-  if (has) flight.landed_for |= own;
+  const Lanes own = use.warp.block == use.flights.block ? lane_bit(use.lane) : 0;
+  Lanes& landed_for = flight.landed_for[use.warp.index];
+  if ((landed_for & own) != 0) return true;
+  const bool has = std::ranges::any_of(flight.witnesses | std::views::reverse,
+                                       [&](const Witness& each) { return comes_after(each, use); });
+  if (has) landed_for |= own;
   return has;
 }
 
@@ -161,18 +173,19 @@ void AsyncProxyCheck::start(const WarpgroupProduct& product) const {
   groups.open.emplace_back(number, groups.committed);
 }
 
-void AsyncProxyCheck::witness(Flight& flight, const Warp& warp, unsigned lane) {
+void AsyncProxyCheck::witness(Flight& flight, const Warp& warp, Lanes lanes) {
+  const unsigned first = warp.thread(first_lane(lanes));
   flight.witnesses.push_back(
-      Record::of(order_.stamp(), no_site, warp.thread(lane), Touch::read, Record::whole_word));
-  flight.landed_for |= 1U << warp.index;
+      {Record::of(order_.stamp(), no_site, first, Touch::read, Record::whole_word), lanes});
+  flight.landed_for[warp.index] |= lanes;
   if (const auto [sender, read] = flight.source; sender != nullptr)
     (*sender)[read].witnesses.push_back(flight.witnesses.back());
 }
 
 void AsyncProxyCheck::await(SharedFlights& flights, FlightGroups& groups, const Warp& warp,
-                            unsigned lane, unsigned groups_left) {
+                            Lanes lanes, unsigned groups_left) {
   while (!groups.open.empty() && groups.committed - groups.open.front().second > groups_left) {
-    witness(flights[groups.open.front().first], warp, lane);
+    witness(flights[groups.open.front().first], warp, lanes);
     groups.open.pop_front();
   }
 }
@@ -186,12 +199,12 @@ void AsyncProxyCheck::take_step(Warp& warp, Lanes lanes, AsyncStep step, unsigne
   }
   if (step == AsyncStep::commit_products) ++flights.products[warp.index].committed;
   if (step == AsyncStep::await_products)
-    await(flights, flights.products[warp.index], warp, 0, groups_left);
+    await(flights, flights.products[warp.index], warp, all_lanes, groups_left);
   for (auto& [thread, groups] : flights.stores) {
     if (thread / warp_size != warp.index || !has_lane(lanes, thread % warp_size)) continue;
     if (step == AsyncStep::commit_stores) ++groups.committed;
     if (step == AsyncStep::await_stores)
-      await(flights, groups, warp, thread % warp_size, groups_left);
+      await(flights, groups, warp, lane_bit(thread % warp_size), groups_left);
   }
 }
 
@@ -204,11 +217,14 @@ void AsyncProxyCheck::reach(Warp& warp, Lanes lanes, Site site, BarrierPhase pha
   if (std::exchange(waits.phase_seen, number) != number) waits.lanes_that_saw = 0;
   waits.idle_wait = (waits.lanes_that_saw & lanes) != 0 ? site : no_site;
   waits.lanes_that_saw |= lanes;
-  for (; waits.loads_seen < barrier.loads.size(); ++waits.loads_seen) {
-    Flight& load = flights[barrier.loads[waits.loads_seen]];
+  std::uint32_t seen = barrier.loads.size();
+  for (const unsigned lane : EachLane{lanes}) seen = std::min(seen, waits.loads_seen[lane]);
+  for (; seen < barrier.loads.size(); ++seen) {
+    Flight& load = flights[barrier.loads[seen]];
     if (load.phase.number == number && load.witnesses.empty()) break;
-    witness(load, warp, first_lane(lanes));
+    witness(load, warp, lanes);
   }
+  for (const unsigned lane : EachLane{lanes}) waits.loads_seen[lane] = seen;
 }
 
 }  // namespace sim

@@ -1,8 +1,8 @@
 /// @file
 /// The part of the race check that follows bulk copies and warpgroup products in shared memory.
 ///
-/// Each is a *flight*, which may touch its chunks at any time after its start. The warps that have
-/// waited for it are its *witnesses*, and whatever comes after a witness comes after the flight.
+/// Each is a *flight*, which may touch its chunks at any time after its start. The threads that
+/// have waited for it are its *witnesses*, and what comes after a witness comes after the flight.
 #pragma once
 
 #include "checks/race/async_copy_check.hpp"
@@ -25,14 +25,15 @@ class AsyncProxyCheck {
   void reach(Warp& warp, Lanes lanes, Site site, BarrierPhase phase);
 
  private:
+  [[nodiscard]] bool comes_after(const Witness& witness, const SharedUse& use) const;
   [[nodiscard]] bool has_landed(Flight& flight, const SharedUse& use) const;
   void check_against_flights(const SharedUse& use, std::uint32_t offset) const;
   void check_chunks(const SharedUse& use, std::span<const std::uint32_t> chunks) const;
   FlightNumber start_reading(const BulkCopy& copy, std::span<const std::uint32_t> chunks) const;
   void check_against_record(const SharedUse& use, std::uint32_t offset, Record past) const;
   [[nodiscard]] bool is_fenced(const SharedUse& use, Record write) const;
-  void witness(Flight& flight, const Warp& warp, unsigned lane);
-  void await(SharedFlights& flights, FlightGroups& groups, const Warp& warp, unsigned lane,
+  void witness(Flight& flight, const Warp& warp, Lanes lanes);
+  void await(SharedFlights& flights, FlightGroups& groups, const Warp& warp, Lanes lanes,
              unsigned groups_left);
 
   CheckContext context_;

@@ -27,6 +27,12 @@ std::string cause_of_early_use(CheckContext context, const SharedUse& use, const
   const std::string barrier = barrier_name(*use.warp.grid, load.phase.address);
   const std::string fact =
       fmt::format("The copy's bytes count towards phase {} of {}", load.phase.number, barrier);
+  if (use.flights.block == use.warp.block && load.landed_for[use.warp.index] != 0) {
+    return fact +
+           ". Only other lanes of this warp have waited for that phase. Let every lane wait, or "
+           "put "
+           "__syncwarp() after the wait.";
+  }
   const Site idle = use.flights.barriers[load.phase.address].by_warp[use.warp.index].idle_wait;
   if (idle != no_site && use.flights.block == use.warp.block) {
     return fmt::format(
@@ -63,8 +69,8 @@ void report_race(CheckContext context, const SharedUse& use, std::uint32_t offse
   } else {
     explanation->cause =
         "A bulk store reads its tile until its thread has committed it and then waited for it, "
-        "with "
-        "cp.async.bulk.wait_group. Other threads also need a barrier after that wait.";
+        "with cp.async.bulk.wait_group. Other threads also need a barrier after that wait: "
+        "__syncwarp() in its own warp, and __syncthreads() beyond it.";
   }
 }
 

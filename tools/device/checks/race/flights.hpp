@@ -17,15 +17,21 @@ enum class Mean : std::uint8_t { thread, bulk_load, bulk_store, product };
 using FlightNumber = std::uint32_t;
 struct SharedFlights;
 
+/// Some lanes of a warp, which have waited for a flight.
+struct Witness {
+  Record first;  ///< Of the first of them.
+  Lanes lanes;
+};
+
 struct Flight {
   Mean mean;
   Site site;
   std::uint64_t block;
   unsigned thread;     ///< That started it. For a product, the first of the warpgroup.
   BarrierPhase phase;  ///< Of a load.
-  std::vector<Record> witnesses = {};
-  /// One bit for each warp of the block that is known to come after it.
-  std::uint32_t landed_for = 0;
+  std::vector<Witness> witnesses = {};
+  /// For each warp of the block, the lanes that are known to come after it.
+  std::array<Lanes, most_threads_per_block / warp_size> landed_for = {};
   /// For a copy between blocks, its read in the other block, which lands with it.
   std::pair<SharedFlights*, FlightNumber> source = {};
 };
@@ -44,7 +50,7 @@ struct SharedFlights {
   };
   /// Of a warp, at a barrier.
   struct Waits {
-    std::size_t loads_seen = 0;
+    std::array<std::uint32_t, warp_size> loads_seen{};  ///< By each lane.
     std::uint32_t phase_seen = 0;
     Lanes lanes_that_saw = all_lanes;
     Site idle_wait = no_site;  ///< Its last wait, if that showed it no new phase.

@@ -37,6 +37,31 @@ void LaneOrder::join(Lanes lanes, bool is_whole_warp, Time time) {
   for (const unsigned lane : EachLane{lanes}) (*pairs_)[lane] = pooled;
 }
 
+void Receipts::acquire_in_lane(const Flag* flag, unsigned lane) {
+  const auto [seen, is_new] = by_lane.try_emplace(flag);
+  if (is_new) seen->second.fill(acquired[flag]);
+  seen->second[lane] = flag->releases;
+}
+
+void Receipts::pool(Lanes lanes, bool is_whole_warp) {
+  if (is_whole_warp) by_lane.clear();
+  for (auto& [flag, seen] : by_lane) {
+    std::uint32_t most = 0;
+    for (const unsigned lane : EachLane{lanes}) most = std::max(most, seen[lane]);
+    for (const unsigned lane : EachLane{lanes}) seen[lane] = most;
+  }
+}
+
+std::optional<Knowledge> Receipts::acquired_by_only(unsigned lane) const {
+  std::optional<Knowledge> known;
+  for (const auto& [flag, seen] : by_lane) {
+    if (seen[lane] == acquired.at(flag)) continue;
+    if (!known) known = acquired;
+    (*known)[flag] = seen[lane];
+  }
+  return known;
+}
+
 Time HappensBefore::tick() {
   if (!has_records_) return now_;
   if (now_ == last_time) {
@@ -122,6 +147,7 @@ void HappensBefore::arrive(const Warp& warp, Flag*& barrier, bool releases) {
   if (!releases) return;
   // As after `__syncthreads`, what one thread has seen of a flag holds for all.
   barrier->release(block_index_, warp.index, published, order.receipts.tickets);
+  order.receipts.pool(warp.live, true);
   order.converged.join(warp.live, true, now_);
   order.synchronised.join(warp.live, true, now_);
 }
@@ -162,6 +188,7 @@ void HappensBefore::converge(const Warp& warp, const Party& party) {
   order.last_sync = tick();
   const bool is_whole_warp = party.lanes == warp.live;
   order.converged.join(party.lanes, is_whole_warp, now_);
+  order.receipts.pool(party.lanes, is_whole_warp);
   const Instruction& instruction = party.paths.front().instruction();
   // A matrix instruction begins by waiting for its warp, as `__syncwarp` does.
   const bool is_syncwarp =
@@ -175,6 +202,11 @@ void HappensBefore::fence(const Warp& warp, Fence fence) {
   last_search_ = {};
   for (unsigned scope = 0; scope <= (fence.is_device_wide ? device_scope : block_scope); ++scope) {
     if (fence.acquires) {
+      // A fence counts for its whole warp.
+      for (const auto& [flag, seen] : order.receipts.observed[scope])
+        order.receipts.by_lane.erase(flag);
+      for (const auto& [flag, seen] : block_->receipts.observed[scope])
+        order.receipts.by_lane.erase(flag);
       learn(order.receipts.acquired, std::exchange(order.receipts.observed[scope], {}));
       learn(order.receipts.acquired, block_->receipts.observed[scope]);
     }
@@ -200,10 +232,12 @@ void HappensBefore::observe(const Access& access) {
   if (flags_.empty() || (instruction.result_count == 0 && !instruction.acquires)) return;
   last_search_ = {};
   Receipts& receipts = block_->warps[access.warp.index].receipts;
+  const bool is_by_lane = instruction.acquires && access.region.space == Space::shared;
   for (const unsigned lane : EachLane{access.lanes}) {
     for (const unsigned scope : {block_scope, device_scope}) {
       const Flag* flag = flag_at(access, lane, scope, false);
       if (flag == nullptr) continue;
+      if (is_by_lane) receipts.acquire_in_lane(flag, lane);
       (instruction.acquires ? receipts.acquired : receipts.observed[scope])[flag] = flag->releases;
       if (!only_reads(access, lane) && counts(instruction)) receipts.tickets[flag] = flag->releases;
     }
@@ -253,22 +287,25 @@ std::uint64_t HappensBefore::block_at(Time time) const {
   return std::prev(std::ranges::upper_bound(turns_, time, {}, &Turn::began))->block;
 }
 
-bool HappensBefore::is_ordered_from_elsewhere(Record past, const Warp& warp, bool may_race) const {
+bool HappensBefore::is_ordered_from_elsewhere(Record past, const Warp& warp, unsigned lane,
+                                              bool may_race) const {
   if (!is_from_running_launch(past.time()))
     return grid_->operation.after.covers(launch_at(past.time()).moment);
-  return !flags_.empty() && is_handed_over(past, warp, block_at(past.time()), may_race);
+  return !flags_.empty() && is_handed_over(past, warp, lane, block_at(past.time()), may_race);
 }
 
-bool HappensBefore::is_handed_over(Record past, const Warp& warp, std::uint64_t block,
-                                   bool may_race) const {
+bool HappensBefore::is_handed_over(Record past, const Warp& warp, unsigned lane,
+                                   std::uint64_t block, bool may_race) const {
   const Deed deed{block, past.thread() / warp_size, past.time()};
-  const Knowledge& own = block_->warps[warp.index].receipts.acquired;
+  const Receipts& receipts = block_->warps[warp.index].receipts;
+  const std::optional<Knowledge> less = receipts.acquired_by_only(lane);
+  const Knowledge& own = less ? *less : receipts.acquired;
   if (was_released(own, deed) || was_released(block_->receipts.acquired, deed)) return true;
   if (!may_race) return false;
-  if (last_search_.asker != &warp || last_search_.deed != deed) {
+  if (less || last_search_.asker != &warp || last_search_.deed != deed) {
     Knowledge known = own;
     learn(known, block_->receipts.acquired);
-    last_search_ = {&warp, deed, was_handed_over(std::move(known), deed)};
+    last_search_ = {less ? nullptr : &warp, deed, was_handed_over(std::move(known), deed)};
   }
   return last_search_.was_found;
 }

@@ -40,6 +40,8 @@ class LaneOrder {
 /// What a warp or a block has of other threads' releases.
 struct Receipts {
   Knowledge acquired;
+  /// What each lane has acquired of a flag in shared memory since the warp last met.
+  std::map<const Flag*, std::array<std::uint32_t, warp_size>> by_lane;
   ByScope<Knowledge> observed;  ///< By strong reads, which a fence has yet to follow.
   /// Observed by an atomic that counts. NVIDIA's own "last block" code has no fence after that, and
   /// goes on to a strong read or a barrier. So either of those is taken to acquire.
@@ -49,7 +51,14 @@ struct Receipts {
     for (Knowledge* knowledge :
          {&acquired, &observed[block_scope], &observed[device_scope], &tickets})
       knowledge->clear();
+    by_lane.clear();
   }
+  /// Comes before the change to `acquired`.
+  void acquire_in_lane(const Flag* flag, unsigned lane);
+  /// These lanes have met, and tell each other what they have acquired.
+  void pool(Lanes lanes, bool is_whole_warp);
+  /// Nothing if the lane has all of `acquired`.
+  [[nodiscard]] std::optional<Knowledge> acquired_by_only(unsigned lane) const;
 };
 
 struct WarpOrder {
@@ -139,14 +148,14 @@ class HappensBefore {
   [[nodiscard]] bool is_ordered(Record past, const Warp& warp, unsigned lane, bool may_race) const {
     const Time time = past.time();
     if (time < block_->resumed && !is_from_running_block(time))
-      return is_ordered_from_elsewhere(past, warp, may_race);
+      return is_ordered_from_elsewhere(past, warp, lane, may_race);
     if (time < block_->last_barrier || past.thread() == warp.thread(lane)) return true;
     if (past.thread() / warp_size == warp.index) {
       const WarpOrder& order = block_->warps[warp.index];
       const LaneOrder& lanes = writes(past.touch()) ? order.synchronised : order.converged;
       if (time < lanes.caught_up(lane, past.thread() % warp_size)) return true;
     }
-    return !flags_.empty() && is_handed_over(past, warp, block_index_, may_race);
+    return !flags_.empty() && is_handed_over(past, warp, lane, block_index_, may_race);
   }
 
   /// The same for all lanes of a span at once, or nothing if they may differ.
@@ -157,7 +166,7 @@ class HappensBefore {
                                                 bool is_own) const {
     const Time time = past.time();
     if (time < block_->resumed && !is_from_running_block(time)) {
-      return flags_.empty() ? std::optional(is_ordered_from_elsewhere(past, warp, false))
+      return flags_.empty() ? std::optional(is_ordered_from_elsewhere(past, warp, 0, false))
                             : std::nullopt;
     }
     if (time < block_->last_barrier || is_own) return true;
@@ -186,9 +195,10 @@ class HappensBefore {
   [[nodiscard]] Deed deed_of(Record past) const {
     return {block_at(past.time()), past.thread() / warp_size, past.time()};
   }
-  [[nodiscard]] bool is_ordered_from_elsewhere(Record past, const Warp& warp, bool may_race) const;
-  [[nodiscard]] bool is_handed_over(Record past, const Warp& warp, std::uint64_t block,
-                                    bool may_race) const;
+  [[nodiscard]] bool is_ordered_from_elsewhere(Record past, const Warp& warp, unsigned lane,
+                                               bool may_race) const;
+  [[nodiscard]] bool is_handed_over(Record past, const Warp& warp, unsigned lane,
+                                    std::uint64_t block, bool may_race) const;
   Flag* flag_at(const Access& access, unsigned lane, unsigned scope, bool makes_one);
   void arrive(const Warp& warp, Flag*& barrier, bool releases);
   void acquire(unsigned warp, const Flag* barrier, std::uint32_t releases);
