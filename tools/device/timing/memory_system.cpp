@@ -87,15 +87,19 @@ void MemorySystem::write_to_l2(double now, LineCache::Entry& entry, bool is_part
                                                   : rates_.dram_write_line * dram_slowdown_));
 }
 
-double MemorySystem::load(double now, Line line, unsigned sectors, bool uses_l1) {
+double MemorySystem::load(double now, Line line, unsigned sectors,
+                          const MachineInstruction& instruction) {
   LineCache::Entry passing;
-  LineCache::Entry& entry = uses_l1 ? l1_lines_[line] : passing;
+  LineCache::Entry& entry = instruction.bypasses_l1 ? passing : l1_lines_[line];
   const unsigned missing = sectors & ~entry.sectors;
   totals.l1_hits += count_of(sectors & entry.sectors);
   if (missing == 0) return entry.ready_at;
   entry.sectors |= missing;
   const double count = count_of(missing);
-  l1.serve(now, count * rates_.link_read_sector);  // What arrives is written to the same banks.
+  // What arrives is written to the same banks. A copy past the cache does so only once, and its
+  // store to shared memory has paid for that.
+  if (!instruction.is_async_copy || !instruction.bypasses_l1 || instruction.is_bulk_copy)
+    l1.serve(now, count * rates_.link_read_sector);
   const double sent = link_in.serve(now, std::max(count * rates_.link_read_sector, 1.0));
   const double served = l2.serve(
       now, setup_.crowding * std::max(rates_.l2_read_request, count * rates_.l2_read_sector));
@@ -121,7 +125,7 @@ double MemorySystem::access(double now, const MachineInstruction& instruction,
     const double count = count_of(touch.sectors);
     totals.l1_sectors += count;
     if (loads) {
-      done = std::max(done, load(now, line, touch.sectors, !instruction.bypasses_l1));
+      done = std::max(done, load(now, line, touch.sectors, instruction));
       continue;
     }
     LineCache::Entry& entry = l2_lines_[line];

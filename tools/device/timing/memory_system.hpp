@@ -82,7 +82,7 @@ class MemorySystem {
   Totals totals;
 
  private:
-  double load(double now, Line line, unsigned sectors, bool uses_l1);
+  double load(double now, Line line, unsigned sectors, const MachineInstruction& instruction);
   double read_from_l2(double now, LineCache::Entry& entry, unsigned sectors);
   void write_to_l2(double now, LineCache::Entry& entry, bool is_partial);
   [[nodiscard]] const Reuse& reuse_of(Line line) const;
