@@ -1,5 +1,5 @@
 // Compares estimates with the times in measured/CARD.tsv, and fails if they are further off than
-// the model may be. With no subjects named, it takes all, and for the H200 draws docs/profile.svg.
+// the model may be. With no subjects named, it takes all, and for the H100 draws docs/profile.svg.
 //
 //   profile_accuracy CARD [SUBJECT ...]
 //
@@ -140,7 +140,7 @@ int main(int argc, char** argv) {
   holds &= are_close_enough(groups[0], "kernels");
   holds &= are_close_enough(groups[1], "solutions");
   holds &= are_close_enough(rows, "in all");
-  if (subjects.empty() && card == "h200")
+  if (subjects.empty() && card == "h100")
     support::write_file(SOURCE_FOLDER "/docs/profile.svg", picture_of(rows));
   return holds ? 0 : 1;
 }

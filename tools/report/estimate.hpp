@@ -27,7 +27,7 @@ struct Card {
 };
 
 /// The first is the default.
-inline constexpr std::array cards{Card{"h100", "H100", "sm_90", 8, 26, "NVIDIA H100 80GB HBM3"},
+inline constexpr std::array cards{Card{"h100", "H100", "sm_90", 7, 26, "NVIDIA H100 80GB HBM3"},
                                   Card{"h200", "H200", "sm_90", 8, 22, "NVIDIA H200"},
                                   Card{"a100", "A100", "sm_80"},
                                   Card{"rtx4090", "RTX 4090", "sm_89"}, Card{"t4", "T4", "sm_75"}};

@@ -30,16 +30,14 @@ const char* cause_of_gap(Gap gap) {
   switch (gap) {
     case Gap::writers_fence:
       return "A flag or a counter hands data over only if __threadfence() comes between the access "
-             "to "
-             "the data and the change of the flag. volatile does not keep the two in order.";
+             "to the data and the change of the flag. volatile does not keep the two in order.";
     case Gap::narrow_fence:
       return "The fence before the flag holds only within its block. To hand data to another "
-             "block, "
-             "use __threadfence().";
+             "block, use __threadfence().";
     case Gap::readers_fence:
       return "The thread that sees the flag or takes the lock needs a fence too: put "
-             "__threadfence() "
-             "between that and its use of the data, or read the flag with memory_order_acquire.";
+             "__threadfence() between that and its use of the data, or read the flag with "
+             "memory_order_acquire.";
     case Gap::early_signal:
       return "One thread signals for its whole block before the others are done, and a fence waits "
              "for nobody. Put __syncthreads() before the signal.";
@@ -111,8 +109,7 @@ const char* RaceReports::cause_within_launch(const Access& access, const Conflic
   if (is_other_block && (is_narrow(past.touch()) || is_narrow(touch_of(access))) &&
       !can_race(past.touch(), touch_of(access))) {
     return "An atomic with the scope of a block, such as atomicAdd_block, is atomic only among "
-           "that "
-           "block's threads. Use the plain one, or thread_scope_device.";
+           "that block's threads. Use the plain one, or thread_scope_device.";
   }
   if (const char* cause = cause_of_gap(signals_.gap(access, conflict.lane, past))) return cause;
   if (conflict.is_strong) {
