@@ -1,6 +1,5 @@
 /// @file
 /// The one type that nbody_step and ray_trace share. Its arithmetic is in vec3_math.hpp.
-// A named guard, because an answer may include its own copy of this file after the grader's.
 #ifndef WORKBOOK_VEC3
 #define WORKBOOK_VEC3
 

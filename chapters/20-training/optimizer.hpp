@@ -1,6 +1,5 @@
 /// @file
 /// The arguments of AdamW, which adamw and train_step share.
-// A named guard, because an answer may include its own copy of this file after the grader's.
 #ifndef WORKBOOK_OPTIMIZER
 #define WORKBOOK_OPTIMIZER
 

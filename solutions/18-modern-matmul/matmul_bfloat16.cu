@@ -2,7 +2,7 @@
 // in float, so that each result is rounded only once.
 #include <cuda_bf16.h>
 
-#include "../../chapters/18-modern-matmul/pipeline.hpp"
+#include "../../solutions/18-modern-matmul/pipeline.hpp"
 
 using Shared = StagesThenResults<nv_bfloat162>;
 

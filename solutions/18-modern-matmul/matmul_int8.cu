@@ -2,7 +2,7 @@
 // and the scales are applied once, at the end.
 #include <cstdint>
 
-#include "../../chapters/18-modern-matmul/pipeline.hpp"
+#include "../../solutions/18-modern-matmul/pipeline.hpp"
 
 using Shared = StagesThenResults<half2>;
 

@@ -1,6 +1,6 @@
 // Multiplies halves with the tensor cores' own instructions. Each lane knows which sums it holds,
 // so it rounds them in its registers, and they reach c in whole chunks.
-#include "../../chapters/18-modern-matmul/copies.hpp"
+#include "../../solutions/18-modern-matmul/copies.hpp"
 
 constexpr int mma_rows = 16;
 constexpr int mma_cols = 8;

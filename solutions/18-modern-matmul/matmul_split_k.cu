@@ -2,7 +2,7 @@
 // part of k, and adds its sums to c.
 #include <algorithm>
 
-#include "../../chapters/18-modern-matmul/pipeline.hpp"
+#include "../../solutions/18-modern-matmul/pipeline.hpp"
 
 // A shorter part would spend its time on filling the pipeline and on atomics.
 constexpr int shortest_part = 8 * slice_chunks;

@@ -1,7 +1,7 @@
 // Multiplies halves through a pipeline of four stages. Their slices are swizzled and not padded, so
 // neither the copies nor ldmatrix meet a bank conflict.
-#include "../../chapters/18-modern-matmul/copies.hpp"
-#include "../../chapters/18-modern-matmul/fragments.hpp"
+#include "../../solutions/18-modern-matmul/copies.hpp"
+#include "../../solutions/18-modern-matmul/fragments.hpp"
 
 // Two rows span the banks once. Each of four such pairs orders its chunks in another way, so the
 // same chunk of eight rows lies in eight different places.

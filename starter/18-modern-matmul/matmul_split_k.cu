@@ -1,13 +1,17 @@
 // Multiplies halves into a small matrix of floats. Several blocks share each tile: each sums one
 // part of k, and adds its sums to c.
 // Task: chapters/18-modern-matmul/matmul_split_k/task.hpp
+#include <cuda_pipeline_primitives.h>
+
 #include <algorithm>
 
-#include "../../chapters/18-modern-matmul/pipeline.hpp"
+#include "../../chapters/18-modern-matmul/tiles.hpp"
+
+// TODO: bring over from your matmul_swizzled everything down to add_product.
 
 __global__ void multiply(const half* a, const half* b, float* c, int m, int n, int k,
                          int part_chunks) {
-  // TODO: narrow both bands to part blockIdx.z, and call add_product<mma_halves> on them.
+  // TODO: narrow both bands to part blockIdx.z, and call add_product on them.
   // TODO: add the sums that lie inside c to it.
 }
 

@@ -1,8 +1,11 @@
 // Multiplies halves through a pipeline of four stages. Their slices are swizzled and not padded, so
 // neither the copies nor ldmatrix meet a bank conflict.
 // Task: chapters/18-modern-matmul/matmul_swizzled/task.hpp
-#include "../../chapters/18-modern-matmul/copies.hpp"
-#include "../../chapters/18-modern-matmul/fragments.hpp"
+#include <cuda_pipeline_primitives.h>
+
+#include "../../chapters/18-modern-matmul/tiles.hpp"
+
+// TODO: bring over from your matmul_mma everything down to round_sums.
 
 template <int Rows>
 struct SwizzledSlice {
@@ -23,22 +26,12 @@ union Shared {
   ResultTile<half2> results;
 };
 
-// Adds the product of the bands to the sums. Afterwards the stages are free.
-__device__ void add_product(Sums<float4>& sums, Stages& stage, Band a, Band b) {
-  // TODO: start the first three passes. In each pass, wait for its copies alone, start the pass
-  // that is three ahead, and multiply both steps with multiply_fragments<mma_halves>.
-  // TODO: make sure that nothing uses the stages any more.
-}
+// TODO: write add_product(sums, stages, a, b), which adds the product of two bands to the sums.
+// Start the first three passes. In each pass, wait for its copies alone, start the pass that is
+// three ahead, and multiply both steps. In the end, make sure that nothing uses the stages.
 
 __global__ void multiply(const half* a, const half* b, half* c, int m, int n, int k) {
-  Shared& shared = shared_as<Shared>();
-  Sums<float4> sums = {};
-  add_product(sums, shared.stages, band_of(a, m, k, first_row()), band_of(b, n, k, first_col()));
-  for_each_pair(sums, [&](int row, int col, float left, float right) {
-    shared.results.at(row, col) = __floats2half2_rn(left, right);
-  });
-  __syncthreads();
-  shared.results.copy_to(c, m, n);
+  // TODO: call add_product, round the sums into the shared results, and copy those to c.
 }
 
 void matmul_swizzled(const half* a, const half* b, half* c, int m, int n, int k) {

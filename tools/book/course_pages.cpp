@@ -32,6 +32,7 @@ std::string contract_command(const std::string& line, bool& has_parameters) {
 }
 
 std::string contract_markdown(const std::string& header) {
+  std::string structs;
   std::string declaration;
   std::string comment;
   bool in_file_comment = false;
@@ -41,13 +42,17 @@ std::string contract_markdown(const std::string& header) {
     in_file_comment = is_comment && (in_file_comment || support::contains(line, "@file"));
     if (in_file_comment || line.empty() || line.starts_with('#')) continue;
     if (!is_comment) {
-      declaration += line + '\n';
+      declaration += replaced(line, "`", "") + '\n';  // The comments of members stay in the code.
       continue;
+    }
+    if (declaration.ends_with("};\n")) {
+      structs += fmt::format("{}\n```cpp\n{}```\n\n", std::exchange(comment, ""),
+                             std::exchange(declaration, ""));
     }
     const std::string text = line.substr(line.starts_with("/// ") ? 4 : 3);
     comment += (text.starts_with('@') ? contract_command(text, has_parameters) : text) + '\n';
   }
-  return fmt::format("## Contract\n\n```cpp\n{}```\n\n{}\n", declaration, comment);
+  return fmt::format("## Contract\n\n{}```cpp\n{}```\n\n{}\n", structs, declaration, comment);
 }
 
 std::string folded_hints(const std::string& hints) {

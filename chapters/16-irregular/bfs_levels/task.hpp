@@ -1,6 +1,5 @@
 /// @file
 /// Exercise bfs_levels: search a graph breadth first, and look only at the frontier.
-// A named guard, because an answer may include its own copy of this file after the grader's.
 #ifndef WORKBOOK_BFS_LEVELS_TASK
 #define WORKBOOK_BFS_LEVELS_TASK
 

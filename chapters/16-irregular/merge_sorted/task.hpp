@@ -1,6 +1,5 @@
 /// @file
 /// Exercise merge_sorted: merge two sorted lists, with each thread finding its own place to start.
-// A named guard, because an answer may include its own copy of this file after the grader's.
 #ifndef WORKBOOK_MERGE_SORTED_TASK
 #define WORKBOOK_MERGE_SORTED_TASK
 

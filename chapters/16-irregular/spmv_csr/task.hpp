@@ -1,6 +1,5 @@
 /// @file
 /// Exercise spmv_csr: multiply a sparse matrix by a vector, with several lanes for each row.
-// A named guard, because an answer may include its own copy of this file after the grader's.
 #ifndef WORKBOOK_SPMV_CSR_TASK
 #define WORKBOOK_SPMV_CSR_TASK
 

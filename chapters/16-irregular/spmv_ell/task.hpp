@@ -1,6 +1,5 @@
 /// @file
 /// Exercise spmv_ell: the same product, in a layout that suits one thread for each row.
-// A named guard, because an answer may include its own copy of this file after the grader's.
 #ifndef WORKBOOK_SPMV_ELL_TASK
 #define WORKBOOK_SPMV_ELL_TASK
 

@@ -1,6 +1,5 @@
 /// @file
 /// Exercise heat_3d: one step of heat flowing through a box, with values reused in registers.
-// A named guard, because an answer may include its own copy of this file after the grader's.
 #ifndef WORKBOOK_HEAT_3D_TASK
 #define WORKBOOK_HEAT_3D_TASK
 

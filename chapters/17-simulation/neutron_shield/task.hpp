@@ -1,6 +1,5 @@
 /// @file
 /// Exercise neutron_shield: follow random neutrons through a wall, and count where they end.
-// A named guard, because an answer may include its own copy of this file after the grader's.
 #ifndef WORKBOOK_NEUTRON_SHIELD_TASK
 #define WORKBOOK_NEUTRON_SHIELD_TASK
 

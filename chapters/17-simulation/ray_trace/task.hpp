@@ -1,6 +1,5 @@
 /// @file
 /// Exercise ray_trace: draw spheres in sunlight, with their shadows.
-// A named guard, because an answer may include its own copy of this file after the grader's.
 #ifndef WORKBOOK_RAY_TRACE_TASK
 #define WORKBOOK_RAY_TRACE_TASK
 

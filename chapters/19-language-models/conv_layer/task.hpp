@@ -1,6 +1,5 @@
 /// @file
 /// Exercise conv_layer: a convolution as a matrix product whose left factor is never stored.
-// A named guard, because an answer may include its own copy of this file after the grader's.
 #ifndef WORKBOOK_CONV_LAYER_TASK
 #define WORKBOOK_CONV_LAYER_TASK
 

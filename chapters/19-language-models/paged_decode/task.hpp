@@ -1,6 +1,5 @@
 /// @file
 /// Exercise paged_decode: one new token of each sequence attends to a cache that is kept in pages.
-// A named guard, because an answer may include its own copy of this file after the grader's.
 #ifndef WORKBOOK_PAGED_DECODE_TASK
 #define WORKBOOK_PAGED_DECODE_TASK
 

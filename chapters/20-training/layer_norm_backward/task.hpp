@@ -1,6 +1,5 @@
 /// @file
 /// Exercise layer_norm_backward: carry a gradient back through `out = normalized * gain + bias`.
-// A named guard, because an answer may include its own copy of this file after the grader's.
 #ifndef WORKBOOK_LAYER_NORM_BACKWARD_TASK
 #define WORKBOOK_LAYER_NORM_BACKWARD_TASK
 

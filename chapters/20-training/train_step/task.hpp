@@ -1,6 +1,5 @@
 /// @file
 /// Exercise train_step: run a small network forwards and backwards, and update it.
-// A named guard, because an answer may include its own copy of this file after the grader's.
 #ifndef WORKBOOK_TRAIN_STEP_TASK
 #define WORKBOOK_TRAIN_STEP_TASK
 

@@ -1,7 +1,7 @@
 // Two stages whose rows have eight chunks, rotated and not XORed. Rows past the edge repeat the
 // last one.
-#include "../../copies.hpp"
-#include "../../fragments.hpp"
+#include "../../../../solutions/18-modern-matmul/copies.hpp"
+#include "../../../../solutions/18-modern-matmul/fragments.hpp"
 
 constexpr int deep = 8;
 

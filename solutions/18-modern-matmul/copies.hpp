@@ -1,10 +1,10 @@
 /// @file
-/// The asynchronous copies that you wrote for matmul_async, for the exercises after it.
+/// The asynchronous copies of matmul_async, for the solutions after it.
 #pragma once
 
 #include <cuda_pipeline_primitives.h>
 
-#include "tiles.hpp"
+#include "../../chapters/18-modern-matmul/tiles.hpp"
 
 // Starts a copy of one chunk. If it is not inside, nothing is read, and zeros arrive.
 inline __device__ void start_copy(Chunk* to, const Chunk* from, bool is_inside) {

@@ -1,8 +1,8 @@
 /// @file
-/// The fragments that you wrote for matmul_mma, for the exercises after it.
+/// The fragments of matmul_mma, for the solutions after it.
 #pragma once
 
-#include "tiles.hpp"
+#include "../../chapters/18-modern-matmul/tiles.hpp"
 
 constexpr int mma_rows = 16;
 constexpr int mma_cols = 8;

@@ -1,5 +1,5 @@
 /// @file
-/// The swizzled pipeline that you wrote for matmul_swizzled, for the exercises after it.
+/// The swizzled pipeline of matmul_swizzled, for the solutions after it.
 #pragma once
 
 #include "copies.hpp"
