@@ -25,10 +25,8 @@ void Entrant::reject(sim::Finding finding) {
 void compile_entrant(const Manifest& manifest, compile::Job job, Entrant& entrant) {
   entrant.contender.name = job.file;
   if (job.file.ends_with(".patch")) {
-    const std::string patched = apply_hunks(parse_hunks(support::read_needed_file(job.file)),
-                                            support::read_needed_file(manifest.exercise.solution));
-    job.file = entrant.scratch.path(manifest.exercise.name + ".cu");
-    support::write_file(job.file, patched);
+    job.file = write_patched_solution(parse_hunks(support::read_needed_file(job.file)),
+                                      manifest.exercise, entrant.scratch);
   }
   entrant.module = compile::compile_answer(manifest, job, entrant.scratch);
   if (entrant.module.problem) return entrant.reject(*entrant.module.problem);

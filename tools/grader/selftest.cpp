@@ -73,10 +73,7 @@ std::string misdiagnosis(const WrongAnswer& wrong, const Verdict& verdict) {
 int prove_wrong(const Manifest& manifest, Options options) {
   const WrongAnswer wrong = parse_wrong_answer(support::read_needed_file(options.file));
   const support::TempFolder scratch;
-  options.file = scratch.path(manifest.exercise.name + ".cu");
-  support::write_file(
-      options.file,
-      apply_hunks(wrong.hunks, support::read_needed_file(manifest.exercise.solution)));
+  options.file = write_patched_solution(wrong.hunks, manifest.exercise, scratch);
   fmt::print("Mistake: {}\n\n", wrong.mistake);
   const Verdict verdict = grade(manifest, options);
   return conclude(verdict, manifest, misdiagnosis(wrong, verdict));

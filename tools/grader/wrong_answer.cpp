@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace harness {
@@ -91,6 +92,14 @@ std::string apply_hunks(const std::vector<Hunk>& hunks, std::string_view solutio
   std::string patched;
   for (const std::string& line : lines) patched += line + '\n';
   return patched;
+}
+
+std::string write_patched_solution(const std::vector<Hunk>& hunks,
+                                   const support::Exercise& exercise,
+                                   const support::TempFolder& scratch) {
+  std::string file = scratch.path(exercise.name + ".cu");
+  support::write_file(file, apply_hunks(hunks, support::read_needed_file(exercise.solution)));
+  return file;
 }
 
 }  // namespace harness

@@ -6,6 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "support/manifest.hpp"
+#include "support/temp_folder.hpp"
+
 namespace harness {
 
 struct Hunk {
@@ -30,5 +33,10 @@ WrongAnswer parse_wrong_answer(std::string_view patch);
 /// Places each hunk by its text and not by line numbers, so that a patch outlives edits elsewhere
 /// in the solution. Throws unless each hunk fits in exactly one place.
 std::string apply_hunks(const std::vector<Hunk>& hunks, std::string_view solution);
+
+/// Writes the exercise's solution with the hunks applied, and returns the new file's path.
+std::string write_patched_solution(const std::vector<Hunk>& hunks,
+                                   const support::Exercise& exercise,
+                                   const support::TempFolder& scratch);
 
 }  // namespace harness

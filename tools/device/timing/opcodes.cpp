@@ -40,9 +40,8 @@ void classify(MachineInstruction& instruction) {
   const auto has = [&](std::string_view modifier) {
     return dotted.find('.' + std::string(modifier) + '.') != std::string::npos;
   };
-  const auto* family = std::ranges::find_if(families, [&](const Family& each) {
-    return each.stems.find(' ' + stem + ' ') != std::string_view::npos;
-  });
+  const auto* family = std::ranges::find_if(
+      families, [&](const Family& each) { return is_among(stem, each.stems); });
   if (family != families.end()) instruction.unit = family->unit;
 
   if (stem == "IMAD" && (has("WIDE") || has("HI"))) instruction.passes = 2;
@@ -58,7 +57,7 @@ void classify(MachineInstruction& instruction) {
   instruction.is_store = stem.starts_with("ST");
   instruction.bypasses_l1 = has("BYPASS") || (has("STRONG") && !has("SM"));
   instruction.is_async_copy = stem == "LDGSTS";
-  if (bulk_copies.find(' ' + stem + ' ') != std::string_view::npos) {
+  if (is_among(stem, bulk_copies)) {
     instruction.unit = Unit::memory;
     instruction.is_bulk_copy = instruction.is_async_copy = instruction.bypasses_l1 = true;
   }

@@ -6,6 +6,11 @@
 
 namespace sim::timing {
 
+/// @param spaced_words each with a space on both sides
+inline bool is_among(std::string_view word, std::string_view spaced_words) {
+  return spaced_words.find(' ' + std::string(word) + ' ') != std::string_view::npos;
+}
+
 /// Fills in all that follows from `opcode`.
 void classify(MachineInstruction& instruction);
 

@@ -5,12 +5,10 @@
 
 #include "engine/decode/stretches.hpp"
 
+#include "timing/opcodes.hpp"
+
 namespace sim::timing {
 namespace {
-
-bool is_among(std::string_view word, std::string_view spaced_words) {
-  return spaced_words.find(' ' + std::string(word) + ' ') != std::string_view::npos;
-}
 
 unsigned flops_of(const ptx::Statement& statement) {
   if (statement.modifiers.empty()) return 0;
